@@ -1,0 +1,88 @@
+"""How each engine spells things. A dialect is data: it runs nothing and knows nothing of Bayes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+class Sql(str):
+    """Text that is SQL already. Any other value that reaches a template becomes a literal."""
+
+    def __html__(self) -> str:
+        # Jinja's own mark for text that needs no escaping.
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    name: str
+    #: Type names for CAST: text, float, integer and boolean.
+    types: Mapping[str, str]
+    #: Expressions that differ between engines, with {0}, {1} for their arguments. DUCKDB lists
+    #: them all. A template asks `has` before it uses one that is marked optional.
+    phrases: Mapping[str, str]
+    quote: str = '"'
+    #: A string literal, and the replacements that keep its content text.
+    string: str = "'{0}'"
+    escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
+    max_joins: int = 200
+    max_columns: int = 100_000
+
+    def has(self, phrase: str) -> bool:
+        return phrase in self.phrases
+
+    def say(self, phrase: str, *arguments: str) -> Sql:
+        """Fill a phrase with arguments that are SQL already."""
+        return Sql(self.phrases[phrase].format(*arguments))
+
+    def identifier(self, *parts: str) -> Sql:
+        quote = self.quote
+        return Sql(".".join(quote + part.replace(quote, quote * 2) + quote for part in parts))
+
+    def cast(self, expression: str, family: str) -> Sql:
+        return Sql(f"cast({expression} as {self.types[family]})")
+
+    def literal(self, value: object) -> Sql:
+        """The one place where a value becomes SQL. A list gives its items, with commas between."""
+        match value:
+            case None:
+                return Sql("null")
+            case bool():
+                return Sql(str(value).lower())
+            case _ if hasattr(value, "__html__"):
+                return Sql(value)
+            case str():
+                for plain, escaped in self.escapes:
+                    value = value.replace(plain, escaped)
+                return Sql(self.string.format(value))
+            case int():
+                return _signed(str(value))
+            case float() if math.isinf(value):
+                return Sql(f"(-{self.say('infinity')})") if value < 0 else self.say("infinity")
+            case float():
+                # The exponent makes it a double: engines read a bare 0.5 as a decimal.
+                digits = repr(float(value))
+                return _signed(self.say("double", digits if "e" in digits else f"{digits}e0"))
+            case list() | tuple():
+                return Sql(", ".join(map(self.literal, value)))
+        raise TypeError(f"no SQL literal for {value!r}")
+
+
+def _signed(number: str) -> Sql:
+    # Without parentheses, x - -1 could be written x--1, which starts a comment.
+    return Sql(f"({number})" if number.startswith("-") else number)
+
+
+SPACES = " \t\r\n\u00a0\u202f\u3000"
+
+DUCKDB = Dialect(
+    name="duckdb",
+    types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
+    escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
+    phrases={
+        "double": "{0}",
+        "infinity": "cast('infinity' as double)",
+        "greatest": "greatest({0})",
+        "concat": "({0} || {1})",
+    },
+)

@@ -1,0 +1,45 @@
+"""Rows that an engine can select from, wherever they came from."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+# "float" is any number with a fraction, decimals too. "unknown" is for SQL written ahead of its
+# input, as macros and exports are, and for a column that its engine gives no type.
+Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknown"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    family: Family
+
+
+@dataclass(frozen=True)
+class Relation:
+    #: What follows FROM, without an alias: a quoted name or a SELECT in parentheses.
+    sql: str
+    columns: tuple[Column, ...]
+    #: What messages call it: a file's path, "table customers", "the data frame".
+    label: str
+    #: The format has no types, so `1` may be a number although its column is text.
+    untyped: bool = False
+    #: Each scan parses a file or runs a user's query again, so it should be scanned once.
+    costly: bool = False
+    #: The rows have an order that results must keep, as a file's and a data frame's do.
+    ordered: bool = False
+    #: The decimal mark of numbers written as text, where the user or the format settles it.
+    decimal: str | None = None
+    #: What was assumed in reading it, as short phrases: "separated by ';'".
+    assumed: tuple[str, ...] = ()
+    #: The files behind it, which no output may overwrite.
+    paths: tuple[Path, ...] = ()
+    #: Where the user finds the nth row (from 1). Called only to word an error, so it may be slow.
+    locate: Callable[[int], str] = "row {}".format
+
+
+def name_key(name: str) -> str:
+    """Names are the same whatever their letter case, surrounding spaces or spelling of accents."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
