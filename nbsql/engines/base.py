@@ -1,15 +1,36 @@
 """What nbsql asks of a database. An engine runs SQL and knows nothing of Bayes."""
 
+import math
+import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from nbsql.dialects import Dialect, Sql
+from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
+from nbsql.errors import Error, InputError, UsageError
 from nbsql.relations import Column
 
-Row = tuple[Any, ...]
+if TYPE_CHECKING:
+    from nbsql.engines.duckdb import DuckDBEngine
+
+__all__ = ["Engine", "ObjectType", "Resources", "Row"]
+
 ObjectType = Literal["table", "view", "macro"]
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What DuckDB may use, and whom it tells how far a long statement has come."""
+
+    threads: int | None = None
+    memory_limit: str | None = None
+    progress: Callable[[float | None], None] | None = None
 
 
 class Engine(ABC):
@@ -18,66 +39,225 @@ class Engine(ABC):
     dialect: Dialect
     #: What messages call the database. It never holds a password.
     label: str
+    #: The database's file, if it has one.
+    path: Path | None = None
+    #: Hears each statement that a caller passes in, before it runs.
+    on_statement: Callable[[str], None] | None = None
 
-    @abstractmethod
-    def execute(self, statement: str) -> None: ...
+    #: This engine's names for the types of `Field`, where they differ.
+    _type_names: ClassVar[Mapping[str, str]] = {}
 
-    @abstractmethod
-    def rows(self, select: str) -> list[Row]: ...
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._local: DuckDBEngine | None = None
 
-    @abstractmethod
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release what nbsql opened. A lent connection stays open, as it was."""
+        if self._local:
+            self._local.close()
+            self._local = None
+
+    def local(self) -> "DuckDBEngine":
+        """The DuckDB that reads files and data frames for this engine, and closes with it."""
+        if self._local is None:
+            from nbsql.engines.duckdb_open import in_memory
+
+            self._local = in_memory(self._resources)
+            self._local.on_statement = self._show
+        return self._local
+
+    # Statements
+
+    def execute(self, statement: str) -> None:
+        self._show(statement)
+        self._run(statement)
+
+    def rows(self, select: str) -> list[Row]:
+        self._show(select)
+        return self._run(select)
+
     def batches(self, select: str) -> Iterator[Sequence[Row]]:
-        """The rows in order, a bounded number at a time."""
+        """The rows in order, a bounded number at a time. Run nothing else here until the last."""
+        self._show(select)
+        return self._stream(select)
+
+    def columns(self, select: str) -> tuple[Column, ...]:
+        return tuple(field.column for field in self._fields(select))
 
     @abstractmethod
-    def columns(self, select: str) -> tuple[Column, ...]: ...
+    def transaction(self) -> AbstractContextManager[None]:
+        """All or nothing, with other nbsql writers kept out. It joins one that is open."""
+
+    # Names
 
     @abstractmethod
     def objects(self) -> dict[str, ObjectType]:
         """The lasting objects of the current schema, by their names as stored."""
 
-    @abstractmethod
     def find_table(self, typed: str) -> Sql | None:
         """The quoted name of the table or view that a user typed, with or without its schema."""
+        readings = [parts for parts in (split_name(typed), (typed,)) if parts]
+        known = list(self._table_names(readings))
+        for parts in readings:
+            alike = sorted({name for name in known if _folded(name) == _folded(parts)})
+            if alike:
+                preferred = (name for name in (parts, _folded(parts)) if name in alike)
+                return self.dialect.identifier(*next(preferred, alike[0]))
+        return None
 
-    @abstractmethod
-    def transaction(self) -> AbstractContextManager[None]:
-        """All or nothing, with other nbsql writers kept out. It joins a transaction that is open."""
+    def quote_table(self, typed: str) -> Sql:
+        """The quoted name for a table or view that a user wants made, perhaps in a schema."""
+        return self.find_table(typed) or self.dialect.identifier(*self._new_name(typed))
 
-    @abstractmethod
-    def temporary(self, select: str) -> AbstractContextManager[Sql]:
-        """Run a SELECT once and name its rows, until the block ends. Works when read-only."""
-
-    @abstractmethod
-    def receive(
-        self, columns: Sequence[Column], batches: Iterable[Sequence[Row]]
-    ) -> AbstractContextManager[Sql]:
-        """Name rows that come from elsewhere, until the block ends."""
-
-    @abstractmethod
-    def close(self) -> None:
-        """Release what nbsql opened. A lent connection stays open, as it was."""
+    # Lasting objects
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Leave the whole new table, or else whatever was there before."""
-        raise NotImplementedError
+        self.execute(f"create {'or replace ' if replace else ''}table {name} as\n{select}")
 
     def replace_view(self, name: str, select: str) -> None:
         """Create or redefine a view. Views that users built on it stay."""
-        raise NotImplementedError
+        self.execute(f"create or replace view {name} as\n{select}")
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
-        """In a small table, made on first use, set or delete the row whose first column is `key`."""
-        raise NotImplementedError
+        """In a small table, made on first use, set or delete the row that starts with `key`."""
+        literal, first = self.dialect.literal, self.dialect.identifier(columns[0].name)
+        definitions = self._definitions([Field.of(column) for column in columns])
+        with self.transaction():
+            self.execute(f"create table if not exists {table} ({definitions})")
+            self.execute(f"delete from {table} where {first} = {literal(key)}")
+            if row is not None:
+                values = [as_text(value) if isinstance(value, date) else value for value in row]
+                self.execute(f"insert into {table} values ({literal(values)})")
 
     def drop(self, name: str, object_type: ObjectType) -> None:
-        raise NotImplementedError
+        """Remove an object if it is there, and never anything that was built on it."""
+        self.execute(f"drop {object_type} if exists {name}")
+
+    # Rows that last for one block
+
+    @contextmanager
+    def temporary(self, select: str) -> Iterator[Sql]:
+        """Run a SELECT once and name its rows, until the block ends. Works when read-only."""
+        with self._temporary_name() as name:
+            self.execute(f"create temporary table {name} as\n{select}")
+            self._filled(name)
+            yield name
+
+    def receive(self, columns: Sequence[Column], batches: Batches) -> AbstractContextManager[Sql]:
+        """Name rows that come from elsewhere, until the block ends. Dates become timestamps."""
+        fields = [Field.of(column) for column in columns]
+        return self._receive(fields, others_as_text(fields, batches))
 
     @contextmanager
     def borrow(self, origin: "Engine", select: str) -> Iterator[Sql]:
         """Something to put after FROM here, for a SELECT that runs in `origin`."""
         if origin is self:
             yield Sql(f"({select})")
-        else:
-            with self.receive(origin.columns(select), origin.batches(select)) as name:
-                yield name
+            return
+        with (
+            origin._send(select) as (fields, batches),
+            self._receive(fields, others_as_text(fields, batches)) as name,
+        ):
+            yield name
+
+    # What each engine supplies
+
+    @abstractmethod
+    def _run(self, statement: str) -> list[Row]:
+        """Run a statement unannounced, and give its rows if it has any."""
+
+    @abstractmethod
+    def _stream(self, select: str) -> Iterator[Sequence[Row]]: ...
+
+    @abstractmethod
+    def _fields(self, select: str) -> list[Field]: ...
+
+    @abstractmethod
+    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+        """Each way to write each table's name. Those unlike any in `wanted` may be left out."""
+
+    @abstractmethod
+    def _receive(
+        self, fields: Sequence[Field], batches: Batches
+    ) -> AbstractContextManager[Sql]: ...
+
+    @contextmanager
+    def _send(self, select: str) -> Iterator[tuple[list[Field], Batches]]:
+        yield self._fields(select), self.batches(select)
+
+    def _filled(self, name: str) -> None:  # noqa: B027
+        """A table has its rows, and is about to be used."""
+
+    def _new_name(self, typed: str) -> tuple[str, ...]:
+        if parts := split_name(typed):
+            return parts
+        raise InputError(f"{typed!r} is not a table's name; write TABLE or SCHEMA.TABLE")
+
+    # Shared by the engines
+
+    def _show(self, statement: str) -> None:
+        if self.on_statement:
+            self.on_statement(statement)
+
+    def _type_name(self, field: Field) -> str:
+        portable = "text" if field.type in ("other", "unknown") else field.type
+        return self._type_names.get(portable, portable)
+
+    def _definitions(self, fields: Sequence[Field]) -> str:
+        quoted = self.dialect.identifier
+        return ", ".join(f"{quoted(field.name)} {self._type_name(field)}" for field in fields)
+
+    @contextmanager
+    def _temporary_name(self, object_type: ObjectType = "table") -> Iterator[Sql]:
+        name = self.dialect.identifier(unique_name())
+        try:
+            yield name
+        finally:
+            # A transaction that has failed refuses this, and its rollback does the same job.
+            with suppress(Error):
+                self._run(f"drop {object_type} if exists {name}")
+
+
+def unique_name() -> str:
+    return f"nbsql_tmp_{os.urandom(6).hex()}"
+
+
+def lock_timeout() -> float:
+    """How many seconds to wait for another writer."""
+    typed = os.environ.get("NBSQL_LOCK_TIMEOUT") or "30"
+    with suppress(ValueError):
+        if 0 <= (seconds := float(typed)) < math.inf:
+            return seconds
+    raise UsageError(f"NBSQL_LOCK_TIMEOUT must be a number of seconds, not {typed!r}")
+
+
+def still_locked(label: str, holder: str = "another writer") -> str:
+    return (
+        f"{label} is still locked by {holder} after {lock_timeout():g} s; "
+        "try again, or raise NBSQL_LOCK_TIMEOUT"
+    )
+
+
+_PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^."`\0]+'
+
+
+def split_name(typed: str) -> tuple[str, ...]:
+    """The unquoted parts of a name such as sales."Q1.2", or none if it is malformed."""
+    typed = typed.strip()
+    if not re.fullmatch(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}", typed):
+        return ()
+    return tuple(
+        part[1:-1].replace(part[0] * 2, part[0]) if part[0] in '"`' else part
+        for part in re.findall(_PART, typed)
+    )
+
+
+def _folded(parts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(part.lower() for part in parts)

@@ -1,0 +1,232 @@
+"""DuckDB, through its own API."""
+
+import json
+import re
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+import duckdb
+
+from nbsql.dialects import DUCKDB, Sql
+from nbsql.engines.base import (
+    Engine,
+    ObjectType,
+    Resources,
+    lock_timeout,
+    still_locked,
+    unique_name,
+)
+from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.progress import polling
+from nbsql.errors import Error, InputError, StorageError
+
+if TYPE_CHECKING:
+    import pandas
+
+_PORTABLE = {
+    **dict.fromkeys(["varchar", "enum"], "text"),
+    **dict.fromkeys(["tinyint", "smallint", "integer", "bigint"], "bigint"),
+    **dict.fromkeys(["utinyint", "usmallint", "uinteger"], "bigint"),
+    **dict.fromkeys(["ubigint", "hugeint", "uhugeint"], "wide integer"),
+    **dict.fromkeys(["float", "double"], "double"),
+    **dict.fromkeys(["timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns"], "timestamp"),
+    **{name: name for name in ["boolean", "date", "time", "blob"]},
+    "timestamp with time zone": "timestamptz",
+    "null": "unknown",
+}
+
+# DuckDB's file lock keeps other processes out. Threads of this one queue here, by file.
+_WRITERS: defaultdict[Path | None, threading.RLock] = defaultdict(threading.RLock)
+
+
+class DuckDBEngine(Engine):
+    dialect = DUCKDB
+    _type_names: ClassVar[Mapping[str, str]] = {"wide integer": "hugeint", "decimal": "text"}
+
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        resources: Resources,
+        *,
+        label: str,
+        path: Path | None,
+        lent: bool = False,
+    ) -> None:
+        super().__init__(resources)
+        self.connection = connection
+        self.label = label
+        self.path = path
+        self._lent = lent
+        self._statements = 0
+
+    def close(self) -> None:
+        if not self._lent:
+            with self._errors():
+                self.connection.close()
+
+    def local(self) -> "DuckDBEngine":
+        return self
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A private directory, removed when the block ends."""
+        with tempfile.TemporaryDirectory(prefix="nbsql-") as directory:
+            yield Path(directory)
+
+    @contextmanager
+    def register(self, frame: object) -> Iterator[Sql]:
+        """Name a pandas, Polars or Arrow object until the block ends, without copying it."""
+        name = unique_name()
+        with self._running():
+            self.connection.register(name, frame)
+        try:
+            yield self.dialect.identifier(name)
+        finally:
+            with suppress(duckdb.Error):
+                self.connection.unregister(name)
+
+    def frame(self, select: str) -> "pandas.DataFrame":
+        self._show(select)
+        with self._running():
+            return self.connection.execute(select).df()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        writers = _WRITERS[self.path]
+        if not writers.acquire(timeout=lock_timeout()):
+            raise StorageError(still_locked(self.label))
+        try:
+            if self._in_transaction():
+                yield
+                return
+            self._run("begin")
+            try:
+                yield
+                self._run("commit")
+            except BaseException:
+                with suppress(Error):  # A commit that fails has rolled back already.
+                    self._run("rollback")
+                raise
+        finally:
+            writers.release()
+
+    def objects(self) -> dict[str, ObjectType]:
+        here = "database_name = current_database() and schema_name = current_schema()"
+        found = self._run(f"""
+            select table_name, 'table' from duckdb_tables() where {here}
+            union all select view_name, 'view' from duckdb_views() where {here} and not internal
+            union all select function_name, 'macro' from duckdb_functions()
+            where {here} and not internal""")
+        return dict(found)
+
+    def drop(self, name: str, object_type: ObjectType) -> None:
+        # nbsql's macros all return tables, and those have a namespace of their own.
+        self.execute(
+            f"drop {'macro table' if object_type == 'macro' else object_type} if exists {name}"
+        )
+
+    def _in_transaction(self) -> bool:
+        # Trying BEGIN would abort an open transaction. Outside one, each statement has a new id.
+        return self._run("select txid_current()") == self._run("select txid_current()")
+
+    def _run(self, statement: str) -> list[Row]:
+        with self._running():
+            return self.connection.execute(statement).fetchall()
+
+    def _stream(self, select: str) -> Iterator[Sequence[Row]]:
+        with self._running():
+            batch = self.connection.execute(select).fetchmany(BATCH_ROWS)
+        mine = self._statements
+        while batch:
+            yield batch
+            if self._statements != mine:  # DuckDB would report the end of the rows.
+                raise RuntimeError("a statement ran while rows were being fetched")
+            with self._errors():
+                batch = self.connection.fetchmany(BATCH_ROWS)
+
+    def _fields(self, select: str) -> list[Field]:
+        with self._running():
+            relation = self.connection.sql(f"select * from (\n{select}\n)")
+            return [
+                Field(
+                    name, str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other")
+                )
+                for name, of in zip(relation.columns, relation.types, strict=True)
+            ]
+
+    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+        for database, schema, name, visible in self._run("""
+            select table_catalog, table_schema, table_name,
+                in_search_path(table_catalog, table_schema)
+            from information_schema.tables"""):
+            yield from [(database, schema, name), (schema, name), (database, name)]
+            if visible:
+                yield (name,)
+
+    @contextmanager
+    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+        # A JSON array per column is the quick way in that needs no pyarrow and, unlike a pandas
+        # frame, keeps NaN apart from NULL.
+        values = ", ".join(map(_from_json, fields))
+        with self._temporary_name() as name:
+            self._run(f"create temporary table {name} ({self._definitions(fields)})")
+            for batch in filter(None, batches):
+                arrays = [json.dumps(part, default=as_text) for part in zip(*batch, strict=True)]
+                with self._running():
+                    self.connection.execute(f"insert into {name} select {values}", arrays)
+            for field in fields:
+                if field.type == "decimal":
+                    self._fit_decimal(name, self.dialect.identifier(field.name))
+            yield name
+
+    def _fit_decimal(self, table: str, column: str) -> None:
+        """Give decimals of no stated precision, held as text so far, a type that fits them."""
+        [(plain, whole, scale)] = self._run(f"""
+            select bool_and(regexp_full_match({column}, '-?[0-9.]+')),
+                max(length(split_part({column}, '.', 1))), max(length(split_part({column}, '.', 2)))
+            from {table}""")
+        fitting = f"decimal(38, {scale})" if plain and whole + scale <= 38 else "double"
+        self._run(f"alter table {table} alter {column} type {fitting}")
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        self._statements += 1
+        tell = self._resources.progress
+        watching = polling(self.connection.query_progress, tell) if tell else nullcontext()
+        with watching, self._errors():
+            yield
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (duckdb.Error, RuntimeError) as error:
+            if isinstance(error.__cause__, KeyboardInterrupt) or str(error) == "Query interrupted":
+                self.connection.interrupt()  # Its worker threads have not heard yet.
+                raise KeyboardInterrupt from None
+            if isinstance(error, RuntimeError | duckdb.InternalException):
+                raise
+            raise translate(error, self.label) from error
+
+
+def _from_json(field: Field) -> str:
+    exact = field.type if field.type in ("double", "bigint", "boolean") else "varchar"
+    values = f"""unnest(from_json(?, '["{exact}"]'))"""
+    return f"unhex({values})" if field.type == "blob" else values
+
+
+def translate(error: duckdb.Error, label: str) -> Error:
+    """One line in nbsql's terms. The whole of DuckDB's message stays in `__cause__`."""
+    paragraph = re.sub(r"^[\w ]+ Error: ", "", str(error)).split("\n\n")[0]
+    message = " ".join(line.strip() for line in paragraph.splitlines())
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return StorageError(f"out of memory: {message}; raise --memory-limit or lower --threads")
+    if "read-only mode" in message:
+        return StorageError(f"{label} is open read-only, so it cannot be changed")
+    failures = (duckdb.OperationalError, duckdb.PermissionException, duckdb.FatalException)
+    return StorageError(message) if isinstance(error, failures) else InputError(message)
