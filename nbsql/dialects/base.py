@@ -1,8 +1,8 @@
-"""How each engine spells things. A dialect is data: it runs nothing and knows nothing of Bayes."""
+"""What a dialect holds, and the one place where a name or a value becomes SQL."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class Sql(str):
@@ -27,6 +27,10 @@ class Dialect:
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
     max_joins: int = 200
     max_columns: int = 100_000
+    #: Phrases that call a function which exists only on nbsql's own connection.
+    registered: frozenset[str] = frozenset()
+    #: The nearest that plain SQL comes to some of those, for views and exports.
+    plain: Mapping[str, str] = field(default_factory=dict)
 
     def has(self, phrase: str) -> bool:
         return phrase in self.phrases
@@ -43,7 +47,7 @@ class Dialect:
         return Sql(f"cast({expression} as {self.types[family]})")
 
     def literal(self, value: object) -> Sql:
-        """The one place where a value becomes SQL. A list gives its items, with commas between."""
+        """A list gives its items, with commas between."""
         match value:
             case None:
                 return Sql("null")
@@ -71,18 +75,3 @@ class Dialect:
 def _signed(number: str) -> Sql:
     # Without parentheses, x - -1 could be written x--1, which starts a comment.
     return Sql(f"({number})" if number.startswith("-") else number)
-
-
-SPACES = " \t\r\n\u00a0\u202f\u3000"
-
-DUCKDB = Dialect(
-    name="duckdb",
-    types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
-    escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
-    phrases={
-        "double": "{0}",
-        "infinity": "cast('infinity' as double)",
-        "greatest": "greatest({0})",
-        "concat": "({0} || {1})",
-    },
-)

@@ -1,0 +1,88 @@
+"""DuckDB's dialect, which lists every phrase and says what it means."""
+
+from nbsql.dialects.base import Dialect
+
+#: What is trimmed from a value: ASCII's spaces, and the no-break and ideographic ones.
+SPACES = " \t\r\n\u00a0\u202f\u3000"
+
+DIALECT = Dialect(
+    name="duckdb",
+    types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
+    escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
+    phrases={
+        # --- Numbers
+        # A literal with an exponent, as a double.
+        "double": "{0}",
+        # An engine that has none gives 1e300.
+        "infinity": "cast('infinity' as double)",
+        # The largest of two to a hundred values, none of them null.
+        "greatest": "greatest({0})",
+        # Text such as ' -1.5e3 ' as a double. Anything else is null or not finite, never an error.
+        "try_number": "try_cast({0} as double)",
+        # Optional: the population variance, computed without a sum of squares.
+        "variance": "var_pop({0})",
+        # --- Text
+        "concat": "({0} || {1})",
+        "trim": "trim({0}, '" + SPACES + "')",
+        # Unicode's composed form, NFC.
+        "compose": "nfc_normalize({0})",
+        # Lower case in every script, where İ gives i, Σ and ς give σ, and ß gives ss.
+        "fold": "replace(replace(lower({0}), 'ς', 'σ'), 'ß', 'ss')",
+        # '-12.00' as '-12'. All other text is unchanged.
+        "whole": r"regexp_replace({0}, '^(-?[0-9]+)[.]0+$', '\1')",
+        # Whether the pattern {1} is found in {0}. Patterns keep to what every engine's regular
+        # expressions share: ^ $ | ( ) [ ] ? * + {m,n}, and no backslash.
+        "matches": "regexp_matches({0}, {1})",
+        # Text that compares and sorts by code point, whatever the database's collation.
+        "binary": "{0}",
+        # --- Lists of text, in any form that these phrases agree on. Null text has no items.
+        # The runs of Unicode letters, marks and digits in a text.
+        "words": r"regexp_extract_all({0}, '[\pL\pM\pN]+')",
+        # The items that are not among the literals {1}.
+        "without": "list_filter({0}, lambda nbsql_item: not list_contains([{1}], nbsql_item))",
+        # Each run of {1} neighbouring items, joined by spaces. {0} is a column.
+        "runs": (
+            "list_transform(range(1, len({0}) - {1} + 2),"
+            " lambda nbsql_at: array_to_string({0}[nbsql_at:nbsql_at + {1} - 1], ' '))"
+        ),
+        # All the items as one text, joined by spaces.
+        "spaced": "array_to_string({0}, ' ')",
+        # Each run of {1} neighbouring code points in the text {0}, which is a column.
+        "slices": (
+            "list_transform(range(1, length({0}) - {1} + 2),"
+            " lambda nbsql_at: substr({0}, nbsql_at, {1}))"
+        ),
+        "unique": "list_distinct({0})",
+        # A row for each item: `select a, <item> as b from t <items>`, both given the same list.
+        "item": "unnest({0})",
+        "items": "",
+        # Optional: the text between spaces, where that is much cheaper than "words".
+        "split": "string_split({0}, ' ')",
+        # --- Rows
+        # Optional: in a select list, a row for each of the names {0} with its value among {1}.
+        "unpivot": "unnest([{0}]) as feature, unnest([{1}]) as value",
+        # Optional, and only where it beats "unpivot": several groupings in one scan.
+        "grouping_sets": "grouping sets ({0})",
+        # A number that no other row has. It needs no sort and no single partition.
+        "row_id": "row_number() over ()",
+        # 1, 2, 3 in the order of the scan.
+        "row_number": "row_number() over ()",
+        # Optional: every column but {0}.
+        "all_but": "* exclude ({0})",
+        # Optional: an expression that ends the query with the message {0}.
+        "fail": "error({0})",
+        # Optional, as a pair: where {1} stands among the literals {0}, and the literal there.
+        "position": "list_position([{0}], {1})",
+        "at": "[{0}][{1}]",
+        # --- Advice to the planner, which may be empty
+        # After `name as`: compute this common table once, or anew wherever it is used.
+        "once": "materialized",
+        "anew": "not materialized",
+        # After a SELECT: do not copy its expressions into the query that reads it.
+        "fence": "",
+        # After the word select: the relations {0} are small.
+        "broadcast": "",
+        # --- Optional: a table macro named {0}, with the parameter {1} and the body {2}.
+        "macro": "create or replace macro {0}({1}) as table\n{2}",
+    },
+)
