@@ -1,0 +1,102 @@
+"""Results to files and streams. After any failure there is the old file or the whole new one."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from nbsql.dialects import DUCKDB
+from nbsql.errors import StorageError, UsageError
+from nbsql.outputs.publishing import atomic, check_writable
+from nbsql.outputs.workbook import write_workbook
+
+if TYPE_CHECKING:
+    from nbsql.engines.duckdb import DuckDBEngine
+
+__all__ = ["atomic", "check_destination", "check_writable", "write_csv", "write_file"]
+
+_CSV = "format csv, header true, delimiter ','"
+_TEXT = {
+    ".csv": _CSV,
+    ".tsv": "format csv, header true, delimiter '\t'",
+    ".jsonl": "format json",
+    ".ndjson": "format json",
+}
+#: The options of DuckDB's COPY for each ending. It does not write workbooks.
+_FORMATS: dict[str, str | None] = {
+    **_TEXT,
+    **{f"{ending}.gz": f"{options}, compression gzip" for ending, options in _TEXT.items()},
+    ".parquet": "format parquet",
+    ".xlsx": None,
+}
+
+
+def check_destination(path: Path | str, protected: Iterable[Path] = ()) -> None:
+    """Refuse at once what `write_file` could not write, or what would destroy a protected file."""
+    check_writable(path, protected)
+    _copy_options(path)
+
+
+def write_file(
+    engine: "DuckDBEngine",
+    select: str,
+    path: Path | str,
+    *,
+    before_publish: Callable[[], None] | None = None,
+) -> None:
+    """Write a SELECT's rows, in its order, in the format that the file's name ends with.
+
+    `before_publish` runs once they are all written. If it raises, the old file stays.
+    """
+    options = _copy_options(path)
+    with atomic(path) as temporary:
+        try:
+            if options is None:
+                write_workbook(engine, select, temporary)
+            else:
+                _copy(engine, select, temporary, options)
+        except StorageError as error:
+            # The user knows the file by the name that they gave.
+            raise StorageError(str(error).replace(str(temporary), str(path))) from error.__cause__
+        if before_publish:
+            before_publish()
+
+
+def write_csv(
+    engine: "DuckDBEngine",
+    select: str,
+    stream: BinaryIO,
+    *,
+    before_publish: Callable[[], None] | None = None,
+) -> None:
+    """Write CSV to a stream, by way of a scratch file, so that a query that fails writes nothing."""
+    with engine.scratch() as scratch:
+        spool = Path(scratch) / "rows.csv"
+        _copy(engine, select, spool, _CSV)
+        if before_publish:
+            before_publish()
+        try:
+            with spool.open("rb") as rows:
+                shutil.copyfileobj(rows, stream, 1 << 20)
+            stream.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise StorageError(f"cannot write the rows: {error.strerror or error}") from error
+
+
+def _copy_options(path: Path | str) -> str | None:
+    name = Path(path).name.lower()
+    for ending, options in _FORMATS.items():
+        if name.endswith(ending):
+            return options
+    raise UsageError(
+        f"cannot tell a format from the name {path}; "
+        "end it in .csv, .tsv or .jsonl (each also with .gz), .parquet or .xlsx"
+    )
+
+
+def _copy(engine: "DuckDBEngine", select: str, path: Path, options: str) -> None:
+    # DuckDB's own temporary file has a fixed name, and would overwrite a file that has it.
+    target = DUCKDB.literal(str(path.absolute()))
+    engine.execute(f"copy ({select}) to {target} ({options}, use_tmp_file false)")

@@ -1,0 +1,59 @@
+"""A file that appears whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nbsql.errors import InputError, StorageError
+
+
+def check_writable(path: Path | str, protected: Iterable[Path] = ()) -> None:
+    """Refuse, before any work, a file that cannot be written or that must not be."""
+    target = _target(path)
+    for other in map(_target, protected):
+        if target == other or (target.exists() and other.exists() and target.samefile(other)):
+            raise InputError(
+                f"cannot write {path}: it is the input or the database; choose another name"
+            )
+    if target.exists() and not target.is_file():
+        kind = "a folder" if target.is_dir() else "not a regular file"
+        raise InputError(f"cannot write {path}: it is {kind}; choose another name")
+    if not target.parent.is_dir():
+        raise StorageError(f"cannot write {path}: there is no folder {target.parent}; create it")
+    if not os.access(target.parent, os.W_OK | os.X_OK):
+        raise StorageError(f"cannot write {path}: no permission to write in {target.parent}")
+
+
+@contextmanager
+def atomic(path: Path | str) -> Iterator[Path]:
+    """Give a temporary file beside `path`, which takes its place if the block succeeds."""
+    check_writable(path)
+    target = _target(path)
+    # Hidden, and with no data extension, so that no pattern picks up what a killed job leaves.
+    temporary = target.with_name(f".nbsql-{secrets.token_hex(8)}.tmp")
+    try:
+        temporary.touch(exist_ok=False)
+        if target.exists():
+            # First, so that a private file's new rows are never open to others.
+            temporary.chmod(target.stat().st_mode & 0o777 | 0o600)
+        yield temporary
+        with temporary.open("rb+") as written:
+            # Without this, a power cut could keep the new name and lose the new bytes.
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _target(path: Path | str) -> Path:
+    """A link is written through, as a shell would, and stays a link."""
+    return Path(os.path.realpath(Path(path).expanduser()))

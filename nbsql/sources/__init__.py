@@ -1,0 +1,122 @@
+"""The one reading layer: files, frames and mappings become a relation that DuckDB can scan.
+
+It settles where the rows and columns are, and passes each cell through as it is. What a cell means
+is decided above it.
+"""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nbsql.errors import Error, InputError, StorageError
+from nbsql.relations import Relation
+from nbsql.sources import files, frames, mappings
+from nbsql.sources.delimited import SURPRISE
+from nbsql.sources.options import LAYOUT, ReadOptions
+from nbsql.sources.scans import UNNAMED, Care, Reading, Scan
+
+if TYPE_CHECKING:
+    from nbsql.engines.duckdb import DuckDBEngine
+
+__all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
+
+T = TypeVar("T")
+
+# Past this many cells, parsing VALUES takes longer than going through pandas.
+_MOST_LITERALS = 20_000
+_MISREAD_SIGNS = (SURPRISE, "CSV", "JSON transform error", "Invalid unicode", "Maximum line size")
+
+
+def is_local(source: object) -> bool:
+    """Whether `read` is the one to read a source. Any other string names a table."""
+    if isinstance(source, str):
+        return files.names_files(source)
+    return isinstance(source, os.PathLike) or _is_rows(source) or frames.is_frame(source)
+
+
+def read(
+    source: object,
+    options: ReadOptions,
+    engine: "DuckDBEngine",
+    work: Callable[[Relation], T],
+    *,
+    expected: Sequence[str] = (),
+) -> T:
+    """Call `work` with the source's rows, which last until it returns.
+
+    A large file is parsed only as `work` scans it. If the scan meets something that the first
+    lines did not show, `work` is called again with a more careful one, so it must leave nothing
+    behind when it fails. `expected` are column names that help to find the header.
+    """
+    reading = Reading(options, engine, expected)
+    with reading.resources:
+        scan = _guarded(lambda: _scan(source, reading))
+        care, tried = Care.TRUSTING, None
+        while True:
+            relation = _guarded(lambda: scan(care))  # noqa: B023
+            if options.decimal:
+                relation = replace(relation, decimal=options.decimal)
+            if tried is None or relation.sql != tried[0]:
+                try:
+                    return work(relation)
+                except Exception as error:
+                    if not (relation.costly and _is_misread(error)):
+                        raise
+                    tried = relation.sql, error
+            if care is Care.CHECKING:
+                raise tried[1]
+            care = Care(care + 1) if SURPRISE in str(tried[1]) else Care.CHECKING
+
+
+def _is_rows(source: object) -> bool:
+    rows = source if isinstance(source, list | tuple) else [source]
+    return all(isinstance(row, Mapping) for row in rows)
+
+
+def _scan(source: Any, reading: Reading) -> Scan:
+    if isinstance(source, str | os.PathLike):
+        typed = os.fsdecode(source)
+        return files.scan("./-" if typed == "-" and source != "-" else typed, reading)
+    reading.options.refuse("rows in memory", *LAYOUT, "delimiter", "encoding", "sheet")
+    if _is_rows(source):
+        relation = _from_mappings(source, reading)
+    elif frames.is_frame(source):
+        relation = frames.relation(source, reading)
+    else:
+        raise InputError(
+            f"cannot read rows from a {type(source).__name__}; "
+            "pass a path, a data frame, a mapping or a list of mappings"
+        )
+    return lambda _: relation
+
+
+def _from_mappings(source: Any, reading: Reading) -> Relation:
+    if isinstance(source, Mapping):
+        mappings.refuse_columns_as_values(source)
+        rows, label = [source], "the row"
+    else:
+        rows, label = source, "the list of rows"
+    columns = mappings.by_column(rows, label)
+    if rows and not columns:
+        raise InputError(f"{label} has no columns; give a missing value as None")
+    if len(rows) == 1 or len(rows) * len(columns) <= _MOST_LITERALS:
+        return mappings.relation(columns, label, reading)
+    import pandas as pd
+
+    return frames.relation(pd.DataFrame(columns, dtype=object), reading, label)
+
+
+def _guarded(step: Callable[[], T]) -> T:
+    try:
+        return step()
+    except OSError as error:
+        name = f" {error.filename}" if error.filename else " the input"
+        raise StorageError(f"cannot read{name}: {error.strerror or error}") from error
+
+
+def _is_misread(error: Exception) -> bool:
+    import duckdb
+
+    cause = error.__cause__ if isinstance(error, Error) else error
+    return isinstance(cause, duckdb.Error) and any(sign in str(cause) for sign in _MISREAD_SIGNS)

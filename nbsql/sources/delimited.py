@@ -1,0 +1,190 @@
+"""Delimited text. Python settles the layout from both ends of the file, and DuckDB reads the rest.
+
+`Layout.rows` defines what a file holds. DuckDB's scan is a short cut to the same rows, written to
+fail wherever it might differ; the rows then come from a clean copy.
+"""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+from nbsql.dialects.duckdb import SPACES
+from nbsql.errors import InputError
+from nbsql.relations import Relation
+from nbsql.sources.copies import clean_copy, read_csv, text_relation
+from nbsql.sources.layout import Layout, filled, find_layout
+from nbsql.sources.records import (
+    WHOLE_LINE,
+    BrokenRecordError,
+    Record,
+    Syntax,
+    find_syntax,
+    is_blank,
+    quotes_are_syntax,
+)
+from nbsql.sources.scans import Care, Reading, Scan, literal
+from nbsql.sources.shapes import may_be_total
+from nbsql.sources.text import File, as_utf8
+
+#: How much of each end Python reads. A file no longer than this is checked whole.
+SAMPLE_BYTES = 1 << 16
+_SAMPLE_ROWS = 50
+SURPRISE = "nbsql: this row needs a closer look"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]*', re.IGNORECASE)
+
+
+def scan(file: File, reading: Reading) -> Scan | None:
+    reading.options.refuse(file.label, "sheet")
+    text = _Text(as_utf8(file, reading), reading)
+    head, whole = text.head()
+    place = f"{file.label}, line"
+    layout = find_layout(head, reading.options, reading.known, place, text.skipped)
+    if layout is None:
+        return None
+    layout = replace(layout, assumed=text.assumed + layout.assumed)
+    rows = list(layout.rows(head))
+    least = _care_needed(text, layout, head, rows, whole)
+
+    @cache
+    def relation(care: Care) -> Relation:
+        if care is Care.CHECKING:
+            return clean_copy(text.records, layout, file.label, reading)
+        return _direct(text, layout, rows, care)
+
+    return lambda care: relation(max(care, least))
+
+
+class _Text:
+    """A UTF-8 file and the syntax of its lines."""
+
+    def __init__(self, file: File, reading: Reading) -> None:
+        options = reading.options
+        self.file, self.skipped = file, options.skip or 0
+        first = self._first_lines()
+        if first and (declared := _SEPARATOR_LINE.fullmatch(first[0])):
+            self.skipped += 1
+            options = replace(options, delimiter=options.delimiter or declared[1])
+            del first[0]
+        if first and "\0" in first[0]:
+            raise InputError(
+                f"{file.label}, line {self.skipped + 1}: this is not utf-8 text; say what it is "
+                "with --encoding (perhaps utf-16-le), or save it as CSV, Parquet or xlsx"
+            )
+        self.syntax = syntax = find_syntax(first, options, reading.known)
+        self.assumed: tuple[str, ...] = ()
+        if syntax.delimiter not in (",", WHOLE_LINE, reading.options.delimiter):
+            name = {"\t": "tabs", " ": "spaces"}.get(syntax.delimiter, repr(syntax.delimiter))
+            self.assumed += (f"separated by {name}",)
+        free_text = syntax.delimiter in ("\t", "|", WHOLE_LINE) and file.contains(b'"')
+        if free_text and not quotes_are_syntax(syntax, self.lines(), len(first)):
+            self.syntax = replace(syntax, quoted=False)
+            self.assumed += ("quotes are part of the text",)
+
+    def lines(self) -> Iterator[str]:
+        return islice(self.file.lines(), self.skipped, None)
+
+    def records(self) -> Iterator[Record]:
+        try:
+            yield from self.syntax.records(self.lines(), self.skipped + 1)
+        except BrokenRecordError as error:
+            raise InputError(f"{self.file.label}, line {error.line}: {error.cause}") from None
+
+    def _first_lines(self) -> list[str]:
+        lines, size = [], 0
+        for line in self.lines():
+            lines.append(line)
+            size += len(line.strip())
+            if size > SAMPLE_BYTES and len(lines) > _SAMPLE_ROWS:
+                break
+        return lines
+
+    def head(self) -> tuple[list[Record], bool]:
+        """The first records, and whether they are all that there is."""
+        head, size, rows = [], 0, 0
+        for record in self.records():
+            if size > SAMPLE_BYTES and rows > _SAMPLE_ROWS:
+                return head, False
+            head.append(record)
+            size += len(record.cells) + sum(map(len, record.cells))
+            rows += not is_blank(record.cells)
+        return head, True
+
+    def tail(self) -> list[list[str]]:
+        """The last lines, split roughly: there is no telling whether they start inside quotes."""
+        with self.file.path.open("rb") as stream:
+            stream.seek(max(0, stream.seek(0, io.SEEK_END) - SAMPLE_BYTES))
+            lines = stream.read().decode(errors="replace").splitlines()[1:]
+        return [line.replace('"', "").split(self.syntax.delimiter) for line in lines if line]
+
+    def line_ends(self, lines: int) -> set[str]:
+        ends = {line[len(line.rstrip("\r\n")) :] for line in islice(self.file.lines(), lines)}
+        return ends - {""}
+
+
+def _care_needed(
+    text: _Text, layout: Layout, head: Sequence[Record], rows: Sequence[Record], whole: bool
+) -> Care:
+    """Spare the work a scan that is bound to fail, or that DuckDB would get wrong in silence."""
+    if whole or not rows or text.syntax.aligned:
+        return Care.CHECKING
+    body = [record.cells for record in head if record.line > layout.start]
+    tail = text.tail()
+    if (
+        # DuckDB skips lines, not records, and counts one kind of line end.
+        any(record.last_line > record.line for record in head if record.line <= layout.start)
+        or len(text.line_ends(max(layout.start, 1))) != 1
+        or any(layout.is_header(cells) for cells in body)
+        or any(may_be_total(cells) and layout.sample.is_total(cells) for cells in tail)
+    ):
+        return Care.CHECKING
+    return (
+        Care.FILTERING if any(cells and is_blank(cells) for cells in body + tail) else Care.TRUSTING
+    )
+
+
+def _direct(text: _Text, layout: Layout, rows: Sequence[Record], care: Care) -> Relation:
+    """DuckDB's scan of the file itself."""
+    width = min(len(layout.names), *(len(row.cells) for row in rows))
+    used = {
+        at for at in layout.optional if any(filled("".join(r.cells[at : at + 1])) for r in rows)
+    }
+    width = max(width, max(used, default=-1) + 1)
+    empty = set(layout.optional) - used
+    (line_end,) = text.line_ends(1)
+    source = read_csv(text.file.path, width, text.syntax, skip=layout.start, line_end=line_end)
+
+    fail = f"error({literal(SURPRISE)})"
+    surprises = [_holds_data(f"f{at}") for at in sorted(empty) if at < width]
+    if len(layout.header) > 1 and width > 1:
+        at = next(at for at in (1, 0, *range(2, width)) if filled(layout.header[at]))
+        pair = (
+            {0: layout.header[0], at: layout.header[at]}
+            if layout.header[0]
+            else {at: layout.header[at]}
+        )
+        surprises.append(
+            " and ".join(
+                f"ltrim(f0, '\ufeff\"') = {literal(name)}"
+                if at == 0
+                else f"f{at} = {literal(name)}"
+                for at, name in sorted(pair.items(), reverse=True)
+            )
+        )
+    # To see that a row is empty takes all its columns, which would stop DuckDB from skipping those
+    # that a query does not use. To see that it is not takes one.
+    full = (at for at in range(width) if all(filled("".join(r.cells[at : at + 1])) for r in rows))
+    witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
+    otherwise = fail if witnesses or width == 1 else "false"
+    cases = [f"when {surprise} then {fail}" for surprise in surprises]
+    cases += [f"when {_holds_data(f'f{at}')} then true" for at in witnesses or range(width)]
+    where = f"case {' '.join(cases)} else {otherwise} end"
+    return text_relation(source, where, layout, empty, text.records, text.file.label)
+
+
+def _holds_data(field: str) -> str:
+    # The comparison settles nearly every row by its first byte, far faster than trim.
+    trimmed = f"trim({field}, {literal(SPACES)}) <> ''"
+    return f"case when {field} between '!' and '~' then true else {trimmed} end"

@@ -1,0 +1,165 @@
+"""From what the user typed to files, each with its reader, and from several files to one table."""
+
+import glob
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from nbsql.errors import InputError, did_you_mean, listing
+from nbsql.relations import Column, Family, Relation, name_key
+from nbsql.sources import delimited, jsonlines, parquet, workbooks
+from nbsql.sources.copies import no_rows
+from nbsql.sources.scans import UNNAMED, Care, Reading, Scan, column_names, quote, renamed
+from nbsql.sources.text import File, spooled, unzipped
+
+_EXTENSION = re.compile(
+    r"\.(csv|tsv|psv|txt|parquet|pq|json|jsonl|ndjson|xls[xmb]?|ods|gz|zip)$", re.IGNORECASE
+)
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
+
+
+def names_files(typed: str) -> bool:
+    if typed == "-" or _EXTENSION.search(typed) or "/" in typed or os.sep in typed:
+        return True
+    return bool(_matches(typed))
+
+
+def _matches(typed: str) -> list[Path]:
+    """A file that exists is never taken as a pattern, whatever brackets its name has."""
+    typed = os.path.expanduser(typed)  # noqa: PTH111
+    if os.path.exists(typed):  # noqa: PTH110
+        return [] if Path(typed).is_dir() else [Path(typed)]
+    # In data[2024]/*.csv the brackets are more likely a folder's name than a set of digits.
+    for pattern in (typed.replace("[", "[[]"), typed):
+        if found := [Path(name) for name in glob.glob(pattern, recursive=True)]:  # noqa: PTH207
+            return sorted(path for path in found if not path.is_dir())
+    return []
+
+
+def _missing(typed: str) -> InputError:
+    path = Path(typed)
+    if "://" in typed:
+        return InputError(f"{typed} is not a local file; download it first, or pipe it to -")
+    if os.path.isdir(typed):  # noqa: PTH112
+        return InputError(f"{typed} is a folder; name its files, as in '{path / '*.csv'}'")
+    if "*" in typed or "?" in typed:
+        return InputError(f"no file matches {typed}")
+    beside = [other.name for other in path.parent.glob("*") if _EXTENSION.search(other.name)]
+    hint = did_you_mean(path.name, beside)
+    return InputError(f"no such file: {typed}{hint if hint.endswith('?') else ''}")
+
+
+def scan(typed: str, reading: Reading) -> Scan:
+    if typed == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("nothing is piped to standard input; pipe rows in, or name a file")
+        label, paths = "standard input", []
+        files = [spooled(sys.stdin.buffer, label, reading)]
+    elif paths := _matches(typed):
+        label, files = typed, [_rereadable(path, reading) for path in paths]
+    else:
+        raise _missing(typed)
+    scans = [found for file in files if (found := _scan_file(file, reading))]
+
+    def relation(care: Care) -> Relation:
+        parts = [part(care) for part in scans]
+        if not parts:
+            whole = no_rows(reading.options.names or column_names(reading.expected, label), label)
+        else:
+            whole = parts[0] if len(parts) == 1 else _joined(parts, label, reading)
+        return replace(whole, paths=tuple(paths))
+
+    return relation
+
+
+def _rereadable(path: Path, reading: Reading) -> File:
+    """A pipe gives its bytes only once, and DuckDB cannot be given every name."""
+    name = path.absolute().as_posix()
+    if path.is_file() and not re.search(r"\\.*[*?\[]|[*?\[].*\\|[\ud800-\udfff]", name):
+        return File(path, str(path))
+    with path.open("rb") as stream:
+        return spooled(stream, str(path), reading)
+
+
+def _scan_file(file: File, reading: Reading) -> Scan | None:
+    """The content says what format a file has, since standard input has no name to say it."""
+    if file.start(2) == b"\x1f\x8b":
+        file = unzipped(file, reading)
+    start, name = file.start(4096), file.label.lower().removesuffix(".gz")
+    if name.endswith((".parquet", ".pq")) or re.match(rb"PAR1[\x00-\x08\x15-\x1f]", start):
+        return parquet.scan(file, reading)
+    if start.startswith(_WORKBOOK_STARTS):
+        return workbooks.scan(file, reading)
+    if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(start):
+        return jsonlines.scan(file, reading)
+    return delimited.scan(file, reading)
+
+
+def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation:
+    """The rows of each file in turn, with columns matched by name."""
+    by_key = [{name_key(column.name): column for column in part.columns} for part in parts]
+    names: dict[str, str] = {}
+    for part, columns in zip(parts, by_key, strict=True):
+        odd = [
+            (columns | by_key[0])[key].name
+            for key in sorted(columns.keys() ^ by_key[0].keys())
+            if not key.startswith(UNNAMED)
+        ]
+        if odd:
+            raise InputError(
+                f"{part.label} and {parts[0].label} have different columns: only one has "
+                f"{listing(odd)}; make them alike, or narrow the pattern"
+            )
+        for key, column in columns.items():
+            names.setdefault(key, column.name)
+    families = {key: _common({c[key].family for c in by_key if key in c}) for key in names}
+
+    def aligned(part: Relation, columns: dict[str, Column]) -> str:
+        def value(key: str) -> str:
+            if key not in columns:
+                return "null"
+            name = quote(columns[key].name)
+            differs = families[key] == "text" and columns[key].family != "text"
+            return f"cast({name} as varchar)" if differs else name
+
+        return renamed(part.sql, ((value(key), name) for key, name in names.items()))
+
+    def locate(row: int) -> str:
+        for part in parts[:-1]:
+            [(count,)] = reading.engine.rows(f"select count(*) from {part.sql}")
+            if row <= count:
+                return f"{part.locate(row)} of {part.label}"
+            row -= count
+        return f"{parts[-1].locate(row)} of {parts[-1].label}"
+
+    decimals = {part.decimal for part in parts}
+    notes = dict.fromkeys(note for part in parts for note in part.assumed)
+    return Relation(
+        _union(list(map(aligned, parts, by_key))),
+        tuple(Column(name, families[key]) for key, name in names.items()),
+        label,
+        untyped=any(part.untyped for part in parts),
+        costly=any(part.costly for part in parts),
+        ordered=True,
+        decimal=decimals.pop() if len(decimals) == 1 else None,
+        assumed=(f"{len(parts):,} files", *notes),
+        locate=locate,
+    )
+
+
+def _common(families: set[Family]) -> Family:
+    if len(families) == 1:
+        return families.pop()
+    return "float" if families == {"integer", "float"} else "text"
+
+
+def _union(selects: Sequence[str]) -> str:
+    """Balanced, because DuckDB limits how deeply a query may nest."""
+    if len(selects) == 1:
+        return selects[0]
+    half = len(selects) // 2
+    return f"({_union(selects[:half])} union all {_union(selects[half:])})"

@@ -1,0 +1,139 @@
+"""pandas, Polars and Arrow frames, and DuckDB relations. DuckDB reads them where they lie."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from nbsql.errors import InputError
+from nbsql.relations import Column, Relation
+from nbsql.sources.copies import no_rows
+from nbsql.sources.mappings import as_text, plain
+from nbsql.sources.scans import Reading, column_names, quote, renamed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LABEL = "the data frame"
+
+
+def _is(source: object, module: str, name: str) -> bool:
+    """An instance check that imports nothing: whoever made a frame has imported its library."""
+    return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
+
+
+def is_frame(source: object) -> bool:
+    if type(source).__module__.startswith("pyspark"):
+        return False
+    return (
+        _is(source, "pandas", "DataFrame")
+        or _is(source, "polars", "LazyFrame")
+        or _is(source, "duckdb", "DuckDBPyRelation")
+        or (hasattr(type(source), "__arrow_c_stream__") and not _is_one_column(source))
+    )
+
+
+def _is_one_column(source: object) -> bool:
+    return type(source).__name__ in ("Series", "ChunkedArray")
+
+
+def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
+    engine, keep = reading.engine, reading.resources.enter_context
+    if _is(frame, "polars", "LazyFrame"):
+        frame = frame.collect()
+    given = _given_names(frame)
+    if given == []:
+        if len(frame):
+            raise InputError(f"{label} has no columns")
+        return no_rows(column_names(reading.expected, label), label)
+    names = column_names(given or (), label)
+    if _is(frame, "pandas", "DataFrame"):
+        source = keep(engine.register(_for_duckdb(frame)))
+    elif _is(frame, "duckdb", "DuckDBPyRelation"):
+        label, source = "the relation", _from_relation(frame, reading)
+    elif _is(frame, "pyarrow", "Table"):
+        source = keep(engine.register(frame))
+    elif hasattr(frame, "__len__"):
+        source = keep(engine.register(_Stream(frame)))
+    else:
+        source = _read_once(frame, reading)
+    found = engine.columns(f"select * from {source}")
+    pairs = list(zip(found, names or column_names((c.name for c in found), label), strict=True))
+    return Relation(
+        renamed(source, ((quote(column.name), name) for column, name in pairs)),
+        tuple(Column(name, column.family) for column, name in pairs),
+        label,
+        ordered=True,
+    )
+
+
+def _given_names(frame: Any) -> list[object] | None:
+    """The names before DuckDB sees them, since it renames a repeated one without a word."""
+    if type(frame).__module__.startswith("pyarrow"):
+        return list(frame.schema.names)
+    return list(frame.columns) if hasattr(frame, "columns") else None
+
+
+class _Stream:
+    """A frame as a bare Arrow stream, which DuckDB reads without pyarrow."""
+
+    def __init__(self, frame: Any) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+def _read_once(stream: Any, reading: Reading) -> str:
+    with reading.engine.register(stream) as name:
+        return reading.resources.enter_context(reading.engine.temporary(f"select * from {name}"))
+
+
+def _from_relation(relation: Any, reading: Reading) -> str:
+    """It runs once, on its own connection, which may or may not be the engine's."""
+    path = reading.scratch_file()
+    relation.write_parquet(str(path))
+    from nbsql.sources.scans import path_literal
+
+    return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
+
+
+def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """The same values, in columns whose type DuckDB need not guess from a sample."""
+    import pandas as pd
+
+    changed = {
+        position: _settled(frame.iloc[:, position])
+        for position, dtype in enumerate(frame.dtypes)
+        if not (
+            dtype.kind in "biuM" or dtype.name.lower() in ("float64", "float32", "str", "string")
+        )
+    }
+    if changed or not all(isinstance(name, str) for name in frame.columns):
+        frame = frame.copy(deep=False)
+        frame.columns = pd.Index([f"f{position}" for position in range(frame.shape[1])])
+        for position, values in changed.items():
+            frame.isetitem(position, values.array)
+    return frame
+
+
+def _settled(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    import pandas as pd
+
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        levels = values.dtype.categories
+        if len(levels) and levels.inferred_type == "string":
+            return values
+    if values.dtype != object:
+        values = values.astype(object)
+    kind = pd.api.types.infer_dtype(values, skipna=True)
+    if kind == "string" and isinstance(values.iloc[0], str):
+        return values
+    cells = [plain(value) for value in values]
+    kinds = {type(cell) for cell in cells if cell is not None}
+    dtype = {frozenset({bool}): "boolean", frozenset({int}): "Int64"}.get(frozenset(kinds))
+    if float in kinds and kinds <= {int, float}:
+        dtype = "float64"
+    if kind in ("date", "datetime", "decimal", "time", "bytes"):
+        return values.where(values.notna(), None)
+    if dtype and all(type(cell) is not int or abs(cell) < 2**63 for cell in cells):
+        return pd.Series(cells, dtype=dtype)
+    return pd.Series(list(map(as_text, cells)), dtype="string")

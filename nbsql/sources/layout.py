@@ -1,0 +1,179 @@
+"""Where the table is among the rows of a text file or a sheet, and which rows are not data."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_high
+
+from nbsql.dialects.duckdb import SPACES
+from nbsql.errors import InputError
+from nbsql.relations import name_key
+from nbsql.sources.options import ReadOptions
+from nbsql.sources.records import Record, is_blank
+from nbsql.sources.scans import UNNAMED, column_names
+from nbsql.sources.shapes import Sample, may_be_total
+
+_MOST_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: How messages start, before a number: "a.csv, line".
+    place: str
+    #: A name for each position.
+    names: tuple[str, ...]
+    #: The positions that are columns only if they turn out to hold data.
+    optional: frozenset[int]
+    #: The header's cells as they are in the file, if there is one.
+    header: tuple[str, ...]
+    #: The rows come after this line.
+    start: int
+    sample: Sample
+    assumed: tuple[str, ...] = ()
+
+    @cached_property
+    def required(self) -> int:
+        """The fewest cells that a row may have."""
+        return max(set(range(len(self.names))) - self.optional, default=-1) + 1
+
+    def rows(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The rows of data. Empty ones and repeats of the header are left out; bad ones raise."""
+        required, width = self.required, len(self.names)
+        for record in records:
+            cells = record.cells
+            if record.line <= self.start or is_blank(cells) or (width > 1 and cells == [""]):
+                continue
+            if self.is_header(cells):
+                continue
+            if may_be_total(cells) and self.sample.is_total(cells):
+                raise InputError(
+                    f"{self.place} {record.line}: this is a row of totals, not data; delete it"
+                )
+            if len(cells) < required or (len(cells) > width and any(map(filled, cells[width:]))):
+                raise self._ragged(record)
+            yield record
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        """Files joined end to end repeat their header, each perhaps with a byte-order mark."""
+        header = self.header
+        return (
+            len(header) > 1
+            and len(cells) > 1
+            and cells[1] == header[1]
+            and cells[0].strip('\ufeff"') == header[0]
+            and tuple(cells[2:]) == header[2:]
+        )
+
+    def _ragged(self, record: Record) -> InputError:
+        found, wanted = len(record.cells), self.required
+        if found > wanted:
+            found, wanted = _extent(record.cells), len(self.names)
+            remedy = "quote a value that holds the delimiter, or give the right --delimiter"
+        else:
+            remedy = "complete the row, or delete it if it is a note"
+        if self.sample.first_line == record.line or not (self.header or self.sample.agrees):
+            remedy = "check --names, --delimiter, and --skip for lines above the table"
+        fields = "1 field" if found == 1 else f"{found} fields"
+        return InputError(
+            f"{self.place} {record.line}: {fields} where the table has {wanted}; {remedy}"
+        )
+
+
+def filled(cell: str) -> bool:
+    return bool(cell.strip(SPACES))
+
+
+def _extent(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that is filled."""
+    return max((position for position, cell in enumerate(cells, 1) if filled(cell)), default=0)
+
+
+def find_layout(
+    head: Sequence[Record], options: ReadOptions, known: frozenset[str], place: str, skipped: int
+) -> Layout | None:
+    """Settle the columns from the first records. There is no layout if they are all blank."""
+    rows = [record for record in head if any(map(filled, record.cells))]
+    if not rows:
+        return None
+    if options.header:
+        layout = _with_header(rows, options, known, place)
+    else:
+        layout = _without_header(rows, options.names, place, skipped)
+    if layout.sample.starts_with_units():
+        line = layout.sample.first_line
+        remedy = f"delete it, or give --skip {line} with --names"
+        what = "units" if layout.header else "a header or units"
+        raise InputError(f"{place} {line}: this row looks like {what}, not data; {remedy}")
+    return layout
+
+
+def _with_header(
+    rows: list[Record], options: ReadOptions, known: frozenset[str], place: str
+) -> Layout:
+    at = 0 if options.skip is not None else _header_position(rows, known)
+    line, cells, last_line = rows[at]
+    sample = Sample([row for row in rows[at + 1 :] if row.cells != cells])
+    if options.skip is None and not _known_names(cells, known) and sample.resembles(cells):
+        raise InputError(
+            f"{place} {line}: this looks like data, not a header; name the columns with --names "
+            f"or give --no-header (if it is the header, say so with --skip {line - 1})"
+        )
+    names = column_names(cells, f"{place} {line}")
+    optional = frozenset(position for position, cell in enumerate(cells) if not filled(cell))
+    assumed = (f"header on {place.split()[-1]} {line}",) if at else ()
+    return Layout(place, tuple(names), optional, tuple(cells), last_line, sample, assumed)
+
+
+def _without_header(
+    rows: list[Record], names: tuple[str, ...] | None, place: str, skipped: int
+) -> Layout:
+    if names is None:
+        width = median_high(len(row.cells) for row in rows)
+        extent = max(_extent(row.cells) for row in rows)
+        numbered = tuple(f"c{position}" for position in range(1, width + 1))
+        return Layout(place, numbered, frozenset(range(extent, width)), (), skipped, Sample(rows))
+    first = rows[0]
+    if [name_key(cell) for cell in first.cells if filled(cell)] == list(map(name_key, names)):
+        assumed = ("the first row is a header, since it repeats --names",)
+        header = tuple(first.cells)
+        return Layout(place, names, frozenset(), header, first.last_line, Sample(rows[1:]), assumed)
+    return Layout(place, names, frozenset(), (), skipped, Sample(rows))
+
+
+def _known_names(cells: Sequence[str], known: frozenset[str]) -> int:
+    return len(known.intersection(map(name_key, cells)))
+
+
+def _header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
+    """How many rows stand above the header. Only rows unlike those of the table can be titles."""
+    counts = [sum(map(filled, row.cells)) for row in rows]
+    usual = max(median_high(counts), min(2, max(counts[:_MOST_TITLE_ROWS])))
+    top = range(min(len(rows), _MOST_TITLE_ROWS))
+    first_full = next((at for at in top if counts[at] >= usual), 0)
+
+    def set_apart(at: int) -> bool:
+        """There is a gap above the row, in a file that is not double-spaced."""
+        gaps = [b.line > a.last_line + 1 for a, b in zip(rows[at - 1 :], rows[at : at + 3])]  # noqa: B905
+        return at > 0 and gaps[0] and not (len(gaps) > 1 and all(gaps))
+
+    candidates = [at for at in top if at <= first_full or set_apart(at)]
+    best = max(candidates, key=lambda at: (_known_names(rows[at].cells, known), counts[at] > 1))
+    if _known_names(rows[best].cells, known) and (
+        best <= first_full or not Sample(rows[best + 1 :]).resembles(rows[best].cells)
+    ):
+        return best
+    if median_high(len(row.cells) for row in rows) == 1:
+        return 0
+    if apart := [at for at in range(1, first_full + 1) if set_apart(at)]:
+        return apart[-1] if counts[apart[-1]] > 1 else first_full
+    return next(at for at in top if at == first_full or not _is_title(rows[at].cells))
+
+
+def _is_title(cells: Sequence[str]) -> bool:
+    return _extent(cells) == 1 or bool(re.match(r"\s*#\s", cells[0]))
+
+
+def unnamed_note(names: Sequence[str]) -> tuple[str, ...]:
+    unnamed = [name for name in names if name.startswith(UNNAMED)]
+    return (f"columns with data but no name called {', '.join(unnamed)}",) if unnamed else ()

@@ -1,0 +1,90 @@
+"""Rows given as Python mappings. They become VALUES, which needs no pandas and no scan."""
+
+import datetime as dt
+import sys
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+from nbsql.dialects import DUCKDB
+from nbsql.errors import InputError
+from nbsql.relations import Column, Family, Relation, name_key
+from nbsql.sources.copies import no_rows
+from nbsql.sources.scans import Reading, column_names, literal, quote
+
+_FAMILIES: dict[type, Family] = {str: "text", bool: "boolean", int: "integer", float: "float"}
+
+
+def by_column(rows: Sequence[Mapping[Any, object]], label: str) -> dict[str, list[object]]:
+    """Each column's values. A key that a row lacks is missing there."""
+    columns: dict[str, tuple[str, list[object]]] = {}
+    places: dict[tuple[object, ...], list[list[object]]] = {}
+    for position, row in enumerate(rows):
+        if (keys := tuple(row)) not in places:
+            places[keys] = [
+                columns.setdefault(name_key(name), (name, [None] * len(rows)))[1]
+                for name in column_names(keys, label)
+            ]
+        for values, value in zip(places[keys], row.values(), strict=True):
+            values[position] = value
+    return dict(columns.values())
+
+
+def relation(columns: dict[str, list[object]], label: str, reading: Reading) -> Relation:
+    if not columns:
+        return no_rows(column_names(reading.expected, label), label)
+    families, cells = zip(*map(_literals, columns.values()), strict=True)
+    rows = ", ".join(f"({', '.join(row)})" for row in zip(*cells, strict=True))
+    sql = f"(select * from (values {rows}) as given({', '.join(map(quote, columns))}))"
+    return Relation(sql, tuple(map(Column, columns, families)), label, ordered=True)
+
+
+def plain(value: object) -> object:
+    """A value as one of Python's own types, and every kind of missing value as None."""
+    if type(value) in (str, int, bool):
+        return value
+    pandas, numpy = sys.modules.get("pandas"), sys.modules.get("numpy")
+    if pandas and (value is pandas.NA or value is pandas.NaT):
+        return None
+    if numpy and isinstance(value, numpy.datetime64):
+        return value.astype("datetime64[us]").item()
+    if numpy and isinstance(value, numpy.bool_ | numpy.str_):
+        return value.item()
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real | Decimal):
+        return None if value != value else float(value)
+    return value
+
+
+def as_text(value: object) -> str | None:
+    """A plain value, spelled as DuckDB would cast it."""
+    if value is None:
+        return None
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _literals(given: list[object]) -> tuple[Family, list[str]]:
+    values = list(map(plain, given))
+    kinds = {type(value) for value in values if value is not None}
+    if int in kinds and any(type(value) is int and abs(value) >= 2**63 for value in values):
+        kinds = {str}
+    if kinds == {int, float}:
+        kinds, values = {float}, [float(v) if type(v) is int else v for v in values]
+    if kinds and all(issubclass(kind, dt.date) for kind in kinds):
+        name = "date" if kinds == {dt.date} else "timestamp"
+        if not any(getattr(value, "tzinfo", None) for value in values):
+            return "date", [f"cast({literal(as_text(value))} as {name})" for value in values]
+    family = _FAMILIES.get(kinds.pop(), "text") if len(kinds) == 1 else "text"
+    cells: list[str] = [literal(as_text(v) if family == "text" else v) for v in values]
+    if values[0] is None or family == "integer":
+        cells[0] = DUCKDB.cast(cells[0], family)
+    return family, cells
+
+
+def refuse_columns_as_values(row: Mapping[Any, object]) -> None:
+    if row and all(isinstance(v, list | tuple) or getattr(v, "ndim", 0) for v in row.values()):
+        raise InputError(
+            "a mapping is one row, but this one holds lists; pass pandas.DataFrame(mapping)"
+        )

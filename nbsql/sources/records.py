@@ -1,0 +1,179 @@
+"""Lines of text to lists of cells: which delimiter a file uses, and whether quotes mean anything."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import NamedTuple
+
+from nbsql.dialects.duckdb import SPACES
+from nbsql.relations import name_key
+from nbsql.sources.options import ReadOptions
+
+MAX_FIELD = 16_000_000
+#: The delimiter of a file with one column: ASCII's unit separator, which text does not hold.
+WHOLE_LINE = "\x1f"
+# A tie goes to the first, since commas are common inside values and the others are not.
+_DELIMITERS = "\t;|,"
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    last_line: int
+
+
+class BrokenRecordError(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        self.line, self.cause = line, cause
+
+
+@dataclass(frozen=True)
+class Syntax:
+    delimiter: str
+    quoted: bool = True
+    #: A run of spaces is one delimiter.
+    aligned: bool = False
+
+    def records(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Record]:
+        """Split lines that still have their ends. A line of nothing but spaces has no cells."""
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD))
+        lines, number = iter(lines), first_line
+        for line in lines:
+            last = number
+            if self.quoted and '"' in line:
+                cells, taken = self._quoted_cells(line, lines, number)
+                last += taken - 1
+            elif not line.strip(SPACES):
+                cells = []
+            elif self.aligned:
+                cells = line.split()
+            else:
+                cells = line.rstrip("\r\n").split(self.delimiter)
+            yield Record(number, cells, last)
+            number = last + 1
+
+    def _quoted_cells(self, line: str, rest: Iterator[str], number: int) -> tuple[list[str], int]:
+        if self.aligned:
+            line = line.lstrip(" ") if line.count('"') % 2 else line.strip()
+        elif self.delimiter != " " and (' "' in line or '" ' in line):
+            line = self._without_padding(line)
+        reader = csv.reader(
+            chain([line], rest),
+            delimiter=self.delimiter,
+            skipinitialspace=self.aligned,
+            strict=True,
+        )
+        try:
+            return next(reader), reader.line_num
+        except csv.Error as error:
+            if "field limit" in str(error):
+                cause = (
+                    f"a field is longer than {MAX_FIELD:,} characters, or its quote is not closed"
+                )
+            else:
+                cause = (
+                    "a quoted field is not closed where it ends; "
+                    'close it, and write any quote inside it twice ("")'
+                )
+            raise BrokenRecordError(number, cause) from None
+
+    def _without_padding(self, line: str) -> str:
+        """`a, "b" ,c` as `a,"b",c`. DuckDB reads the first form, but the csv module does not."""
+        mark = re.escape(self.delimiter)
+        field = re.compile(rf' *("(?:[^"]|"")*+") *({mark}|\r?\n?\Z)|(?!")[^{mark}]*{mark}')
+        parts, position = [], 0
+        while match := field.match(line, position):
+            parts.append(match[1] + match[2] if match[1] else match[0])
+            position = match.end()
+        return "".join(parts) + line[position:]
+
+
+def is_blank(cells: Sequence[str]) -> bool:
+    # One empty cell was written as "", which is how a file of one column keeps a missing value.
+    return not "".join(cells).strip(SPACES) and cells != [""]
+
+
+def find_syntax(lines: Sequence[str], options: ReadOptions, known: frozenset[str]) -> Syntax:
+    """The delimiter that splits the first lines most evenly, and into names that are known."""
+    lines = list(islice((line for line in lines if line.strip(SPACES)), 200))
+    spaced = [Syntax(" "), Syntax(" ", aligned=True)]
+    if options.delimiter == " ":
+        return max(spaced, key=lambda syntax: _Fit.of(syntax, lines, known).rows)
+    if options.delimiter:
+        return Syntax(options.delimiter)
+
+    fits = {syntax: _Fit.of(syntax, lines, known) for syntax in map(Syntax, _DELIMITERS)}
+    tables = {syntax: fit for syntax, fit in fits.items() if fit.width > 1 or fit.names > 1}
+    if not any(fit.names for fit in tables.values()) or not tables:
+        if _Fit.of(Syntax(WHOLE_LINE), lines[:1], known).names and options.header:
+            return Syntax(WHOLE_LINE)
+        if len(options.names or ()) == 1 and not any(f.rows == len(lines) for f in tables.values()):
+            return Syntax(WHOLE_LINE)
+    if tables:
+        return max(tables, key=lambda syntax: (tables[syntax].names, tables[syntax].rows))
+
+    # Spaces are in all prose, so they separate only where nothing else does and the rows agree.
+    fits = {syntax: _Fit.of(syntax, lines, known) for syntax in spaced}
+    syntax = max(fits, key=lambda syntax: (fits[syntax].rows, -fits[syntax].width))
+    fit = fits[syntax]
+    even = fit.names or (len(lines) > 1 and fit.opens and fit.rows >= 0.9 * len(lines))
+    return syntax if fit.width > 1 and even else Syntax(",")
+
+
+class _Fit(NamedTuple):
+    width: int  # the usual number of cells
+    rows: int  # how many rows have that many
+    names: int  # the most known names in one row
+    opens: bool  # the first row has the usual width
+
+    @classmethod
+    def of(cls, syntax: Syntax, lines: Sequence[str], known: frozenset[str]) -> "_Fit":
+        try:
+            rows = [record.cells for record in syntax.records(lines)]
+        except BrokenRecordError as error:
+            # The sample may end inside a quoted field, or the quotes may be mere text.
+            rows = [record.cells for record in syntax.records(lines[: error.line - 1])]
+            if len(rows) < 10:
+                rows = [record.cells for record in replace(syntax, quoted=False).records(lines)]
+        widths = Counter(map(len, rows))
+        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        names = max((len(known & set(map(name_key, row))) for row in rows[:30]), default=0)
+        # Rows are counted as lines, so that a delimiter gains nothing by cutting through quotes.
+        agreeing = len(lines) - (len(rows) - widths[width])
+        return cls(width, agreeing, names, bool(rows) and len(rows[0]) == width)
+
+
+def quotes_are_syntax(syntax: Syntax, lines: Iterable[str], sample_lines: int) -> bool:
+    """Whether a program quoted this file's fields, or the quotes belong to free text.
+
+    Text saved with tabs is often not quoted at all. A quote that opens one message and another
+    that ends a later one would then swallow the rows between them.
+    """
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    mark, proven = syntax.delimiter, False
+    try:
+        for record in syntax.records(remembered()):
+            if len(taken) > 1:
+                counts = {line.count(mark) for line in taken if line.strip(SPACES)}
+                if len(counts) == 1 and 0 not in counts:
+                    return False
+            if not proven and '"' in taken[0]:
+                # Only a program quotes the first line's names, doubles quotes or wraps a line end.
+                doubled = '""' in taken[0] and '""' not in "".join(record.cells)
+                proven = doubled or len(taken) > 1 or (record.line == 1 and taken[0][0] == '"')
+            if proven and record.line >= sample_lines:
+                break
+            taken.clear()
+    except BrokenRecordError:
+        if not proven or len(taken) == 1:
+            return False
+    return True

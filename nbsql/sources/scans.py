@@ -1,0 +1,83 @@
+"""What every reader is given, and what it gives back."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nbsql.dialects import DUCKDB
+from nbsql.dialects.duckdb import SPACES
+from nbsql.errors import InputError
+from nbsql.relations import Relation, name_key
+from nbsql.sources.options import ReadOptions
+
+if TYPE_CHECKING:
+    from nbsql.engines.duckdb import DuckDBEngine
+
+quote, literal = DUCKDB.identifier, DUCKDB.literal
+
+#: How the name starts of a column that holds data under no name. Its position follows, from 1.
+UNNAMED = "unnamed_"
+
+
+class Care(IntEnum):
+    """How much a scan takes on trust. One that meets a surprise fails, and the next is tried."""
+
+    TRUSTING = 0  # the whole file is like its first and last lines
+    FILTERING = 1  # any row may be empty
+    CHECKING = 2  # Python reads every line first
+
+
+Scan = Callable[[Care], Relation]
+
+
+@dataclass
+class Reading:
+    options: ReadOptions
+    engine: "DuckDBEngine"
+    #: Names that the caller will look for.
+    expected: Sequence[str]
+    #: Holds scratch files and registered frames until the work is done.
+    resources: ExitStack = field(default_factory=ExitStack)
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        return frozenset(map(name_key, self.expected))
+
+    @cached_property
+    def _scratch(self) -> Path:
+        return Path(self.resources.enter_context(self.engine.scratch()))
+
+    def scratch_file(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch)) / "rows"
+
+
+def path_literal(path: Path) -> str:
+    """DuckDB takes every path as a pattern, and expands a leading ~."""
+    return literal(re.sub(r"[*?\[]", r"[\g<0>]", path.absolute().as_posix()))
+
+
+def column_names(given: Iterable[object], where: str) -> list[str]:
+    """Trim names, name the unnamed, and refuse two that could not be told apart."""
+    names = [
+        str(name).strip(SPACES + "\ufeff") or f"{UNNAMED}{position}"
+        for position, name in enumerate(given, 1)
+    ]
+    positions: dict[str, int] = {}
+    for position, name in enumerate(names, 1):
+        if (first := positions.setdefault(name_key(name), position)) != position:
+            raise InputError(
+                f"{where}: columns {first} and {position} are both named {name!r}; rename one"
+            )
+    return names
+
+
+def renamed(source: str, names: Iterable[tuple[str, str]], where: str = "") -> str:
+    """Select each (expression, name) from a source, in the form of `Relation.sql`."""
+    items = ", ".join(f"{expression} as {quote(name)}" for expression, name in names)
+    return f"(select {items} from {source}{where and f' where {where}'})"
