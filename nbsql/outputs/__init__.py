@@ -69,7 +69,7 @@ def write_csv(
     *,
     before_publish: Callable[[], None] | None = None,
 ) -> None:
-    """Write CSV to a stream, by way of a scratch file, so that a query that fails writes nothing."""
+    """Write CSV to a stream, by way of a scratch file, so a query that fails writes nothing."""
     with engine.scratch() as scratch:
         spool = Path(scratch) / "rows.csv"
         _copy(engine, select, spool, _CSV)

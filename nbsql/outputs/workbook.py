@@ -98,7 +98,7 @@ def _fits_a_number(value: object) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
     if isinstance(value, int):
-        return abs(value) < 10**_MAX_DIGITS
+        return len(str(abs(value))) <= _MAX_DIGITS
     return isinstance(value, Decimal) and len(value.normalize().as_tuple().digits) <= _MAX_DIGITS
 
 

@@ -15,10 +15,12 @@ from nbsql.sources.scans import Reading, literal, path_literal, renamed
 _LINE_BYTES = 2_000_000
 
 
-def read_csv(
-    path: Path, width: int, syntax: Syntax, *, skip: int, line_end: str, longest: int = 0
-) -> str:
-    """A scan whose columns are f0, f1, ..., all text."""
+def read_csv(path: Path, width: int, syntax: Syntax, *, skip: int, longest: int = 0) -> str:
+    """A scan whose columns are f0, f1, ..., all text.
+
+    Only the line end is left to DuckDB, which takes the file's first. Told to expect CRLF, it
+    returns no rows at all (1.4 to 2.0).
+    """
     fields = ", ".join(f"'f{position}': 'varchar'" for position in range(width))
     quote = '"' if syntax.quoted else ""
     settings = {
@@ -28,7 +30,6 @@ def read_csv(
         "delim": syntax.delimiter,
         "quote": quote,
         "escape": quote,
-        "new_line": line_end.encode("unicode_escape").decode(),
         "comment": "",
         "nullstr": "",
         "encoding": "utf-8",
@@ -52,7 +53,7 @@ def clean_copy(
     path, width = reading.scratch_file(), len(layout.names)
     empty, longest, has_lines = set(layout.optional), 0, False
     with path.open("w", encoding="utf-8", newline="") as stream:
-        # The first line is skipped, so that no row's first character is taken for a byte-order mark.
+        # A line to skip, which shows DuckDB the line end before any field can hold another.
         stream.write("rows\n")
         write = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_ALL).writerow
         for line, cells, last_line in layout.rows(records()):
@@ -69,7 +70,7 @@ def clean_copy(
                     )
     longest *= 4  # characters to bytes, at worst
     unusual = has_lines or longest > _LINE_BYTES
-    scan = read_csv(path, width, Syntax(","), skip=1, line_end="\n", longest=longest * unusual)
+    scan = read_csv(path, width, Syntax(","), skip=1, longest=longest * unusual)
     return text_relation(scan, "", layout, empty, records, label)
 
 

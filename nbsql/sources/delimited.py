@@ -19,11 +19,11 @@ from nbsql.sources.layout import Layout, filled, find_layout
 from nbsql.sources.records import (
     WHOLE_LINE,
     BrokenRecordError,
+    Quoting,
     Record,
-    Syntax,
+    find_quoting,
     find_syntax,
     is_blank,
-    quotes_are_syntax,
 )
 from nbsql.sources.scans import Care, Reading, Scan, literal
 from nbsql.sources.shapes import may_be_total
@@ -79,9 +79,14 @@ class _Text:
             name = {"\t": "tabs", " ": "spaces"}.get(syntax.delimiter, repr(syntax.delimiter))
             self.assumed += (f"separated by {name}",)
         free_text = syntax.delimiter in ("\t", "|", WHOLE_LINE) and file.contains(b'"')
-        if free_text and not quotes_are_syntax(syntax, self.lines(), len(first)):
+        quoting = find_quoting(syntax, self.lines(), first) if free_text else None
+        if quoting in (Quoting.NONE, Quoting.STRAY):
             self.syntax = replace(syntax, quoted=False)
+        if quoting is Quoting.STRAY:
             self.assumed += ("quotes are part of the text",)
+        padded = re.compile(f'(^|{re.escape(syntax.delimiter)})  +"')
+        #: Columns are lined up with spaces, which only Python's reader takes apart.
+        self.lined_up = syntax.aligned or any(padded.search(s) for s in first if '  "' in s)
 
     def lines(self) -> Iterator[str]:
         return islice(self.file.lines(), self.skipped, None)
@@ -103,7 +108,8 @@ class _Text:
 
     def head(self) -> tuple[list[Record], bool]:
         """The first records, and whether they are all that there is."""
-        head, size, rows = [], 0, 0
+        head: list[Record] = []
+        size = rows = 0
         for record in self.records():
             if size > SAMPLE_BYTES and rows > _SAMPLE_ROWS:
                 return head, False
@@ -128,13 +134,13 @@ def _care_needed(
     text: _Text, layout: Layout, head: Sequence[Record], rows: Sequence[Record], whole: bool
 ) -> Care:
     """Spare the work a scan that is bound to fail, or that DuckDB would get wrong in silence."""
-    if whole or not rows or text.syntax.aligned:
+    if whole or not rows or text.lined_up:
         return Care.CHECKING
     body = [record.cells for record in head if record.line > layout.start]
     tail = text.tail()
     if (
         # DuckDB skips lines, not records, and counts one kind of line end.
-        any(record.last_line > record.line for record in head if record.line <= layout.start)
+        any(record.last_line > record.line for record in head[: len(head) - len(body) or 1])
         or len(text.line_ends(max(layout.start, 1))) != 1
         or any(layout.is_header(cells) for cells in body)
         or any(may_be_total(cells) and layout.sample.is_total(cells) for cells in tail)
@@ -146,45 +152,34 @@ def _care_needed(
 
 
 def _direct(text: _Text, layout: Layout, rows: Sequence[Record], care: Care) -> Relation:
-    """DuckDB's scan of the file itself."""
-    width = min(len(layout.names), *(len(row.cells) for row in rows))
-    used = {
-        at for at in layout.optional if any(filled("".join(r.cells[at : at + 1])) for r in rows)
-    }
-    width = max(width, max(used, default=-1) + 1)
-    empty = set(layout.optional) - used
-    (line_end,) = text.line_ends(1)
-    source = read_csv(text.file.path, width, text.syntax, skip=layout.start, line_end=line_end)
+    """DuckDB's scan of the file itself. It lets a row have empty fields past the last column."""
 
-    fail = f"error({literal(SURPRISE)})"
-    surprises = [_holds_data(f"f{at}") for at in sorted(empty) if at < width]
+    def fills(position: int) -> Iterator[bool]:
+        return (position < len(row.cells) and filled(row.cells[position]) for row in rows)
+
+    empty = {position for position in layout.optional if not any(fills(position))}
+    shortest = min(len(layout.names), *(len(row.cells) for row in rows))
+    width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
+    source = read_csv(text.file.path, width, text.syntax, skip=layout.start)
+
+    surprises = [_holds_data(position) for position in sorted(empty) if position < width]
     if len(layout.header) > 1 and width > 1:
-        at = next(at for at in (1, 0, *range(2, width)) if filled(layout.header[at]))
-        pair = (
-            {0: layout.header[0], at: layout.header[at]}
-            if layout.header[0]
-            else {at: layout.header[at]}
-        )
-        surprises.append(
-            " and ".join(
-                f"ltrim(f0, '\ufeff\"') = {literal(name)}"
-                if at == 0
-                else f"f{at} = {literal(name)}"
-                for at, name in sorted(pair.items(), reverse=True)
-            )
-        )
+        first, second = (literal(name) for name in layout.header[:2])
+        unmarked = "trim(coalesce(f0, ''), '\ufeff\"')"
+        surprises.append(f"coalesce(f1, '') = {second} and {unmarked} = {first}")
     # To see that a row is empty takes all its columns, which would stop DuckDB from skipping those
-    # that a query does not use. To see that it is not takes one.
-    full = (at for at in range(width) if all(filled("".join(r.cells[at : at + 1])) for r in rows))
+    # that a query does not use. To see that it is not takes one that is always filled.
+    full = (position for position in range(width) if all(fills(position)))
     witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
-    otherwise = fail if witnesses or width == 1 else "false"
+    fail = f"error({literal(SURPRISE)})"
     cases = [f"when {surprise} then {fail}" for surprise in surprises]
-    cases += [f"when {_holds_data(f'f{at}')} then true" for at in witnesses or range(width)]
-    where = f"case {' '.join(cases)} else {otherwise} end"
+    cases += [f"when {_holds_data(position)} then true" for position in witnesses or range(width)]
+    where = f"case {' '.join(cases)} else {fail if witnesses or width == 1 else 'false'} end"
     return text_relation(source, where, layout, empty, text.records, text.file.label)
 
 
-def _holds_data(field: str) -> str:
+def _holds_data(position: int) -> str:
+    field = f"f{position}"
     # The comparison settles nearly every row by its first byte, far faster than trim.
     trimmed = f"trim({field}, {literal(SPACES)}) <> ''"
     return f"case when {field} between '!' and '~' then true else {trimmed} end"

@@ -45,6 +45,7 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
             raise InputError(f"{label} has no columns")
         return no_rows(column_names(reading.expected, label), label)
     names = column_names(given or (), label)
+    source: str
     if _is(frame, "pandas", "DataFrame"):
         source = keep(engine.register(_for_duckdb(frame)))
     elif _is(frame, "duckdb", "DuckDBPyRelation"):
@@ -88,12 +89,13 @@ def _read_once(stream: Any, reading: Reading) -> str:
 
 
 def _from_relation(relation: Any, reading: Reading) -> str:
-    """It runs once, on its own connection, which may or may not be the engine's."""
-    path = reading.scratch_file()
-    relation.write_parquet(str(path))
-    from nbsql.sources.scans import path_literal
-
-    return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
+    try:
+        return _read_once(relation, reading)
+    except InputError as error:
+        if "connection" not in str(error).lower():
+            raise
+    # It belongs to another connection, which runs it and sends the rows over.
+    return _read_once(_Stream(relation), reading)
 
 
 def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":

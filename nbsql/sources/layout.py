@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median_high
+from itertools import pairwise
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
@@ -84,6 +84,11 @@ def filled(cell: str) -> bool:
     return bool(cell.strip(SPACES))
 
 
+def _median(counts: Iterable[int]) -> int:
+    ordered = sorted(counts)
+    return ordered[len(ordered) // 2]
+
+
 def _extent(cells: Sequence[str]) -> int:
     """The number of cells up to the last that is filled."""
     return max((position for position, cell in enumerate(cells, 1) if filled(cell)), default=0)
@@ -129,7 +134,7 @@ def _without_header(
     rows: list[Record], names: tuple[str, ...] | None, place: str, skipped: int
 ) -> Layout:
     if names is None:
-        width = median_high(len(row.cells) for row in rows)
+        width = _median(len(row.cells) for row in rows)
         extent = max(_extent(row.cells) for row in rows)
         numbered = tuple(f"c{position}" for position in range(1, width + 1))
         return Layout(place, numbered, frozenset(range(extent, width)), (), skipped, Sample(rows))
@@ -148,13 +153,13 @@ def _known_names(cells: Sequence[str], known: frozenset[str]) -> int:
 def _header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
     """How many rows stand above the header. Only rows unlike those of the table can be titles."""
     counts = [sum(map(filled, row.cells)) for row in rows]
-    usual = max(median_high(counts), min(2, max(counts[:_MOST_TITLE_ROWS])))
+    usual = max(_median(counts), min(2, max(counts[:_MOST_TITLE_ROWS])))
     top = range(min(len(rows), _MOST_TITLE_ROWS))
     first_full = next((at for at in top if counts[at] >= usual), 0)
 
     def set_apart(at: int) -> bool:
         """There is a gap above the row, in a file that is not double-spaced."""
-        gaps = [b.line > a.last_line + 1 for a, b in zip(rows[at - 1 :], rows[at : at + 3])]  # noqa: B905
+        gaps = [b.line > a.last_line + 1 for a, b in pairwise(rows[max(at - 1, 0) : at + 3])]
         return at > 0 and gaps[0] and not (len(gaps) > 1 and all(gaps))
 
     candidates = [at for at in top if at <= first_full or set_apart(at)]
@@ -163,7 +168,7 @@ def _header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
         best <= first_full or not Sample(rows[best + 1 :]).resembles(rows[best].cells)
     ):
         return best
-    if median_high(len(row.cells) for row in rows) == 1:
+    if _median(len(row.cells) for row in rows) == 1:
         return 0
     if apart := [at for at in range(1, first_full + 1) if set_apart(at)]:
         return apart[-1] if counts[apart[-1]] > 1 else first_full

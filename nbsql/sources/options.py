@@ -1,6 +1,7 @@
 """What a user can say about a file, where the file cannot say it."""
 
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nbsql.errors import UsageError
@@ -52,8 +53,9 @@ class ReadOptions:
 LAYOUT = ("names", "header", "skip")
 
 
-def _names(given: tuple[str, ...]) -> tuple[str, ...]:
-    names = tuple(str(name).strip() for name in (given.split(",") if type(given) is str else given))
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    typed = given.split(",") if isinstance(given, str) else given
+    names = tuple(str(name).strip() for name in typed)
     if not names or not all(names):
         raise UsageError("--names has an empty name; give one for each column, as in a,b,c")
     seen = set()

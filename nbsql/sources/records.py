@@ -1,10 +1,11 @@
-"""Lines of text to lists of cells: which delimiter a file uses, and whether quotes mean anything."""
+"""Lines of text to lists of cells: which delimiter a file uses, and what its quotes mean."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -146,34 +147,43 @@ class _Fit(NamedTuple):
         return cls(width, agreeing, names, bool(rows) and len(rows[0]) == width)
 
 
-def quotes_are_syntax(syntax: Syntax, lines: Iterable[str], sample_lines: int) -> bool:
-    """Whether a program quoted this file's fields, or the quotes belong to free text.
+class Quoting(Enum):
+    NONE = auto()  # no field starts with a quote
+    FIELDS = auto()  # a program quoted the fields that need it
+    STRAY = auto()  # some fields start with a quote, as free text may
+
+
+def find_quoting(syntax: Syntax, lines: Iterable[str], sample: Sequence[str]) -> Quoting:
+    """What quotes mean in a file, reading past its sample only while that is in doubt.
 
     Text saved with tabs is often not quoted at all. A quote that opens one message and another
     that ends a later one would then swallow the rows between them.
     """
-    taken: list[str] = []
+    mark, taken = syntax.delimiter, []
 
     def remembered() -> Iterator[str]:
         for line in lines:
             taken.append(line)
             yield line
 
-    mark, proven = syntax.delimiter, False
+    counts = Counter(line.count(mark) for line in sample if mark in line)
+    whole_rows = {count for count, _ in counts.most_common(1)}
+    quoting, proven = Quoting.NONE, False
     try:
         for record in syntax.records(remembered()):
-            if len(taken) > 1:
-                counts = {line.count(mark) for line in taken if line.strip(SPACES)}
-                if len(counts) == 1 and 0 not in counts:
-                    return False
-            if not proven and '"' in taken[0]:
-                # Only a program quotes the first line's names, doubles quotes or wraps a line end.
-                doubled = '""' in taken[0] and '""' not in "".join(record.cells)
-                proven = doubled or len(taken) > 1 or (record.line == 1 and taken[0][0] == '"')
-            if proven and record.line >= sample_lines:
+            if (quotes := taken[0].count('"')) and (
+                len(taken) > 1 or quotes != "".join(record.cells).count('"')
+            ):
+                if record.line == 1 and len(taken) == 1 and quotes == 2 * len(record.cells) > 2:
+                    return Quoting.FIELDS
+                spanned = {line.count(mark) for line in taken if line.strip(SPACES)}
+                if len(taken) > 1 and spanned == whole_rows:
+                    return Quoting.STRAY
+                # Only a program doubles a quote, or wraps a line end in quotes.
+                quoting, proven = Quoting.FIELDS, proven or len(taken) > 1 or '""' in taken[0]
+            if proven and record.line >= len(sample):
                 break
             taken.clear()
     except BrokenRecordError:
-        if not proven or len(taken) == 1:
-            return False
-    return True
+        return Quoting.STRAY
+    return quoting

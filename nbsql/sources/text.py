@@ -40,7 +40,7 @@ class File:
             return any(byte in chunk for chunk in iter(lambda: stream.read(CHUNK), b""))
 
     def _undecodable(self, encoding: str) -> InputError:
-        codecs.register_error("nbsql-mark", lambda error: ("\udfff", error.end))  # type: ignore[attr-defined]
+        codecs.register_error("nbsql-mark", lambda error: ("\udfff", error.end))
         number = 1
         try:
             with self.path.open(encoding=encoding, errors="nbsql-mark", newline="") as stream:

@@ -1,8 +1,9 @@
 """A sheet of a workbook, read as the text that its cells would be in a CSV file."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from nbsql.errors import InputError, did_you_mean
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 _SAMPLE_ROWS = 1000
-Cells = list[list[object]]
+Cells = Sequence[Sequence[object]]
 
 
 def scan(file: File, reading: Reading) -> Scan | None:
@@ -41,7 +42,7 @@ def scan(file: File, reading: Reading) -> Scan | None:
             texts = [_text(cell, decimal) for cell in row]
             yield Record(number, texts if any(texts) else [], number)
 
-    head = [record for record, _ in zip(records(), range(_SAMPLE_ROWS), strict=False)]
+    head = list(islice((record for record in records() if record.cells), _SAMPLE_ROWS))
     place = f"{file.label}, sheet {name!r}, row"
     layout = find_layout(head, options, reading.known, place, skipped)
     if layout is None:
@@ -56,8 +57,7 @@ def _sheet(book: "CalamineWorkbook", label: str, reading: Reading) -> tuple[str,
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def cells(name: str) -> Cells:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        return rows  # type: ignore[return-value]
+        return book.get_sheet_by_name(name).to_python(skip_empty_area=False)
 
     if (typed := reading.options.sheet) is not None:
         for name in book.sheet_names:
