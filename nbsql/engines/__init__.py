@@ -35,7 +35,7 @@ def connect(
     if scheme in ("postgresql", "postgres", "sqlite") or "sqlalchemy" in packages:
         from nbsql.engines import alchemy_open
 
-        return alchemy_open.connect(db, resources, write=write, create=create)
+        return alchemy_open.connect(db, resources, create=create)
     if scheme in ("spark", "sc") or "pyspark" in packages:
         from nbsql.engines import spark_open
 
@@ -45,6 +45,10 @@ def connect(
             f"nbsql has no engine for {scheme}://; --db takes a DuckDB file, or a URL that starts "
             "with postgresql://, sqlite:///, spark:// or sc://"
         )
+
+    if isinstance(db, str) and re.search(r"://|^\w\w+:.*@|\bpassword=", db):
+        # As a file's name it would be quoted in messages, password and all.
+        raise UsageError("the database URL is malformed; it starts like postgresql://USER@HOST")
 
     import duckdb
 

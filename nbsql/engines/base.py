@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
-from nbsql.errors import Error, InputError, UsageError
+from nbsql.errors import Error, InputError, StorageError, UsageError
 from nbsql.relations import Column
 
 if TYPE_CHECKING:
@@ -243,6 +243,16 @@ def still_locked(label: str, holder: str = "another writer") -> str:
         f"{label} is still locked by {holder} after {lock_timeout():g} s; "
         "try again, or raise NBSQL_LOCK_TIMEOUT"
     )
+
+
+def missing_extra(engine: str, package: str, extra: str) -> StorageError:
+    return StorageError(
+        f'{engine} needs {package}; run pip install ".[{extra}]" in the folder of nbsql\'s source'
+    )
+
+
+def one_line(message: object) -> str:
+    return " ".join(str(message).split())
 
 
 _PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^."`\0]+'

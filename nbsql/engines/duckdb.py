@@ -18,6 +18,7 @@ from nbsql.engines.base import (
     ObjectType,
     Resources,
     lock_timeout,
+    one_line,
     still_locked,
     unique_name,
 )
@@ -222,8 +223,7 @@ def _from_json(field: Field) -> str:
 
 def translate(error: duckdb.Error, label: str) -> Error:
     """One line in nbsql's terms. The whole of DuckDB's message stays in `__cause__`."""
-    paragraph = re.sub(r"^[\w ]+ Error: ", "", str(error)).split("\n\n")[0]
-    message = " ".join(line.strip() for line in paragraph.splitlines())
+    message = one_line(re.sub(r"^[\w ]+ Error: ", "", str(error)).split("\n\n")[0])
     if isinstance(error, duckdb.OutOfMemoryException):
         return StorageError(f"out of memory: {message}; raise --memory-limit or lower --threads")
     if "read-only mode" in message:

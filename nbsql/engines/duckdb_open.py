@@ -106,7 +106,7 @@ def _set_up(
         )
         _limit(engine, "threads", resources.threads, "a whole number from 1")
         _limit(engine, "memory_limit", resources.memory_limit, "a size such as 500MB or 4GB")
-        # DuckDB opens a Parquet file, whatever its name, as a view in a database in memory.
+        # DuckDB opens some data files as a view in a database in memory, where writes vanish.
         stored = "select path from duckdb_databases() where database_name = current_database()"
         if path and engine.rows(stored)[0][0] in (None, ":memory:"):
             raise InputError(f"{label} holds data, not a DuckDB database; give it as the source")

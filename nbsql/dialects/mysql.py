@@ -1,0 +1,87 @@
+"""The dialect of exports for MariaDB and MySQL. A list is a JSON array."""
+
+from nbsql.dialects.base import Dialect
+from nbsql.dialects.duckdb import SPACES
+
+# The usual collations ignore case and accents.
+_EXACT = "(convert({0} using utf8mb4) collate utf8mb4_bin)"
+_ITEM = "longtext character set utf8mb4 collate utf8mb4_bin path '$'"
+# GROUP_CONCAT would cut a long text short. Inside an item, a quote has a backslash before it.
+_SPACED = (
+    r"""json_unquote(regexp_replace(regexp_replace(nullif({0}, '[]'), '^.|.\\z', ''),"""
+    r""" '(?<!\\\\)", ?"', ' '))"""
+)
+
+
+def _rows(array: str, alias: str) -> str:
+    columns = f"nbsql_at for ordinality, nbsql_item {_ITEM}"
+    return f"json_table({array}, '$[*]' columns ({columns})) as {alias}"
+
+
+DIALECT = Dialect(
+    name="mysql",
+    types={"text": "char", "float": "double", "integer": "signed", "boolean": "signed"},
+    quote="`",
+    escapes=(("\\", "\\\\"), ("'", "''"), ("\0", "\\0")),
+    max_joins=60,
+    max_columns=1000,
+    phrases={
+        "double": "{0}",
+        "infinity": "1e300",
+        "greatest": "greatest({0})",
+        # A cast reads any prefix, and turns an overflow into the largest double.
+        "try_number": (
+            r"case when {0} regexp '^[ \t\r\n]*[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)"
+            r"([eE][-+]?[0-9]+)?[ \t\r\n]*$' and abs(cast({0} as double)) < 1.7976931348623157e308"
+            " then cast({0} as double) end"
+        ),
+        "variance": "var_pop({0})",
+        "concat": "concat({0}, {1})",
+        "trim": f"regexp_replace({_EXACT}, '^[{SPACES}]+|[{SPACES}]+$', '')",
+        # There is no function for it, so a letter followed by a separate accent stays so.
+        "compose": "{0}",
+        "fold": (
+            "replace(replace(lower(convert({0} using utf8mb4) collate utf8mb4_unicode_520_ci)"
+            " collate utf8mb4_bin, 'ς', 'σ'), 'ß', 'ss')"
+        ),
+        "whole": (
+            r"case when {0} regexp '^-?[0-9]+[.]0+\\z' then substring_index({0}, '.', 1)"
+            " else {0} end"
+        ),
+        "matches": (f"({_EXACT} regexp " r"regexp_replace({1}, '[$](?=[|)]|\\z)', '(?![^a]|a)'))"),
+        "binary": _EXACT,
+        "words": (
+            """replace(concat('["', replace(trim(regexp_replace("""
+            + _EXACT
+            + r""", '[^\\p{{L}}\\p{{M}}\\p{{N}}]+', ' ')), ' ', '","'), '"]'), '""', '')"""
+        ),
+        "without": (
+            f"(select json_arrayagg(nbsql_item) from {_rows('{0}', 'nbsql_kept')}"
+            " where not json_contains(json_array({1}), json_quote(nbsql_item)))"
+        ),
+        "runs": (
+            f"(select json_arrayagg(substring_index(substring_index({_SPACED}, ' ', nbsql_at),"
+            f" ' ', -{{1}})) from {_rows('{0}', 'nbsql_ends')} where nbsql_at >= {{1}})"
+        ),
+        "spaced": f"coalesce({_SPACED}, '')",
+        "slices": (
+            "(select json_arrayagg(substr({0}, nbsql_at, {1})) from "
+            + _rows("concat('[0', repeat(',0', char_length({0})), ']')", "nbsql_starts")
+            + " where nbsql_at + {1} - 1 <= char_length({0}))"
+        ),
+        "unique": (
+            f"(select json_arrayagg(nbsql_first.nbsql_item) from {_rows('{0}', 'nbsql_first')}"
+            f" where nbsql_first.nbsql_at = (select min(nbsql_same.nbsql_at)"
+            f" from {_rows('{0}', 'nbsql_same')}"
+            " where binary nbsql_same.nbsql_item = binary nbsql_first.nbsql_item))"
+        ),
+        "item": "nbsql_items.nbsql_item",
+        "items": f"cross join {_rows('{0}', 'nbsql_items')}",
+        "row_id": "row_number() over ()",
+        "row_number": "row_number() over ()",
+        "once": "",
+        "anew": "",
+        "fence": "limit 18446744073709551615",
+        "broadcast": "",
+    },
+)

@@ -1,0 +1,73 @@
+"""PostgreSQL's dialect, for a UTF-8 database on a server built with ICU. A list is an array."""
+
+from nbsql.dialects.base import Dialect
+from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.letters import word_characters
+
+
+def _is_number(digits: int, exponent_digits: int) -> str:
+    blank = r"[ \t\r\n]*"
+    exponent = "([eE][-+]?0*[0-9]{{1," + str(exponent_digits) + "}})?"
+    pattern = f"^{blank}[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+){exponent}{blank}$"
+    return f"octet_length({{0}}) < {digits} and {{0}} ~ '{pattern}'"
+
+
+DIALECT = Dialect(
+    name="postgresql",
+    types={"text": "text", "float": "double precision", "integer": "bigint", "boolean": "boolean"},
+    # PostgreSQL's text cannot hold NUL, which would also cut the statement short.
+    escapes=(("'", "''"), ("\0", "\ufffd")),
+    max_columns=1600,
+    phrases={
+        "double": "cast({0} as float8)",
+        "infinity": "cast('infinity' as float8)",
+        "greatest": "greatest({0})",
+        # A cast raises on overflow and on underflow, so extremes are first read as decimals.
+        "try_number": (
+            "case when " + _is_number(200, 2) + " then cast({0} as float8)"
+            " when " + _is_number(5000, 4) + " then case"
+            " when abs(cast({0} as numeric)) < 2.5e-324 then 0"
+            " when abs(cast({0} as numeric)) <= 1.7976931348623158e308 then cast({0} as float8)"
+            " end end"
+        ),
+        "variance": "var_pop({0})",
+        "concat": "({0} || {1})",
+        "trim": "btrim({0}, '" + SPACES + "')",
+        "compose": "normalize({0}, nfc)",
+        # The database's own collation may know the case of ASCII letters only.
+        "fold": (
+            "(replace(replace(lower(replace({0}, 'İ', 'i') collate \"und-x-icu\") collate \"C\","
+            " 'ς', 'σ'), 'ß', 'ss'))"
+        ),
+        "whole": r"regexp_replace({0}, '^(-?[0-9]+)[.]0+$', '\1')",
+        "matches": "({0} ~ {1})",
+        "binary": '({0} collate "C")',
+        "words": "array_remove(regexp_split_to_array({0}, '[^" + word_characters() + "]+'), '')",
+        "without": (
+            "array(select nbsql_item from unnest({0}) as nbsql_item"
+            " where nbsql_item <> all (cast(array[{1}] as text[])))"
+        ),
+        "runs": (
+            "array(select array_to_string({0}[nbsql_at:nbsql_at + {1} - 1], ' ')"
+            " from generate_series(1, cardinality({0}) - {1} + 1) as nbsql_at)"
+        ),
+        "spaced": "array_to_string({0}, ' ')",
+        "slices": (
+            "array(select substr({0}, nbsql_at, {1})"
+            " from generate_series(1, length({0}) - {1} + 1) as nbsql_at)"
+        ),
+        "unique": "array(select distinct unnest({0}))",
+        "item": "unnest({0})",
+        "items": "",
+        "split": "string_to_array({0}, ' ')",
+        "unpivot": "unnest(array[{0}]) as feature, unnest(array[{1}]) as value",
+        "row_id": "row_number() over ()",
+        "row_number": "row_number() over ()",
+        "position": "array_position(array[{0}], {1})",
+        "at": "(array[{0}])[{1}]",
+        "once": "materialized",
+        "anew": "not materialized",
+        "fence": "offset 0",
+        "broadcast": "",
+    },
+)

@@ -1,0 +1,85 @@
+"""Spark SQL's dialect. A list is an array."""
+
+from nbsql.dialects.base import Dialect
+from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.letters import compositions
+
+
+def _starts(count: str) -> str:
+    # sequence(1, 0) would count down.
+    return f"slice(sequence(1, greatest({count}, 1)), 1, greatest({count}, 0))"
+
+
+def _compose() -> str:
+    """Spark has no NFC, so join each accent to the letter before it by looking the pair up.
+
+    Unlike NFC, this leaves Hangul's parts apart, and takes accents in the order that they come.
+    """
+    pairs = compositions()
+    accents = "".join(sorted({accent for _, accent in pairs}))
+    table = "".join(f" {pair}{joined}" for pair, joined in pairs.items())
+    # Where the pair is not in the table, this is the space that the table starts with.
+    joined = (
+        f"left(substring_index('{table}', ' ' || right(' ' || nbsql_done, 1) || nbsql_next, -1), 1)"
+    )
+    return (
+        f"case when {{0}} rlike '[{accents}]' then aggregate("
+        f"regexp_extract_all({{0}}, '[{accents}]|[^{accents}]+', 0), '',"
+        " (nbsql_done, nbsql_next) -> coalesce("
+        f"left(nbsql_done, length(nbsql_done) - 1) || nullif({joined}, ' '),"
+        " nbsql_done || nbsql_next)) else {0} end"
+    )
+
+
+DIALECT = Dialect(
+    name="spark",
+    types={"text": "string", "float": "double", "integer": "bigint", "boolean": "boolean"},
+    quote="`",
+    # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
+    escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000")),
+    phrases={
+        "double": "{0}",
+        "infinity": "cast('infinity' as double)",
+        "greatest": "greatest({0})",
+        # Java would also read 1d, 2f and 0x1p3.
+        "try_number": "case when not {0} rlike '[dDfFxX]' then try_cast({0} as double) end",
+        "variance": "var_pop({0})",
+        "concat": "({0} || {1})",
+        "trim": "btrim({0}, '" + SPACES + "')",
+        "compose": _compose(),
+        "fold": "replace(replace(lower(replace({0}, 'İ', 'i')), 'ς', 'σ'), 'ß', 'ss')",
+        "whole": r"regexp_replace({0}, r'^(-?[0-9]+)[.]0+\z', '$1')",
+        # Java's $ would also match before a final line break.
+        "matches": r"regexp_like({0}, regexp_replace({1}, r'[$](?=[|)]|\z)', r'\\z'))",
+        "binary": "collate({0}, 'UTF8_BINARY')",
+        "words": r"regexp_extract_all({0}, r'[\pL\pM\pN]+', 0)",
+        "without": (
+            "filter({0}, nbsql_item ->"
+            " not array_contains(cast(array({1}) as array<string>), nbsql_item))"
+        ),
+        "runs": (
+            "transform(" + _starts("size({0}) - {1} + 1") + ","
+            " nbsql_at -> array_join(slice({0}, nbsql_at, {1}), ' '))"
+        ),
+        "spaced": "array_join({0}, ' ')",
+        "slices": (
+            "transform(" + _starts("length({0}) - {1} + 1") + ","
+            " nbsql_at -> substr({0}, nbsql_at, {1}))"
+        ),
+        "unique": "array_distinct({0})",
+        "item": "explode({0})",
+        "items": "",
+        "split": "split({0}, ' ')",
+        "unpivot": "inline(arrays_zip(array({0}), array({1}))) as (feature, value)",
+        "row_id": "monotonically_increasing_id()",
+        "row_number": "row_number() over (order by monotonically_increasing_id())",
+        "all_but": "* except ({0})",
+        "fail": "raise_error({0})",
+        "position": "nullif(array_position(array({0}), {1}), 0)",
+        "at": "element_at(array({0}), cast({1} as int))",
+        "once": "",
+        "anew": "",
+        "fence": "",
+        "broadcast": "/*+ broadcast({0}) */",
+    },
+)

@@ -1,0 +1,56 @@
+"""SQLite's dialect. A list is a JSON array."""
+
+from nbsql.dialects.base import Dialect
+from nbsql.dialects.duckdb import SPACES
+
+DIALECT = Dialect(
+    name="sqlite",
+    types={"text": "text", "float": "real", "integer": "integer", "boolean": "integer"},
+    escapes=(("'", "''"), ("\0", "' || char(0) || '")),
+    max_joins=60,
+    max_columns=2000,
+    phrases={
+        "double": "{0}",
+        "infinity": "9e999",
+        "greatest": "max({0})",
+        # A cast reads any prefix, but a comparison converts only text that is a number throughout.
+        "try_number": "case when cast({0} as numeric) = {0} then cast({0} as real) end",
+        "concat": "({0} || {1})",
+        "trim": "trim({0}, '" + SPACES + "')",
+        "compose": "nbsql_compose({0})",
+        "fold": "nbsql_fold({0})",
+        "whole": (
+            "case when {0} glob '[-0-9]*.*0' and rtrim({0}, '0') glob '*[0-9].'"
+            " and rtrim({0}, '0') not glob '?*[^0-9]?*' then rtrim(rtrim({0}, '0'), '.')"
+            " else {0} end"
+        ),
+        "matches": "nbsql_matches({0}, {1})",
+        "binary": "({0} collate binary)",
+        "words": "nbsql_words({0})",
+        "without": "(select json_group_array(atom) from json_each({0}) where atom not in ({1}))",
+        "runs": (
+            "(select json_group_array(nbsql_run) from ("
+            "select key as nbsql_at,"
+            " group_concat(atom, ' ') over (order by key rows {1} - 1 preceding) as nbsql_run"
+            " from json_each({0})) where nbsql_at >= {1} - 1)"
+        ),
+        "spaced": "(select coalesce(group_concat(atom, ' '), '') from json_each({0}))",
+        "slices": (
+            "(with recursive nbsql_starts(nbsql_at) as ("
+            "select 1 where length({0}) >= {1} union all"
+            " select nbsql_at + 1 from nbsql_starts where nbsql_at + {1} <= length({0}))"
+            " select json_group_array(substr({0}, nbsql_at, {1})) from nbsql_starts)"
+        ),
+        "unique": "(select json_group_array(distinct atom) from json_each({0}))",
+        "item": "nbsql_items.atom",
+        "items": "cross join json_each({0}) as nbsql_items",
+        "row_id": "row_number() over ()",
+        "row_number": "row_number() over ()",
+        "once": "materialized",
+        "anew": "not materialized",
+        "fence": "limit -1 offset 0",
+        "broadcast": "",
+    },
+    registered=frozenset({"compose", "fold", "matches", "words"}),
+    plain={"compose": "{0}", "fold": "lower({0})"},
+)

@@ -1,0 +1,219 @@
+"""Spark SQL, on a classic session or through Spark Connect."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
+from typing import Any, ClassVar
+
+import pyarrow
+
+from nbsql.dialects import Sql
+from nbsql.dialects.spark import DIALECT
+from nbsql.engines.base import Engine, ObjectType, Resources, one_line, split_name, unique_name
+from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.errors import Error, InputError, StorageError
+from nbsql.relations import Column
+
+_PORTABLE = {
+    **dict.fromkeys(["string", "varchar", "char"], "text"),
+    **dict.fromkeys(["tinyint", "smallint", "int", "bigint"], "bigint"),
+    **dict.fromkeys(["float", "double"], "double"),
+    **{name: name for name in ["boolean", "date"]},
+    "timestamp_ntz": "timestamp",
+    "timestamp": "timestamptz",
+    "binary": "blob",
+    "void": "unknown",
+}
+
+_ARROW = {
+    "bigint": pyarrow.int64(),
+    "double": pyarrow.float64(),
+    "boolean": pyarrow.bool_(),
+    "blob": pyarrow.binary(),
+}
+
+_SUBSTITUTE = "spark.sql.variable.substitute"
+
+
+class SparkEngine(Engine):
+    """Spark has no transactions, so each change becomes visible by one call to its catalog."""
+
+    dialect = DIALECT
+    _type_names: ClassVar[Mapping[str, str]] = {
+        "text": "string",
+        "time": "string",
+        "decimal": "double",
+        "wide integer": "decimal(38,0)",
+        "timestamp": "timestamp_ntz",
+        "timestamptz": "timestamp",
+        "blob": "binary",
+    }
+
+    def __init__(self, session: Any, resources: Resources, *, label: str) -> None:
+        super().__init__(resources)
+        self.label = label
+        self._session = session
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        yield
+
+    def objects(self) -> dict[str, ObjectType]:
+        views = {name for _, name, temporary in self._run("show views") if not temporary}
+        return {
+            name: "view" if name in views else "table"
+            for _, name, temporary in self._run("show tables")
+            if not temporary
+        }
+
+    def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
+        """Write under another name, then rename. Between two renames the name is briefly free."""
+        exists = self._exists(name)
+        if exists and not replace:
+            raise InputError(f"table {name} already exists")
+        schema = split_name(name)[:-1]
+        staged, old = (self.dialect.identifier(*schema, unique_name()) for _ in range(2))
+        try:
+            self.execute(f"create table {staged} using parquet as\n{select}")
+            if exists:
+                self.execute(f"alter table {name} rename to {old}")
+            self.execute(f"alter table {staged} rename to {name}")
+        except BaseException:
+            with suppress(Error):
+                if self._exists(old) and not self._exists(name):
+                    self.execute(f"alter table {old} rename to {name}")
+                self.drop(staged, "table")
+            raise
+        if exists:
+            self.drop(old, "table")
+
+    def replace_view(self, name: str, select: str) -> None:
+        # CREATE OR REPLACE drops the view first.
+        self.execute(f"{'alter' if self._exists(name) else 'create'} view {name} as\n{select}")
+
+    def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
+        """The table is a view of literal rows, since only a view can change in one step."""
+        before = self._run(f"select * from {table}") if self._exists(table) else []
+        rows = [kept for kept in before if kept[0] != key] + ([row] if row else [])
+        fields = [Field.of(column) for column in columns]
+        selects = [self._literal_row(fields, each) for each in rows]
+        empty = self._literal_row(fields, (None,) * len(fields)) + " where false"
+        self.replace_view(table, "\nunion all ".join(selects) or empty)
+
+    def _literal_row(self, fields: Sequence[Field], row: Row) -> str:
+        values = (as_text(value) if isinstance(value, date) else value for value in row)
+        return "select " + ", ".join(
+            f"cast({self.dialect.literal(value)} as {self._type_name(field)})"
+            f" as {self.dialect.identifier(field.name)}"
+            for field, value in zip(fields, values, strict=True)
+        )
+
+    @contextmanager
+    def temporary(self, select: str) -> Iterator[Sql]:
+        self._show(select)
+        with self._errors():
+            frame = self._sql(select)
+        with self._named(frame) as name:
+            yield name
+
+    @contextmanager
+    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+        # Arrow needs no Python worker. Types that it would have to convert go as text.
+        schema = pyarrow.schema(
+            (f"c{at}", _ARROW.get(field.type, pyarrow.string())) for at, field in enumerate(fields)
+        )
+        parts = [_to_arrow(fields, batch, schema) for batch in batches if batch]
+        typed = ", ".join(
+            f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)
+        )
+        with self._errors():
+            frame = self._session.createDataFrame(pyarrow.Table.from_batches(parts, schema))
+            frame = frame.selectExpr(f"struct({typed}) as fields").select("fields.*")
+            frame = frame.toDF(*(field.name for field in fields))
+        with self._named(frame) as name:
+            yield name
+
+    @contextmanager
+    def _named(self, frame: Any) -> Iterator[Sql]:
+        with self._temporary_name("view") as name:
+            with self._errors():
+                # A cached table would be computed again when a table that it reads changes.
+                frame.localCheckpoint().createTempView(name)
+            yield name
+
+    def _run(self, statement: str) -> list[Row]:
+        return [row for batch in self._stream(statement) for row in batch]
+
+    def _stream(self, select: str) -> Iterator[Sequence[Row]]:
+        with self._errors():
+            frame = self._sql(select)
+            if not (width := len(frame.columns)):
+                return
+            table = frame.toDF(*(f"c{at}" for at in range(width))).toArrow()
+        for batch in table.to_batches(BATCH_ROWS):
+            if batch.num_rows:
+                yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))
+
+    def _fields(self, select: str) -> list[Field]:
+        with self._errors():
+            described = self._sql(f"select * from (\n{select}\n)").dtypes
+        return [
+            Field(name, of if kind == "decimal" else _PORTABLE.get(kind, "other"))
+            for name, of in described
+            for kind in [re.split(r"[( ]", of)[0]]
+        ]
+
+    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+        for parts in wanted:
+            with suppress(InputError):  # A name that this catalog cannot have.
+                if self._exists(self.dialect.identifier(*parts)):
+                    yield parts
+
+    def _exists(self, name: str) -> bool:
+        with self._errors():
+            return bool(self._session.catalog.tableExists(name))
+
+    def _sql(self, statement: str) -> Any:
+        # Literals escape ${x}, but a quoted name has no way to.
+        settings = self._session.conf
+        if "${" not in statement or settings.get(_SUBSTITUTE) == "false":
+            return self._session.sql(statement)
+        settings.set(_SUBSTITUTE, "false")
+        try:
+            return self._session.sql(statement)
+        finally:
+            settings.set(_SUBSTITUTE, "true")
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j", "grpc"):
+                raise
+            raise translate(error, self.label) from error
+
+
+def _to_arrow(fields: Sequence[Field], batch: Sequence[Row], schema: Any) -> Any:
+    arrays = []
+    for field, values in zip(fields, zip(*batch, strict=True), strict=True):
+        if field.type == "text":
+            arrays.append(pyarrow.array(values, pyarrow.string()))
+        elif field.type in _ARROW:  # SQLite's booleans and some of its doubles are integers.
+            arrays.append(pyarrow.array(values).cast(_ARROW[field.type]))
+        else:
+            spelled = [None if value is None else as_text(value) for value in values]
+            arrays.append(pyarrow.array(spelled, pyarrow.string()))
+    return pyarrow.record_batch(arrays, schema=schema)
+
+
+def translate(error: Exception, label: str) -> Error:
+    """Find the cause in a Java stack trace. Spark marks its own with a name and an SQLSTATE."""
+    text = str(error)
+    marked = re.findall(r"\[[A-Z][A-Z_.\d]+\] (.*?)\s*SQLSTATE: (\w\w)(\w+)", text, re.DOTALL)
+    for message, group, detail in reversed(marked):
+        if group in ("0A", "21", "22", "42", "54", "P0") and group + detail != "42501":
+            return InputError(one_line(message))
+    causes = re.findall(r"^(?:Caused by)?: (.+)", text, re.MULTILINE) or text.splitlines() or [""]
+    return StorageError(f"{label}: {one_line(marked[-1][0] if marked else causes[-1])}")

@@ -1,0 +1,127 @@
+"""Fresh databases for tests: DuckDB and SQLite always, and the servers with --all-engines."""
+
+import itertools
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import servers
+
+settings.register_profile(
+    "nbsql",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("nbsql")
+
+_numbers = itertools.count()
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-engines", action="store_true", help="also start PostgreSQL, MariaDB and Spark"
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "all_engines: needs a server; runs only with --all-engines")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--all-engines"):
+        return
+    served = {"postgresql_server", "mariadb_server", "spark_server"}
+    left_out = {
+        item: None
+        for item in items
+        if item.get_closest_marker("all_engines") or served & set(item.fixturenames)
+    }
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    for name in ("NBSQL_DB", "NBSQL_MODEL", "NBSQL_LOCK_TIMEOUT"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(
+    params=[
+        "duckdb",
+        "sqlite",
+        pytest.param("postgresql", marks=pytest.mark.all_engines),
+        pytest.param("spark", marks=pytest.mark.all_engines),
+    ]
+)
+def engine_name(request):
+    return request.param
+
+
+@pytest.fixture
+def database(request, engine_name):
+    """A `db` argument for an empty database, on each engine in turn. A file is not there yet."""
+    return request.getfixturevalue(f"{engine_name}_db")
+
+
+@pytest.fixture
+def duckdb_db(tmp_path):
+    return str(tmp_path / "models.duckdb")
+
+
+@pytest.fixture
+def sqlite_db(tmp_path):
+    return f"sqlite:///{tmp_path / 'models.sqlite'}"
+
+
+@pytest.fixture
+def postgresql_db(postgresql_server):
+    import psycopg
+
+    name = f"test_{next(_numbers)}"
+    with psycopg.connect(host=str(postgresql_server), user="postgres", autocommit=True) as admin:
+        admin.execute(f"create database {name}")
+        yield f"postgresql://postgres@/{name}?host={postgresql_server}"
+        admin.execute(f"drop database {name} with (force)")
+
+
+@pytest.fixture
+def spark_db(spark_server):
+    session, name = spark_server.newSession(), f"test_{next(_numbers)}"
+    session.sql(f"create database {name}")
+    session.sql(f"use {name}")
+    yield session
+    spark_server.sql(f"drop database {name} cascade")
+
+
+@pytest.fixture
+def mariadb(mariadb_server):
+    """A PyMySQL connection to an empty database, which commits each statement."""
+    import pymysql
+
+    name = f"test_{next(_numbers)}"
+    with pymysql.connect(unix_socket=str(mariadb_server), user="root", autocommit=True) as client:
+        client.query(f"create database {name} character set utf8mb4")
+        client.select_db(name)
+        yield client
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    with servers.postgresql() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def mariadb_server():
+    with servers.mariadb() as socket:
+        yield socket
+
+
+@pytest.fixture(scope="session")
+def spark_server(tmp_path_factory):
+    with servers.spark(tmp_path_factory.mktemp("warehouse")) as session:
+        yield session

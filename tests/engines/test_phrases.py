@@ -1,0 +1,187 @@
+"""Each dialect's phrases give DuckDB's answers, on the real engine."""
+
+import math
+import unicodedata
+from collections import Counter
+
+import pytest
+
+from nbsql.dialects import DUCKDB, NAMES, named
+from nbsql.engines import connect
+from nbsql.relations import Column
+
+TEXTS = [
+    *[None, "", " ", "a", "A", " a\t\r\n", "\u00a0a b\u3000", "a  b a b c", "junk", "junk\n"],
+    *["Café", "Cafe\u0301", "e\u0323\u0302", "e\u0302\u0323", "\u1112\u1161\u11ab", "\u212b"],
+    *["ΟΔΟΣ οδός", "İSTANBUL ılık", "Straße ẞ", "ПРИВЕТ мир", "ǅ Ⅷ ½ 𐐀"],
+    *["नमस्ते दुनिया", "数据库，分类器", "ok😀👍🏽ok", "مرحبا ٣"],
+    *['it\'s "so"', 'a","b', "a\\b\\", "100%_", ":x", "${x}", "{0} $1", "[1]", "null"],
+    *["1", "1.0", "-12.00", "10.0", "0.0", "1.50", "1.05", "100", "1.", ".0", "-.0", "1.0.0"],
+    *["a1.0", "1-1.0", "--1.0", "1.0\n", "+1.0", "007", "9007199254740993", "0.1", " -1.5e3 "],
+    *["1e7", "1E+07", "1e308", "1e-320", "1e400", "-1e400", "1e-400", "1e99999999", "9" * 400],
+    *["NaN", "inf", "-Infinity", "1e", "e5", ".", "-", "1,5", "1 2", "1d", "2f", "0x10", "12abc"],
+]
+ROWS = list(enumerate(TEXTS))
+OPTIONAL = {
+    "variance",
+    "split",
+    "unpivot",
+    "grouping_sets",
+    "all_but",
+    "fail",
+    "position",
+    "at",
+    "macro",
+}
+
+
+def by_value(expression):
+    return lambda d, t: f"select nth, {expression(d)} from {t}"
+
+
+def by_item(expression):
+    def select(d, t):
+        items = expression(d)
+        return (
+            f"select nth, {d.say('item', items)} as item"
+            f" from (select nth, txt, {d.say('words', 'txt')} as list from {t}) as listed"
+            f" {d.say('items', items)}"
+        )
+
+    return select
+
+
+def matching(pattern):
+    return by_value(lambda d: d.say("matches", "txt", d.literal(pattern)))
+
+
+CASES = {
+    **{
+        phrase: by_value(lambda d, phrase=phrase: d.say(phrase, "txt"))
+        for phrase in ("trim", "compose", "fold", "whole", "try_number")
+    },
+    "literal": lambda d, t: " union all ".join(f"select {n}, {d.literal(x)}" for n, x in ROWS),
+    "double": lambda d, t: f"select {d.literal([0.1, -1e-300, 1 / 3])}, {d.literal(1.0)} / 3",
+    "infinity": lambda d, t: f"select {d.literal(-math.inf)} < {d.literal(-1e299)}",
+    "greatest": by_value(lambda d: d.say("greatest", ", ".join(["nth", *map(str, range(40))]))),
+    "variance": lambda d, t: (
+        f"select round({d.say('variance', d.cast('1700000000 + nth', 'float'))}) from {t}"
+    ),
+    "concat": by_value(lambda d: d.say("concat", "txt", "'é'")),
+    "chain": by_value(lambda d: d.say("whole", d.say("fold", d.say("trim", "txt")))),
+    "matches": matching("^(-?[0-9]{1,3}([.][0-9]+)?|junk)$"),
+    "matches inside": matching("[A-Z]|[$]"),
+    "binary": lambda d, t: (
+        f"select nth, rank() over (order by {d.say('binary', 'txt')}) from {t}"
+        # MariaDB pads the shorter text with spaces, which sort after a line break.
+        " where txt <> '' and txt not like ' %' and txt not like '%\n'"
+    ),
+    "words": by_item(lambda d: "list"),
+    "without": by_item(lambda d: d.say("without", "list", d.literal(["a", "Café", "it's"]))),
+    "runs": by_item(lambda d: d.say("runs", "list", "2")),
+    "runs of three": by_item(lambda d: d.say("runs", "list", "3")),
+    "unique": by_item(lambda d: d.say("unique", "list")),
+    "nested": by_item(lambda d: d.say("unique", d.say("without", d.say("words", "txt"), "'b'"))),
+    "slices": by_item(lambda d: d.say("slices", "txt", "3")),
+    "spaced": by_value(lambda d: f"coalesce({d.say('spaced', d.say('words', 'txt'))}, '')"),
+    "split": lambda d, t: (
+        f"select nth, {d.say('item', d.say('split', 'txt'))} from {t} where txt > ''"
+    ),
+    "unpivot": lambda d, t: (
+        f"select nth, feature, value from (select nth,"
+        f" {d.say('unpivot', d.literal(['a', 'b']), 'txt, upper(null)')} from {t}) as pairs"
+    ),
+    "row_id": lambda d, t: (
+        f"select count(distinct n) from (select {d.say('row_id')} as n from {t}) as numbered"
+    ),
+    "row_number": by_value(lambda d: d.say("row_number")),
+    "all_but": lambda d, t: f"select {d.say('all_but', 'txt')} from {t}",
+    "position": by_value(
+        lambda d: d.say("at", d.literal([0.5, -2.0]), d.say("position", "'a', 'junk'", "txt"))
+    ),
+    "advice": lambda d, t: (
+        f"with a as {d.say('once')} (select nth from {t} {d.say('fence')}),"
+        f" b as {d.say('anew')} (select nth from {t})"
+        f" select {d.say('broadcast', 'b')} a.nth from a join b on a.nth = b.nth"
+    ),
+}
+
+
+def answers(dialect, run, table):
+    def plain(value):
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    return {
+        case: Counter(tuple(map(plain, row)) for row in run(select(dialect, table)))
+        for case, select in CASES.items()
+        if case not in OPTIONAL or dialect.has(case)
+    }
+
+
+def engine_answers(engine):
+    with engine.receive([Column("nth", "integer"), Column("txt", "text")], [ROWS]) as table:
+        return answers(engine.dialect, engine.rows, table)
+
+
+@pytest.fixture(scope="module")
+def expected():
+    with connect(None, write=True) as reference:
+        return engine_answers(reference)
+
+
+def differences(found, expected):
+    return {
+        case: (list(rows - expected[case]), list(expected[case] - rows))
+        for case, rows in found.items()
+        if rows != expected[case]
+    }
+
+
+def test_duckdb_means_what_its_phrases_say(expected):
+    def answer(case, text):
+        return [value for at, value in expected[case].elements() if TEXTS[at] == text]
+
+    assert answer("fold", "İSTANBUL ılık") == ["istanbul ılık"]
+    assert answer("fold", "ΟΔΟΣ οδός") == ["οδοσ οδόσ"]
+    assert answer("words", "नमस्ते दुनिया") == ["नमस्ते", "दुनिया"]
+    assert Counter(answer("runs", "a  b a b c")) == {"a b": 2, "b a": 1, "b c": 1}
+    assert set(expected["compose"]) == {(n, x and unicodedata.normalize("NFC", x)) for n, x in ROWS}
+
+
+@pytest.mark.parametrize(
+    "engine_name",
+    ["sqlite", *(pytest.param(n, marks=pytest.mark.all_engines) for n in ("postgresql", "spark"))],
+)
+def test_phrases_agree_with_duckdb(engine, expected):
+    found = engine_answers(engine)
+    if engine.dialect.name == "spark":
+        # It only joins an accent to the letter before it.
+        unlike = differences({"compose": found.pop("compose")}, expected)["compose"][0]
+        assert {TEXTS[nth] for nth, _ in unlike} == {
+            "e\u0302\u0323",
+            "\u1112\u1161\u11ab",
+            "\u212b",
+        }
+    assert differences(found, expected) == {}
+
+
+def test_phrases_agree_with_duckdb_on_mariadb(mariadb, expected):
+    cursor = mariadb.cursor()
+    cursor.execute("create table t (nth bigint, txt text)")
+    cursor.executemany("insert into t values (%s, %s)", ROWS)
+
+    def run(select):
+        cursor.execute(select)
+        return cursor.fetchall()
+
+    found = answers(named("mysql"), run, "t")
+    # It has no way to compose accents.
+    assert found.pop("compose") == Counter(ROWS)
+    assert differences(found, expected) == {}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_dialect_has_every_required_phrase_and_no_other(name):
+    dialect = named(name)
+    assert set(DUCKDB.phrases) - OPTIONAL <= set(dialect.phrases) <= set(DUCKDB.phrases)
+    assert set(dialect.plain) <= dialect.registered <= set(dialect.phrases)
