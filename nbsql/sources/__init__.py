@@ -23,9 +23,7 @@ __all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
 
 T = TypeVar("T")
 
-# Past this many cells, parsing VALUES takes longer than going through pandas.
-_MOST_LITERALS = 20_000
-_MISREAD_SIGNS = (SURPRISE, "CSV", "JSON transform error", "Invalid unicode", "Maximum line size")
+_MISREAD_SIGNS = (SURPRISE, "CSV", "JSON", "Invalid unicode", "Maximum line size")
 
 
 def is_local(source: object) -> bool:
@@ -100,7 +98,7 @@ def _from_mappings(source: Any, reading: Reading) -> Relation:
     columns = mappings.by_column(rows, label)
     if rows and not columns:
         raise InputError(f"{label} has no columns; give a missing value as None")
-    if len(rows) == 1 or len(rows) * len(columns) <= _MOST_LITERALS:
+    if len(rows) == 1 or len(rows) * len(columns) <= mappings.most_cells():
         return mappings.relation(columns, label, reading)
     import pandas as pd
 

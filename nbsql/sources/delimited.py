@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
@@ -21,6 +21,7 @@ from nbsql.sources.records import (
     BrokenRecordError,
     Quoting,
     Record,
+    Syntax,
     find_quoting,
     find_syntax,
     is_blank,
@@ -46,7 +47,10 @@ def scan(file: File, reading: Reading) -> Scan | None:
         return None
     layout = replace(layout, assumed=text.assumed + layout.assumed)
     rows = list(layout.rows(head))
-    least = _care_needed(text, layout, head, rows, whole)
+    if whole or not rows or reading.in_transaction or not _agrees(text, layout, rows, reading):
+        least = Care.CHECKING
+    else:
+        least = _care_needed(text, layout, head)
 
     @cache
     def relation(care: Care) -> Relation:
@@ -78,15 +82,16 @@ class _Text:
         if syntax.delimiter not in (",", WHOLE_LINE, reading.options.delimiter):
             name = {"\t": "tabs", " ": "spaces"}.get(syntax.delimiter, repr(syntax.delimiter))
             self.assumed += (f"separated by {name}",)
+        if options.header and options.skip is None and (titles := _broken_titles(syntax, first)):
+            self.skipped += titles
+            self.assumed += (f"line {self.skipped} is a title",)
+            del first[:titles]
         free_text = syntax.delimiter in ("\t", "|", WHOLE_LINE) and file.contains(b'"')
-        quoting = find_quoting(syntax, self.lines(), first) if free_text else None
+        quoting = find_quoting(syntax, self.lines(), first) if free_text and first else None
         if quoting in (Quoting.NONE, Quoting.STRAY):
             self.syntax = replace(syntax, quoted=False)
         if quoting is Quoting.STRAY:
             self.assumed += ("quotes are part of the text",)
-        padded = re.compile(f'(^|{re.escape(syntax.delimiter)})  +"')
-        #: Columns are lined up with spaces, which only Python's reader takes apart.
-        self.lined_up = syntax.aligned or any(padded.search(s) for s in first if '  "' in s)
 
     def lines(self) -> Iterator[str]:
         return islice(self.file.lines(), self.skipped, None)
@@ -125,30 +130,39 @@ class _Text:
             lines = stream.read().decode(errors="replace").splitlines()[1:]
         return [line.replace('"', "").split(self.syntax.delimiter) for line in lines if line]
 
-    def line_ends(self, lines: int) -> set[str]:
-        ends = {line[len(line.rstrip("\r\n")) :] for line in islice(self.file.lines(), lines)}
-        return ends - {""}
+
+def _broken_titles(syntax: Syntax, lines: Sequence[str]) -> int:
+    """The lines to pass over where a title starts with a quote, and so is no valid record."""
+    above = list(takewhile(lambda line: syntax.delimiter not in line, lines))
+    if 2 * len(above) < len(lines):
+        try:
+            list(islice(syntax.records(lines), len(above)))
+        except BrokenRecordError as error:
+            return error.line if error.line <= len(above) else 0
+    return 0
 
 
-def _care_needed(
-    text: _Text, layout: Layout, head: Sequence[Record], rows: Sequence[Record], whole: bool
-) -> Care:
-    """Spare the work a scan that is bound to fail, or that DuckDB would get wrong in silence."""
-    if whole or not rows or text.lined_up:
-        return Care.CHECKING
-    body = [record.cells for record in head if record.line > layout.start]
+def _agrees(text: _Text, layout: Layout, rows: Sequence[Record], reading: Reading) -> bool:
+    """Whether DuckDB finds the first rows that Python did.
+
+    Its failures are not all loud: a quote or an odd line end in a skipped line can leave no rows.
+    """
+    relation = _direct(text, layout, rows, Care.FILTERING)
+    try:
+        found = reading.engine.rows(f"select * from {relation.sql} limit {len(rows)}")
+    except InputError:
+        return False
+    kept = [layout.names.index(column.name) for column in relation.columns]
+    return found == [tuple("".join(r.cells[at : at + 1]) or None for at in kept) for r in rows]
+
+
+def _care_needed(text: _Text, layout: Layout, head: Sequence[Record]) -> Care:
+    """Totals are found at the end, and so, as a rule, are the empty rows of a spreadsheet."""
     tail = text.tail()
-    if (
-        # DuckDB skips lines, not records, and counts one kind of line end.
-        any(record.last_line > record.line for record in head[: len(head) - len(body) or 1])
-        or len(text.line_ends(max(layout.start, 1))) != 1
-        or any(layout.is_header(cells) for cells in body)
-        or any(may_be_total(cells) and layout.sample.is_total(cells) for cells in tail)
-    ):
+    if any(may_be_total(cells) and layout.sample.is_total(cells) for cells in tail):
         return Care.CHECKING
-    return (
-        Care.FILTERING if any(cells and is_blank(cells) for cells in body + tail) else Care.TRUSTING
-    )
+    ends = [record.cells for record in head if record.line > layout.start] + tail
+    return Care.FILTERING if any(cells and is_blank(cells) for cells in ends) else Care.TRUSTING
 
 
 def _direct(text: _Text, layout: Layout, rows: Sequence[Record], care: Care) -> Relation:

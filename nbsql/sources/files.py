@@ -23,9 +23,8 @@ _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
 
 
 def names_files(typed: str) -> bool:
-    if typed == "-" or _EXTENSION.search(typed) or "/" in typed or os.sep in typed:
-        return True
-    return bool(_matches(typed))
+    has_folder = ("/" in typed or os.sep in typed) and not typed.endswith(('"', "`"))
+    return typed == "-" or has_folder or bool(_EXTENSION.search(typed) or _matches(typed))
 
 
 def _matches(typed: str) -> list[Path]:

@@ -1,23 +1,25 @@
 """pandas, Polars and Arrow frames, and DuckDB relations. DuckDB reads them where they lie."""
 
+import re
 import sys
 from typing import TYPE_CHECKING, Any
 
 from nbsql.errors import InputError
 from nbsql.relations import Column, Relation
+from nbsql.sources import mappings
 from nbsql.sources.copies import no_rows
-from nbsql.sources.mappings import as_text, plain
 from nbsql.sources.scans import Reading, column_names, quote, renamed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LABEL = "the data frame"
+_READ_AS_IS = re.compile(r"(?i)u?int\d+|float(32|64)|bool(ean)?|str(ing)?|(datetime|timedelta)64.*")
 
 
 def _is(source: object, module: str, name: str) -> bool:
     """An instance check that imports nothing: whoever made a frame has imported its library."""
-    return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
+    return isinstance(source, getattr(sys.modules.get(module), name, ()))
 
 
 def is_frame(source: object) -> bool:
@@ -45,6 +47,8 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
             raise InputError(f"{label} has no columns")
         return no_rows(column_names(reading.expected, label), label)
     names = column_names(given or (), label)
+    if _is(frame, "pandas", "DataFrame") and (cells := _few_cells(frame)):
+        return mappings.relation(dict(zip(names, cells, strict=True)), label, reading)
     source: str
     if _is(frame, "pandas", "DataFrame"):
         source = keep(engine.register(_for_duckdb(frame)))
@@ -98,6 +102,19 @@ def _from_relation(relation: Any, reading: Reading) -> str:
     return _read_once(_Stream(relation), reading)
 
 
+def _few_cells(frame: "pd.DataFrame") -> list[list[object]] | None:
+    """The columns of a frame small and plain enough for VALUES, which saves registering it."""
+    if not 0 < frame.size <= mappings.most_cells():
+        return None
+    dtypes = [dtype.name for dtype in frame.dtypes]
+    if not {"int64", "float64", "bool", "str"}.issuperset(dtypes):
+        return None
+    columns: list[list[object]] = frame.to_numpy(dtype=object).T.tolist()
+    # With no value in it, a column of numbers would be taken for text.
+    typed = (d != "float64" or any(v == v for v in c) for d, c in zip(dtypes, columns, strict=True))
+    return columns if all(typed) else None
+
+
 def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
     """The same values, in columns whose type DuckDB need not guess from a sample."""
     import pandas as pd
@@ -105,9 +122,7 @@ def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
     changed = {
         position: _settled(frame.iloc[:, position])
         for position, dtype in enumerate(frame.dtypes)
-        if not (
-            dtype.kind in "biuM" or dtype.name.lower() in ("float64", "float32", "str", "string")
-        )
+        if not _READ_AS_IS.fullmatch(dtype.name)
     }
     if changed or not all(isinstance(name, str) for name in frame.columns):
         frame = frame.copy(deep=False)
@@ -129,13 +144,13 @@ def _settled(values: "pd.Series[Any]") -> "pd.Series[Any]":
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if kind == "string" and isinstance(values.iloc[0], str):
         return values
-    cells = [plain(value) for value in values]
+    cells = [mappings.plain(value) for value in values]
     kinds = {type(cell) for cell in cells if cell is not None}
     dtype = {frozenset({bool}): "boolean", frozenset({int}): "Int64"}.get(frozenset(kinds))
     if float in kinds and kinds <= {int, float}:
         dtype = "float64"
-    if kind in ("date", "datetime", "decimal", "time", "bytes"):
+    if kind in ("date", "datetime", "time", "bytes"):
         return values.where(values.notna(), None)
     if dtype and all(type(cell) is not int or abs(cell) < 2**63 for cell in cells):
         return pd.Series(cells, dtype=dtype)
-    return pd.Series(list(map(as_text, cells)), dtype="string")
+    return pd.Series(list(map(mappings.as_text, cells)), dtype="string")

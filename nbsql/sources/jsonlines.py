@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
-from nbsql.errors import Error, InputError
+from nbsql.errors import InputError
 from nbsql.relations import Column, Family, Relation
 from nbsql.sources.options import LAYOUT
 from nbsql.sources.records import MAX_FIELD
@@ -20,6 +22,7 @@ from nbsql.sources.scans import (
 )
 from nbsql.sources.text import File, as_utf8
 
+_LONG_INTEGER = r'"\s*:\s*-?(\d{20}|9\d{18})'
 # Anything else is text: strings, nested values, and columns that mix kinds.
 _FAMILIES: dict[str, Family] = {
     "BIGINT": "integer",
@@ -33,26 +36,24 @@ _FAMILIES: dict[str, Family] = {
 def scan(file: File, reading: Reading) -> Scan | None:
     reading.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
     file = as_utf8(file, reading)
-    try:
-        structure = _structure(file, reading)
-    except Error:
-        structure = "unreadable"
-    if not isinstance(structure, dict | None):
+    survey = None
+    if not reading.in_transaction:
+        with suppress(InputError):
+            survey = _survey(file, reading)
+    if survey is None or not survey.all_objects:
         file = _checked_copy(file, reading)
-        structure = _structure(file, reading)
-    if not isinstance(structure, dict) or not structure:
+        survey = _survey(file, reading)
+    if not survey.types:
         return None
-    names = column_names(structure, file.label)
+    names = column_names(survey.types, file.label)
+    families = {key: _FAMILIES.get(str(kind), "text") for key, kind in survey.types.items()}
 
     def relation(care: Care) -> Relation:
-        families = {key: _FAMILIES.get(str(kind), "text") for key, kind in structure.items()}
-        checked = file
-        if care > Care.TRUSTING:
-            checked = _checked_copy(file, reading)
-            families |= dict.fromkeys(_oversized(file), "text")
+        if survey.long_integers or care > Care.TRUSTING:
+            families.update(dict.fromkeys(_oversized(file), "text"))
         types = reading.engine.dialect.types
         fields = ", ".join(f"{literal(key)}: '{types[kind]}'" for key, kind in families.items())
-        source = f"read_json({_arguments(checked)}, columns = {{{fields}}}, records = true)"
+        source = f"read_json({_arguments(file)}, columns = {{{fields}}}, records = true)"
         return Relation(
             renamed(source, zip(map(quote, families), names, strict=True)),
             tuple(map(Column, names, families.values())),
@@ -73,12 +74,18 @@ def _arguments(file: File) -> str:
     )
 
 
-def _structure(file: File, reading: Reading) -> object:
-    """Each key with the type of its values, if every line is an object."""
-    [(structure,)] = reading.engine.rows(
-        f"select json_group_structure(json) from read_json_objects({_arguments(file)})"
-    )
-    return json.loads(structure or "null")
+class _Survey(NamedTuple):
+    types: dict[str, object]
+    all_objects: bool
+    long_integers: bool
+
+
+def _survey(file: File, reading: Reading) -> _Survey:
+    [(types, all_objects, long_integers)] = reading.engine.rows(f"""
+        select json_group_structure(json), bool_and(starts_with(ltrim(json), '{{')),
+            bool_or(regexp_matches(json, {literal(_LONG_INTEGER)}))
+        from read_json_objects({_arguments(file)})""")
+    return _Survey(json.loads(types) if all_objects else {}, all_objects, long_integers)
 
 
 def _objects(file: File) -> Iterator[tuple[int, str, dict[str, object]]]:
@@ -93,7 +100,10 @@ def _objects(file: File) -> Iterator[tuple[int, str, dict[str, object]]]:
         except ValueError:
             row = None
         if not isinstance(row, tuple):
-            raise InputError(f"{where}: this is not a JSON object; put one whole object on a line")
+            raise InputError(
+                f"{where}: this is not a JSON object; save the file as JSON Lines, "
+                "with one whole object on each line"
+            )
         column_names((key for key, _ in row), where)
         yield number, line, dict(row)
 
@@ -110,7 +120,10 @@ def _checked_copy(file: File, reading: Reading) -> File:
 
 
 def _oversized(file: File) -> set[str]:
-    """The keys with an integer past 64 bits, which only text keeps exactly."""
+    """The keys with an integer past 64 bits, which only text keeps exactly.
+
+    It also raises for any line at fault, which words the error of a scan that failed.
+    """
     return {
         key
         for _, _, row in _objects(file)

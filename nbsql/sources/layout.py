@@ -44,7 +44,7 @@ class Layout:
             cells = record.cells
             if record.line <= self.start or is_blank(cells) or (width > 1 and cells == [""]):
                 continue
-            if self.is_header(cells):
+            if _repeats(self.header, cells):
                 continue
             if may_be_total(cells) and self.sample.is_total(cells):
                 raise InputError(
@@ -53,17 +53,6 @@ class Layout:
             if len(cells) < required or (len(cells) > width and any(map(filled, cells[width:]))):
                 raise self._ragged(record)
             yield record
-
-    def is_header(self, cells: Sequence[str]) -> bool:
-        """Files joined end to end repeat their header, each perhaps with a byte-order mark."""
-        header = self.header
-        return (
-            len(header) > 1
-            and len(cells) > 1
-            and cells[1] == header[1]
-            and cells[0].strip('\ufeff"') == header[0]
-            and tuple(cells[2:]) == header[2:]
-        )
 
     def _ragged(self, record: Record) -> InputError:
         found, wanted = len(record.cells), self.required
@@ -82,6 +71,16 @@ class Layout:
 
 def filled(cell: str) -> bool:
     return bool(cell.strip(SPACES))
+
+
+def _repeats(header: Sequence[str], cells: Sequence[str]) -> bool:
+    """Files joined end to end repeat their header, each perhaps with a byte-order mark."""
+    return (
+        len(cells) == len(header) > 1
+        and cells[1] == header[1]
+        and cells[0].strip('\ufeff"') == header[0]
+        and list(cells[2:]) == list(header[2:])
+    )
 
 
 def _median(counts: Iterable[int]) -> int:
@@ -118,8 +117,9 @@ def _with_header(
 ) -> Layout:
     at = 0 if options.skip is not None else _header_position(rows, known)
     line, cells, last_line = rows[at]
-    sample = Sample([row for row in rows[at + 1 :] if row.cells != cells])
-    if options.skip is None and not _known_names(cells, known) and sample.resembles(cells):
+    sample = Sample([row for row in rows[at + 1 :] if not _repeats(cells, row.cells)])
+    certain = options.skip is not None or _known_names(cells, known) or sample.starts_with_units()
+    if not certain and sample.resembles(cells):
         raise InputError(
             f"{place} {line}: this looks like data, not a header; name the columns with --names "
             f"or give --no-header (if it is the header, say so with --skip {line - 1})"

@@ -16,6 +16,11 @@ from nbsql.sources.scans import Reading, column_names, literal, quote
 _FAMILIES: dict[type, Family] = {str: "text", bool: "boolean", int: "integer", float: "float"}
 
 
+def most_cells() -> int:
+    """Past this many, parsing VALUES takes longer than a frame does, import and all."""
+    return 400 if "pandas" in sys.modules else 20_000
+
+
 def by_column(rows: Sequence[Mapping[Any, object]], label: str) -> dict[str, list[object]]:
     """Each column's values. A key that a row lacks is missing there."""
     columns: dict[str, tuple[str, list[object]]] = {}
@@ -51,7 +56,7 @@ def plain(value: object) -> object:
         return value.astype("datetime64[us]").item()
     if numpy and isinstance(value, numpy.bool_ | numpy.str_):
         return value.item()
-    if isinstance(value, Integral):
+    if isinstance(value, Integral) or (isinstance(value, Decimal) and value.same_quantum(1)):
         return int(value)
     if isinstance(value, Real | Decimal):
         return None if value != value else float(value)

@@ -16,6 +16,9 @@ from nbsql.sources.options import ReadOptions
 MAX_FIELD = 16_000_000
 #: The delimiter of a file with one column: ASCII's unit separator, which text does not hold.
 WHOLE_LINE = "\x1f"
+# Older Windows tools end a file with Ctrl-Z.
+_NOTHING = SPACES + "\x1a"
+_MOST_TITLE_LINES = 5
 # A tie goes to the first, since commas are common inside values and the others are not.
 _DELIMITERS = "\t;|,"
 
@@ -47,7 +50,7 @@ class Syntax:
             if self.quoted and '"' in line:
                 cells, taken = self._quoted_cells(line, lines, number)
                 last += taken - 1
-            elif not line.strip(SPACES):
+            elif not line.strip(_NOTHING):
                 cells = []
             elif self.aligned:
                 cells = line.split()
@@ -166,15 +169,18 @@ def find_quoting(syntax: Syntax, lines: Iterable[str], sample: Sequence[str]) ->
             taken.append(line)
             yield line
 
-    counts = Counter(line.count(mark) for line in sample if mark in line)
-    whole_rows = {count for count, _ in counts.most_common(1)}
+    counts = Counter(
+        line.count(mark) for line in sample if mark in line and line.count('"') % 2 == 0
+    )
+    whole_rows = {count for count, _ in counts.most_common(1)} or {sample[0].count(mark) or -1}
     quoting, proven = Quoting.NONE, False
     try:
         for record in syntax.records(remembered()):
             if (quotes := taken[0].count('"')) and (
                 len(taken) > 1 or quotes != "".join(record.cells).count('"')
             ):
-                if record.line == 1 and len(taken) == 1 and quotes == 2 * len(record.cells) > 2:
+                all_quoted = quotes == 2 * sum(map(bool, record.cells)) > 2
+                if all_quoted and len(taken) == 1 and record.line <= _MOST_TITLE_LINES:
                     return Quoting.FIELDS
                 spanned = {line.count(mark) for line in taken if line.strip(SPACES)}
                 if len(taken) > 1 and spanned == whole_rows:

@@ -50,6 +50,11 @@ class Reading:
         return frozenset(map(name_key, self.expected))
 
     @cached_property
+    def in_transaction(self) -> bool:
+        """A failed scan would abort an open transaction, so there is then no second attempt."""
+        return self.engine._in_transaction()
+
+    @cached_property
     def _scratch(self) -> Path:
         return Path(self.resources.enter_context(self.engine.scratch()))
 
