@@ -155,7 +155,7 @@ def test_a_stream_gets_full_precision_or_nothing(duck):
 def test_a_closed_pipe_is_left_to_the_caller(duck):
     reader, writer = os.pipe()
     os.close(reader)
-    with open(writer, "wb", buffering=0) as stream, pytest.raises(BrokenPipeError):
+    with os.fdopen(writer, "wb", buffering=0) as stream, pytest.raises(BrokenPipeError):
         write_csv(duck, SELECT, stream)
 
 

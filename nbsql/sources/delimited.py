@@ -180,7 +180,8 @@ def _direct(text: _Text, layout: Layout, rows: Sequence[Record], care: Care) -> 
     if len(layout.header) > 1 and width > 1:
         first, second = (literal(name) for name in layout.header[:2])
         unmarked = "trim(coalesce(f0, ''), '\ufeff\"')"
-        surprises.append(f"coalesce(f1, '') = {second} and {unmarked} = {first}")
+        again = f"f1 = {second}" if layout.header[1] else "f1 is null"
+        surprises.append(f"case when {again} then {unmarked} = {first} end")
     # To see that a row is empty takes all its columns, which would stop DuckDB from skipping those
     # that a query does not use. To see that it is not takes one that is always filled.
     full = (position for position in range(width) if all(fills(position)))

@@ -56,10 +56,11 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
         label, source = "the relation", _from_relation(frame, reading)
     elif _is(frame, "pyarrow", "Table"):
         source = keep(engine.register(frame))
-    elif hasattr(frame, "__len__"):
+    elif hasattr(frame, "__len__") and not sys.modules["duckdb"].__version__.startswith("1."):
+        # Before 2.0, DuckDB asks for the stream only once, however many scans there are.
         source = keep(engine.register(_Stream(frame)))
     else:
-        source = _read_once(frame, reading)
+        source = _read_once(frame.__arrow_c_stream__(), reading)
     found = engine.columns(f"select * from {source}")
     pairs = list(zip(found, names or column_names((c.name for c in found), label), strict=True))
     return Relation(
@@ -99,7 +100,7 @@ def _from_relation(relation: Any, reading: Reading) -> str:
         if "connection" not in str(error).lower():
             raise
     # It belongs to another connection, which runs it and sends the rows over.
-    return _read_once(_Stream(relation), reading)
+    return _read_once(relation.__arrow_c_stream__(), reading)
 
 
 def _few_cells(frame: "pd.DataFrame") -> list[list[object]] | None:

@@ -30,8 +30,8 @@ class Record(NamedTuple):
 
 
 class BrokenRecordError(Exception):
-    def __init__(self, line: int, cause: str) -> None:
-        self.line, self.cause = line, cause
+    def __init__(self, line: int, cause: str, *, unfinished: bool) -> None:
+        self.line, self.cause, self.unfinished = line, cause, unfinished
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Syntax:
                     "a quoted field is not closed where it ends; "
                     'close it, and write any quote inside it twice ("")'
                 )
-            raise BrokenRecordError(number, cause) from None
+            raise BrokenRecordError(number, cause, unfinished="end of data" in str(error)) from None
 
     def _without_padding(self, line: str) -> str:
         """`a, "b" ,c` as `a,"b",c`. DuckDB reads the first form, but the csv module does not."""
@@ -140,11 +140,12 @@ class _Fit(NamedTuple):
         except BrokenRecordError as error:
             # The sample may end inside a quoted field, or the quotes may be mere text.
             rows = [record.cells for record in syntax.records(lines[: error.line - 1])]
-            if len(rows) < 10:
+            if len(rows) < 10 and not (error.unfinished and rows and len(rows[-1]) > 1):
                 rows = [record.cells for record in replace(syntax, quoted=False).records(lines)]
         widths = Counter(map(len, rows))
         width = max(widths, key=lambda width: (widths[width], width), default=0)
-        names = max((len(known & set(map(name_key, row))) for row in rows[:30]), default=0)
+        top = ({name_key(cell.strip('"')) for cell in row} for row in rows[:30])
+        names = max((len(known & keys) for keys in top), default=0)
         # Rows are counted as lines, so that a delimiter gains nothing by cutting through quotes.
         agreeing = len(lines) - (len(rows) - widths[width])
         return cls(width, agreeing, names, bool(rows) and len(rows[0]) == width)

@@ -49,7 +49,9 @@ def scan(file: File, reading: Reading) -> Scan | None:
         return None
     relation = clean_copy(records, layout, file.label, reading)
     assumed = (f"sheet {name!r}",) * chosen + relation.assumed
-    return lambda _: replace(relation, decimal=decimal, assumed=assumed)
+    # Where every fraction was typed as text, the workbook says nothing of its decimal mark.
+    settled = any(type(cell) is float and not cell.is_integer() for row in cells for cell in row)
+    return lambda _: replace(relation, decimal=decimal if settled else None, assumed=assumed)
 
 
 def _sheet(book: "CalamineWorkbook", label: str, reading: Reading) -> tuple[str, Cells]:

@@ -193,6 +193,12 @@ def test_a_tsv_that_a_program_quoted_is_unquoted(read, save):
     assert read(save(content)).rows[40:] == [("2", "two\nlines", "no"), ("3", 'a "b"', "no")]
 
 
+def test_documents_of_more_lines_than_the_sample(read, save):
+    document = "Dear all, hello\n" * 300
+    table = read(save("y;text\n" + f'no;"{document}"\n' * 12))
+    assert (table.names, table.rows) == (["y", "text"], [("no", document)] * 12)
+
+
 def test_empty_files(read, refusal, save):
     header_only, nothing = read(save("a,b\n")), read(save(b""), ["x", "y"])
     assert (header_only.names, header_only.rows) == (["a", "b"], [])

@@ -107,6 +107,11 @@ def test_a_sheet_reads_as_its_csv_would(read, save):
     assert read(path, decimal=",").rows[0][2] == "0,1"
 
 
+def test_fractions_typed_as_text_settle_no_decimal_mark(read, save):
+    table = read(save(workbook(one=[["n", "x"], [1, "1,5"]]), "a.xlsx"))
+    assert (table.rows, table.relation.decimal) == ([("1", "1,5")], None)
+
+
 def test_the_sheet_is_chosen_by_name_or_by_its_columns(read, refusal, save):
     path = save(workbook(blank=[], notes=[["note"], ["hi"]], Data=[["y"], ["no"]]), "a.xlsx")
     assert read(path).relation.assumed == ("sheet 'notes'",)

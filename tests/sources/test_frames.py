@@ -29,7 +29,7 @@ SOURCES = {
     "arrow batch": lambda duck: pa.record_batch(COLUMNS),
     "arrow reader": lambda duck: pa.table(COLUMNS).to_reader(),
     "own relation": lambda duck: duck.connection.sql(SELECT),
-    "other relation": lambda duck: duckdb.connect().sql(SELECT),
+    "other relation": lambda duck: duckdb.sql(SELECT),
     "mappings": lambda duck: pa.table(COLUMNS).to_pylist(),
 }
 
