@@ -1,3 +1,45 @@
 """Naive Bayes that lives in the database."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nbsql.errors import DataWarning, Error, InputError, LimitError, StorageError, UsageError
+
+if TYPE_CHECKING:
+    from nbsql.api.evaluating import validate
+    from nbsql.api.merging import merge
+    from nbsql.api.model import Model
+    from nbsql.api.training import list_models, load, load_model, train
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "DataWarning",
+    "Error",
+    "InputError",
+    "LimitError",
+    "Model",
+    "StorageError",
+    "UsageError",
+    "list_models",
+    "load",
+    "load_model",
+    "merge",
+    "train",
+    "validate",
+]
+
+#: The API is imported on first use, so that the command line's help starts at once.
+_MODULES = {"Model": "model", "merge": "merging", "validate": "evaluating"}
+
+
+def __getattr__(name: str) -> Any:
+    # `list` is kept out of __all__, where a star import would hide the built-in.
+    name = "list_models" if name == "list" else name
+    if name not in __all__:
+        raise AttributeError(f"module 'nbsql' has no attribute {name!r}")
+    return getattr(import_module(f"nbsql.api.{_MODULES.get(name, 'training')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -67,8 +67,6 @@ DIALECT = Dialect(
         "row_id": "row_number() over ()",
         # 1, 2, 3 in the order of the scan.
         "row_number": "row_number() over ()",
-        # Optional: every column but {0}.
-        "all_but": "* exclude ({0})",
         # Optional: an expression that ends the query with the message {0}.
         "fail": "error({0})",
         # Optional, as a pair: where {1} stands among the literals {0}, and the literal there.
@@ -82,7 +80,17 @@ DIALECT = Dialect(
         "fence": "",
         # After the word select: the relations {0} are small.
         "broadcast": "",
-        # --- Optional: a table macro named {0}, with the parameter {1} and the body {2}.
-        "macro": "create or replace macro {0}({1}) as table\n{2}",
+        # --- Optional, together: table macros
+        # A macro named {0} whose body {1} reads the table that its caller names.
+        "macro": "create or replace macro {0}(nbsql_table) as table\n{1}",
+        "macro_table": "query_table(nbsql_table)",
+        # The columns that are not nbsql's.
+        "own_columns": "columns(lambda nbsql_name: not starts_with(nbsql_name, 'nbsql_'))",
+        # All columns. One whose lower-case name is among {0} is an error: {1}, then that name.
+        # error() is not allowed here, but a cast that fails quotes its text.
+        "columns_unless": (
+            "columns(lambda nbsql_name: case when list_contains([{0}], lower(nbsql_name))"
+            " then cast({1} || nbsql_name as boolean) else true end)"
+        ),
     },
 )

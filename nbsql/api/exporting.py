@@ -1,0 +1,7 @@
+"""Taking a model to another database."""
+
+from nbsql.api.handle import Handle
+
+
+class ExportingMethods(Handle):
+    pass

@@ -1,0 +1,101 @@
+"""Scoring and explaining rows."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+from nbsql import options as given
+from nbsql import store
+from nbsql.api.handle import Handle
+from nbsql.destinations import Out
+from nbsql.options import Names, SourceOptions
+from nbsql.queries.scoring import Extras
+from nbsql.scoring import explaining, predicting
+from nbsql.scoring.explaining import Worked
+from nbsql.scoring.runs import Run, reported
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PredictOptions(SourceOptions, total=False):
+    keep: Names | None
+    prefix: str
+    top: int | None
+    reasons: int | None
+    log_odds: bool
+    max_unseen: float | None
+    run_report: str | PathLike[str] | None
+    replace: bool
+
+
+class ScoringMethods(Handle):
+    @overload
+    def predict(
+        self, source: Any = ..., *, out: None = ..., into: None = ..., **_: Unpack[PredictOptions]
+    ) -> "pd.DataFrame": ...
+    @overload
+    def predict(
+        self,
+        source: Any = ...,
+        *,
+        out: Out | None = ...,
+        into: str | None = ...,
+        **_: Unpack[PredictOptions],
+    ) -> Run: ...
+    def predict(
+        self,
+        source: Any = None,
+        *,
+        out: Out | None = None,
+        into: str | None = None,
+        **options: Unpack[PredictOptions],
+    ) -> "pd.DataFrame | Run":
+        """Score rows. With `out` or `into` the scores go there, and what was done is returned."""
+        given.refuse_unknown(options, PredictOptions)
+        run, report = Run(self.name), options.get("run_report")
+        with reported(run, Path(report) if report else None):
+            keep = options.get("keep")
+            request = predicting.Request(
+                keep=None if keep is None else given.names(keep),
+                prefix=options.get("prefix") or "",
+                extras=Extras(
+                    options.get("top") or 0,
+                    options.get("reasons") or 0,
+                    options.get("log_odds", False),
+                ),
+                na=given.names(options.get("na")),
+                max_unseen=options.get("max_unseen"),
+                out=out,
+                into=into,
+                replace=options.get("replace", False),
+            )
+            rows = given.source(source, options)
+            with self._database.open(write=into is not None) as engine:
+                stored = store.fetch(engine, self.name)
+                run.revision = stored.revision
+                scores = predicting.predict(engine, stored, rows, request, run)
+        return run if scores is None else scores
+
+    def explain(
+        self,
+        source: Any = None,
+        *,
+        row: int | None = None,
+        out: Out | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> "pd.DataFrame | None":
+        """Each feature's part in each row's score for each class. Rows count from 1."""
+        given.refuse_unknown(options, SourceOptions)
+        rows, na = given.source(source, options), given.names(options.get("na"))
+        with self._database.open() as engine:
+            return explaining.explain(engine, store.fetch(engine, self.name), rows, row, na, out)
+
+    def work_out(
+        self, source: Any = None, *, row: int = 1, **options: Unpack[SourceOptions]
+    ) -> Worked:
+        """Bayes' theorem for one row, with each likelihood as a fraction of its counts."""
+        given.refuse_unknown(options, SourceOptions)
+        rows, na = given.source(source, options), given.names(options.get("na"))
+        with self._database.open() as engine:
+            return explaining.work_out(engine, store.fetch(engine, self.name), rows, row, na)

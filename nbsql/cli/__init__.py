@@ -1,0 +1,77 @@
+"""The command line: parse, call the API, print. No other code prints or exits."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import nbsql
+from nbsql.cli import console
+from nbsql.cli.commands import changing, describing, evaluating, exporting, scoring, training
+
+app = typer.Typer(
+    name="nbsql",
+    help="Naive Bayes that lives in the database.",
+    epilog="Example: nbsql train data/car.csv --target class --model car",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+for _topic in (training, scoring, evaluating, describing, changing, exporting):
+    app.add_typer(_topic.commands)
+
+_INTERRUPTED = 130
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"nbsql {nbsql.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Do what the arguments ask, and give the exit status. Only an internal fault is raised."""
+    try:
+        with console.notices():
+            status = app(arguments, prog_name="nbsql", standalone_mode=False)
+            sys.stdout.flush()
+    except nbsql.Error as error:
+        console.tell("error", str(error))
+        return error.exit_status
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        console.tell("error", f"{error.filename or 'cannot write'}: {error.strerror or error}")
+        return nbsql.StorageError.exit_status
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    except Exception as error:
+        # Typer keeps the base class of its usage errors to itself.
+        if not hasattr(error, "format_message"):
+            raise
+        if message := error.format_message().strip():
+            console.tell("error", f"{message.rstrip('.')}; see --help")
+        return nbsql.UsageError.exit_status
+    return status or 0
+
+
+def main() -> None:
+    # A scheduler's stop gets the same clean-up as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run())

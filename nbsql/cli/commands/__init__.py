@@ -1,0 +1,1 @@
+"""The commands, by topic. Each imports the API only when it runs."""

@@ -1,0 +1,5 @@
+"""evaluate and validate."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""export and copy."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,103 @@
+"""Standard error for notes, warnings and progress. Standard output for results."""
+
+import json
+import logging
+import math
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from nbsql.errors import DataWarning
+from nbsql.notices import NOTES, STATEMENTS
+
+#: Users' text must not move the cursor or recolour the terminal.
+_ESCAPES = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+_BAR_WIDTH = 30
+
+
+def plain(value: object) -> str:
+    return "" if value is None else str(value).translate(_ESCAPES)
+
+
+def tell(what: str, message: str) -> None:
+    print(f"{what}: {plain(message)}", file=sys.stderr)
+
+
+def say(line: str = "") -> None:
+    print(plain(line))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(_finite(value), indent=2, ensure_ascii=False, default=str))
+
+
+def print_table(
+    header: Sequence[object], rows: Iterable[Sequence[object]], *, left: Iterable[int] = (0,)
+) -> None:
+    """Columns are aligned to the right, but for those in `left`."""
+    from rich.cells import cell_len
+
+    lines = [[plain(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    lefts = set(left)
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = [c + gaps[i] if i in lefts else gaps[i] + c for i, c in enumerate(line)]
+        print("  ".join(cells).rstrip())
+
+
+def count(number: float | None) -> str:
+    """Rows, which have a fraction only when they are weighted."""
+    if number is None:
+        return ""
+    return f"{number:,.0f}" if number == round(number) else f"{number:,.6g}"
+
+
+def progress(percent: float | None) -> None:
+    """Draw a bar for a long statement, and wipe it when the statement ends."""
+    bar = ""
+    if percent is not None:
+        filled = round(_BAR_WIDTH * percent / 100)
+        bar = f"[{'#' * filled:{_BAR_WIDTH}}] {percent:3.0f}%"
+    print(f"\r\x1b[K{bar}", end="", file=sys.stderr, flush=True)
+
+
+def show_sql() -> None:
+    STATEMENTS.setLevel(logging.DEBUG)
+
+
+@contextmanager
+def notices() -> Iterator[None]:
+    """Print what the library has to say while the block runs."""
+    handler, level = _Handler(), NOTES.level
+    NOTES.addHandler(handler)
+    NOTES.setLevel(logging.INFO)
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", DataWarning)
+        warnings.showwarning = lambda message, *_, **__: tell("warning", str(message))
+        try:
+            yield
+        finally:
+            NOTES.removeHandler(handler)
+            NOTES.setLevel(level)
+            STATEMENTS.setLevel(logging.NOTSET)
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name == STATEMENTS.name:
+            print(f"{record.getMessage()};\n", file=sys.stderr)
+        else:
+            tell("note", record.getMessage())
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN and no infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

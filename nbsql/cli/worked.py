@@ -1,0 +1,41 @@
+"""Bayes' theorem for one row, laid out as it would be on paper."""
+
+from typing import TYPE_CHECKING
+
+from nbsql.cli import console
+from nbsql.errors import listing
+
+if TYPE_CHECKING:
+    from nbsql.scoring.explaining import Worked
+
+_CLASSES_SHOWN = 5
+
+
+def print_worked(worked: "Worked") -> None:
+    from nbsql.scoring.explaining import magnitude
+
+    ranked = sorted(worked.classes, key=lambda each: -each.probability)
+    total = magnitude(worked.log_total)
+    for each in ranked[:_CLASSES_SHOWN]:
+        lines = [
+            (term.described(each.label), term.fraction, magnitude(term.log_likelihood))
+            for term in each.terms
+        ]
+        product = magnitude(each.score)
+        division = "the prior" if worked.ruled_out else f"{product} / {total}"
+        lines += [
+            ("product", "", product),
+            (f"P({each.label} | row)", division, f"{each.probability:.7f}"),
+        ]
+        console.print_table((each.label, "", ""), lines)
+        console.say()
+    if len(ranked) > _CLASSES_SHOWN:
+        rest = ranked[_CLASSES_SHOWN:]
+        share = sum(each.probability for each in rest)
+        console.say(f"The other {len(rest):,} classes have {share:.7f} together.")
+    console.say(f"P(B) = the sum of the products = {total}")
+    if worked.ruled_out:
+        console.say("Every class has a count of 0, so the row gets the priors.")
+    if worked.silent:
+        console.say(f"No evidence from {listing(worked.silent)}: missing, unseen or constant.")
+    console.say(f"Prediction: {'undecided' if worked.prediction is None else worked.prediction}")

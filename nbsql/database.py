@@ -1,0 +1,115 @@
+"""A database that is opened for each piece of work, and the rows that the work is on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from nbsql import sources
+from nbsql.dialects import Sql
+from nbsql.engines import Engine, connect
+from nbsql.errors import InputError, UsageError, did_you_mean
+from nbsql.notices import STATEMENTS, note
+from nbsql.relations import Relation, name_key
+from nbsql.sources import ReadOptions
+
+T = TypeVar("T")
+
+
+class Database:
+    """A file is locked only while work is under way. A database in memory lasts as long as this."""
+
+    def __init__(self, db: Any, **resources: Any) -> None:
+        self._db = db
+        self._resources = resources
+        self._memory: Engine | None = None
+
+    @contextmanager
+    def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
+        engine = self._memory or connect(self._db, write=write, create=create, **self._resources)
+        engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
+        if self._db is None or (isinstance(self._db, str) and self._db == ":memory:"):
+            self._memory = engine
+            yield engine
+        else:
+            with engine:
+                yield engine
+
+
+class TypedRow(dict[str, str | None]):
+    """One row as it is typed on a command line, where a column that is left out is missing."""
+
+    def completed(self, expected: Sequence[str]) -> dict[str, str | None]:
+        given = {name_key(name) for name in self}
+        absent = [name for name in expected if name_key(name) not in given]
+        known = {name_key(name) for name in expected}
+        # With every column given, another can only be meant to pass through.
+        for name in self if absent else ():
+            if name_key(name) not in known:
+                raise InputError(f"the model has no column {name!r}{did_you_mean(name, absent)}")
+        return self | dict.fromkeys(absent)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Rows as a user names them: a file, a frame, a table or a query."""
+
+    rows: Any = None
+    query: str | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def __post_init__(self) -> None:
+        if (self.rows is None) == (self.query is None):
+            raise UsageError(
+                "give the rows once: as a file, a table or a data frame, or by --query"
+            )
+
+    @property
+    def local(self) -> bool:
+        """The rows are on this machine, not in the database."""
+        return self.query is None and (
+            not isinstance(self.rows, str) or sources.is_local(self.rows)
+        )
+
+    def visit(
+        self, engine: Engine, work: Callable[[Engine, Relation], T], expected: Sequence[str] = ()
+    ) -> T:
+        """Do work where the rows are: in the database, or in DuckDB for files and frames.
+
+        The work may be started again if a file needs closer reading.
+        """
+        if not self.local:
+            return work(engine, self._relation(engine))
+        local = engine.local()
+
+        def noted(relation: Relation) -> T:
+            result = work(local, relation)
+            if relation.assumed:
+                note(f"read {relation.label}: {'; '.join(relation.assumed)}")
+            return result
+
+        rows = self.rows.completed(expected) if isinstance(self.rows, TypedRow) else self.rows
+        return sources.read(rows, self.options, local, noted, expected=expected)
+
+    def _relation(self, engine: Engine) -> Relation:
+        if self.options != ReadOptions(decimal=self.options.decimal):
+            raise UsageError("of the reading options, only --decimal applies to a table or query")
+        if self.query is not None:
+            # The line break keeps a closing comment from taking the parenthesis.
+            sql, label = Sql(f"({self.query.strip().rstrip(';')}\n)"), "the query"
+        elif found := engine.find_table(self.rows):
+            sql, label = found, f"table {self.rows}"
+        else:
+            tables = (name for name, kind in engine.objects().items() if kind != "macro")
+            raise InputError(
+                f"{self.rows!r} is no file, and no table or view in {engine.label}"
+                + did_you_mean(self.rows, tables)
+            )
+        return Relation(
+            sql,
+            engine.columns(f"select * from {sql} as source"),
+            label,
+            costly=self.query is not None,
+            ordered=True,
+            decimal=self.options.decimal,
+        )

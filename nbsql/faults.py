@@ -1,0 +1,63 @@
+"""Numbers that cannot be used, turned into messages that name the place."""
+
+from collections.abc import Mapping
+
+from nbsql.engines import Engine
+from nbsql.errors import InputError
+from nbsql.notices import plural
+from nbsql.profiles import decimal_marks, profile
+from nbsql.queries.counting import Rows
+from nbsql.queries.fields import find_columns
+
+#: How many rows have each fault of sql/read/rows.sql, by (column, fault).
+Faults = Mapping[tuple[str, str], int]
+
+
+def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = True) -> None:
+    """Raise an error for the first fault that leaves a row's meaning in doubt."""
+    for (column, fault), tally in sorted(faults.items()):
+        if fault not in ("unreadable", "negative", "weightless"):
+            continue
+        [(row, text)] = engine.rows(rows.first_fault(column, fault))
+        what = "weight" if column == rows.spec.reading.weight else "count"
+        if fault == "negative":
+            problem = f"the {what} {text} in {column!r} is negative; a {what} is 0 or more"
+        elif fault == "weightless":
+            problem = f"the weight in {column!r} is missing; give every row one, or 0 to skip it"
+        else:
+            ways = f"name it as missing with --na {text.strip()!r}"
+            if set(text.strip()) <= set("0123456789+-., "):
+                ways = "set the decimal mark with --decimal"
+            if not roles_fixed:
+                ways += f", or use --category {column!r}"
+            problem = f"{text!r} in {column!r} is not a number; mend it, {ways}"
+        others = f" ({plural(tally, 'such row')})" if tally > 1 else ""
+        raise InputError(f"{rows.source.label}, {rows.source.locate(row)}{others}: {problem}")
+
+
+def skipped(faults: Faults) -> list[str]:
+    return [
+        f"skipped {plural(tally, 'value')} of {column!r}: NaN or infinite"
+        for (column, fault), tally in sorted(faults.items())
+        if fault == "infinite"
+    ]
+
+
+def unreadable(faults: Faults) -> bool:
+    return any(fault == "unreadable" for _, fault in faults)
+
+
+def given_decimals(rows: Rows) -> dict[str, str]:
+    """The marks to try first on new rows: the user's, or else those of training."""
+    mark = rows.source.decimal
+    return {column.name: mark for column in rows.inputs} if mark else {}
+
+
+def found_decimals(engine: Engine, rows: Rows) -> dict[str, str]:
+    """The marks that new rows really have, for when those of training do not fit."""
+    numeric = [column for column in rows.inputs if column.role in ("number", "counts")]
+    columns = find_columns(rows.source, (column.name for column in numeric))
+    profiles = profile(engine, rows.source, rows.spec.reading, [*columns.values()], sampled=False)
+    usual = {columns[column.name].name: column.decimal for column in numeric}
+    marks = decimal_marks(rows.source, list(profiles.values()), usual)
+    return {name: marks[column.name] for name, column in columns.items()}

@@ -1,0 +1,154 @@
+"""One pass over a source, and what it found."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from nbsql import faults
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.errors import InputError, UsageError, did_you_mean, listing
+from nbsql.learning.drafts import MOST_CLASSES, Draft
+from nbsql.notices import note, plural, warn
+from nbsql.profiles import NUMBERS
+from nbsql.queries.counting import Rows
+from nbsql.queries.fields import find_columns
+from nbsql.queries.model import model_query
+from nbsql.spec import LabelType, Spec
+
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+@dataclass
+class Counted:
+    """The result of sql/count/parts.sql, in a temporary table, and its remarks."""
+
+    rows: Rows
+    parts: Sql
+    faults: dict[tuple[str, str], int] = field(default_factory=dict)
+    #: A spelling of each class, by its key.
+    labels: dict[str, str] = field(default_factory=dict)
+    unlabelled: int = 0
+    levels: dict[str, int] = field(default_factory=dict)
+    merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+
+    @property
+    def spec(self) -> Spec:
+        return self.rows.spec
+
+    def counts(self, parts: str | None = None) -> Sql:
+        """The SELECT of a model's counts: from all the parts, or from some that are given."""
+        given = {"count/parts": parts or self.parts}
+        return model_query(self.rows.dialect, self.spec, None, given).select("count/merge")
+
+    def announce(self) -> None:
+        if self.unlabelled:
+            warn(f"skipped {plural(self.unlabelled, 'row')} with no {self.spec.target!r}")
+        for message in faults.skipped(self.faults):
+            warn(message)
+        for feature, pairs in sorted(self.merged.items()):
+            examples = "; ".join(f"{first!r} and {last!r}" for first, last in sorted(pairs))
+            note(f"merged spellings in {feature!r}: {examples} (--exact-values keeps them apart)")
+
+
+@contextmanager
+def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Counted]:
+    """Count rows by a spec that is settled. The caller refuses what `faults` holds."""
+    with engine.temporary(rows.counting(fold).select("count/parts")) as parts:
+        counted = Counted(rows, parts)
+        remarks = model_query(engine.dialect, rows.spec, None, {"count/parts": parts})
+        for remark, feature, detail, other, tally in engine.rows(remarks.select("count/remarks")):
+            match remark:
+                case "fault":
+                    counted.faults[feature, detail] = int(tally)
+                case "class":
+                    counted.labels[detail] = other
+                case "unlabelled":
+                    counted.unlabelled = int(tally)
+                case "levels":
+                    counted.levels[feature] = int(tally)
+                case "merged":
+                    counted.merged.setdefault(feature, []).append((detail, other))
+        yield counted
+
+
+@contextmanager
+def count_draft(draft: Draft, fold: str | None = None) -> Iterator[Counted]:
+    """Count by a draft, which is corrected if all the rows contradict the first ones."""
+    engine = draft.engine
+    while True:
+        rows = Rows(engine.dialect, draft.spec, draft.source, draft.decimals, training=True)
+        with count(engine, rows, fold) as counted:
+            looked = draft.look_closer(_surprises(draft, counted))
+            if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
+                continue
+            faults.refuse(engine, rows, counted.faults, roles_fixed=False)
+            check_classes(list(counted.labels.values()), rows.spec.target)
+            spec = replace(rows.spec, label_type=_label_type(counted))
+            counted.rows = replace(rows, spec=with_prior_keys(engine, spec, counted.parts))
+            yield counted
+            return
+
+
+def check_classes(labels: Sequence[str], target: str) -> None:
+    if len(labels) < 2:
+        found = f"only the class {labels[0]!r}" if labels else "no label in any row that counts"
+        raise InputError(f"the target {target!r} has {found}; a model needs rows of two or more")
+    if len(labels) > MOST_CLASSES:
+        raise InputError(
+            f"the target {target!r} has {len(labels):,} classes, and a model takes up to "
+            f"{MOST_CLASSES:,}; choose another column, or group its values first"
+        )
+
+
+def class_keys(engine: Engine, spec: Spec, counts: str, labels: Sequence[str]) -> dict[str, str]:
+    """The key of the class that each typed label names."""
+    select = model_query(engine.dialect, spec, counts).select("model/labels", labels=labels)
+    keys: dict[str, str] = dict(engine.rows(select))
+    if unknown := [label for label in labels if keys[label] is None]:
+        hint = did_you_mean(unknown[0], _classes(engine, counts).values())
+        raise InputError(f"{spec.target!r} has no class {unknown[0]!r}{hint}")
+    return keys
+
+
+def with_prior_keys(engine: Engine, spec: Spec, counts: str) -> Spec:
+    """The spec with its given priors by class key, once they are known to cover the classes."""
+    priors = spec.smoothing.priors
+    if not isinstance(priors, Mapping):
+        return spec
+    keys = class_keys(engine, spec, counts, list(priors))
+    if len(set(keys.values())) < len(keys):
+        raise UsageError("--priors names one class twice")
+    classes = _classes(engine, counts)
+    if absent := [label for key, label in classes.items() if key not in keys.values()]:
+        raise InputError(f"--priors gives none for {listing(absent)}; give one for every class")
+    by_key = {keys[label]: probability for label, probability in priors.items()}
+    return replace(spec, smoothing=replace(spec.smoothing, priors=by_key))
+
+
+def _classes(engine: Engine, counts: str) -> dict[str, str]:
+    select = f"select class_key, value from {counts} as counts where kind = 'class'"
+    return dict(sorted(engine.rows(f"{select} and class_key is not null")))
+
+
+def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
+    """The columns in which counting met what their first rows did not hold."""
+    yield from (column for column, fault in counted.faults if fault in ("unreadable", "padded"))
+    for column in counted.spec.inputs:
+        if column.role == "category" and draft.inferred(column.name):
+            seen = draft.profiles[column.name]
+            known = seen.different(*seen.shapes)
+            expected = known if seen.tally(*NUMBERS) else 2 * known + 200
+            if counted.levels.get(column.name, 0) > expected:
+                yield column.name
+
+
+def _label_type(counted: Counted) -> LabelType:
+    source, target = counted.rows.source, counted.spec.target
+    family = find_columns(source, [target])[target].family
+    if family in ("integer", "float", "boolean"):
+        return family
+    respelt = [label for pair in counted.merged.get(target, ()) for label in pair]
+    whole = all(map(_INTEGER.fullmatch, [*counted.labels.values(), *respelt]))
+    return "integer" if whole and (source.untyped or family == "unknown") else "text"

@@ -1,0 +1,190 @@
+"""The keywords that the API takes, which are the command line's options, and their checks."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypedDict, get_args
+
+from nbsql.database import Database, Source
+from nbsql.errors import InputError, UsageError, did_you_mean
+from nbsql.sources import ReadOptions
+from nbsql.spec import Reading, Smoothing, TextModel
+
+#: One name, or several.
+Names = str | Sequence[str]
+#: "uniform", "a=0.7,b=0.3", or a mapping from label to probability.
+Priors = str | Mapping[Any, float]
+
+
+class ResourceOptions(TypedDict, total=False):
+    threads: int | None
+    memory_limit: str | None
+    progress: Callable[[float | None], None] | None
+
+
+class SourceOptions(TypedDict, total=False):
+    query: str | None
+    names: Names | None
+    header: bool
+    delimiter: str | None
+    encoding: str | None
+    skip: int | None
+    decimal: str | None
+    sheet: str | None
+    na: Names | None
+
+
+class SmoothingOptions(TypedDict, total=False):
+    alpha: float | None
+    prior_alpha: float | None
+    priors: Priors | None
+    var_smoothing: float | None
+    ddof: int | None
+    min_count: int | None
+
+
+class ModelOptions(SmoothingOptions, total=False):
+    category: Names | None
+    number: Names | None
+    text: Names | None
+    counts: Names | None
+    ignore: Names | None
+    weight: str | None
+    exact_values: bool
+    missing: Literal["skip", "level"]
+    text_model: TextModel
+    ngrams: int | None
+    #: For every text column, or by column.
+    char_ngrams: int | Mapping[str, int] | None
+    #: A file with one word on a line, or the words themselves.
+    stop_words: str | PathLike[str] | Sequence[str] | None
+    bins: int | Literal["auto"] | None
+    parents: int | None
+    auto: bool
+    seed: int | None
+
+
+class TrainOptions(ResourceOptions, SourceOptions, ModelOptions, total=False):
+    pass
+
+
+class LoadOptions(ResourceOptions, SourceOptions, total=False):
+    pass
+
+
+def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
+    """`known` is the TypedDict that describes a function's other keywords."""
+    for keyword in options:
+        if keyword not in known.__annotations__:
+            hint = did_you_mean(keyword, known.__annotations__)
+            raise UsageError(f"there is no option {keyword!r}{hint}")
+
+
+def names(given: Names | None) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return tuple(map(str, given)) if several else (str(given),)
+
+
+def target(given: object) -> str:
+    if given is None or given == "":
+        raise UsageError("name the column to predict with --target")
+    return str(given)
+
+
+def database(db: Any, options: Mapping[str, Any]) -> Database:
+    return Database(db, **{key: options.get(key) for key in ResourceOptions.__annotations__})
+
+
+def source(rows: Any, options: Mapping[str, Any]) -> Source:
+    reading = {key: options[key] for key in ReadOptions.__annotations__ if key in options}
+    if (given := reading.get("names")) is not None:
+        reading["names"] = names(given.split(",") if isinstance(given, str) else given)
+    return Source(rows, options.get("query"), ReadOptions(**reading))
+
+
+def reading(options: Mapping[str, Any]) -> Reading:
+    return Reading(
+        weight=options.get("weight"),
+        exact_values=bool(options.get("exact_values")),
+        missing=_one_of(options, "missing", ("skip", "level")),
+        na=names(options.get("na")),
+        text_model=_one_of(options, "text_model", get_args(TextModel)),
+        stop_words=_stop_words(options.get("stop_words")),
+    )
+
+
+def smoothing(options: Mapping[str, Any], base: Smoothing) -> Smoothing:
+    """`base`, changed by the options that are given. Priors are still by label, not by key."""
+    changes: dict[str, Any] = {
+        key: float(at_least(0, key, options[key]))
+        for key in ("alpha", "prior_alpha", "var_smoothing")
+        if options.get(key) is not None
+    }
+    for key, least in (("ddof", 0), ("min_count", 1)):
+        if options.get(key) is not None:
+            changes[key] = whole(least, key, options[key])
+    if options.get("priors") is not None:
+        changes["priors"] = _priors(options["priors"])
+    return replace(base, **changes)
+
+
+def at_least(least: float, key: str, value: Any) -> float:
+    try:
+        if least <= value < math.inf:
+            return float(value)
+    except TypeError:
+        pass
+    raise UsageError(f"{flag(key)} must be a number, {least} or more, not {value!r}")
+
+
+def whole(least: int, key: str, value: Any, most: float = math.inf) -> int:
+    if at_least(least, key, value) % 1 or value > most:
+        limit = f" up to {most}" if most < math.inf else ""
+        raise UsageError(f"{flag(key)} must be a whole number{limit}, not {value!r}")
+    return int(value)
+
+
+def flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def label_text(label: object) -> str:
+    """A label that was given as a Python value, as a source would spell it."""
+    text = str(label)
+    return text.lower() if type(label).__name__ in ("bool", "bool_") else text
+
+
+def _one_of(options: Mapping[str, Any], key: str, choices: Sequence[str]) -> Any:
+    value = str(options.get(key) or choices[0]).lower()
+    if value not in choices:
+        raise UsageError(f"{flag(key)} is one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _priors(given: Priors) -> Literal["uniform"] | dict[str, float] | None:
+    if isinstance(given, str):
+        if (word := given.strip().lower()) in ("uniform", "counts"):
+            return "uniform" if word == "uniform" else None
+        pairs = [pair.rpartition("=") for pair in given.split(",")]
+        try:
+            given = {label: float(number) for label, _, number in pairs if label or float("")}
+        except ValueError:
+            raise UsageError("--priors is uniform, counts, or like a=0.7,b=0.3") from None
+    priors = {label_text(label): at_least(0, "priors", p) for label, p in given.items()}
+    if not math.isclose(total := math.fsum(priors.values()), 1, abs_tol=1e-5):
+        raise UsageError(f"--priors must sum to 1, and these sum to {total:g}")
+    return priors
+
+
+def _stop_words(given: str | PathLike[str] | Sequence[str] | None) -> tuple[str, ...]:
+    if not isinstance(given, str | PathLike):
+        return names(given)
+    try:
+        return tuple(Path(given).read_text(encoding="utf-8-sig").split())
+    except (OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+        raise InputError(f"cannot read the stop words in {given}: {cause}") from error

@@ -1,0 +1,142 @@
+"""What a column's values look like, summed up in SQL by their shape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.errors import InputError
+from nbsql.queries.cells import Cells, number_pattern
+from nbsql.queries.templates import Query
+from nbsql.relations import Column, Relation
+from nbsql.spec import Reading
+
+_MONTH = (
+    "(jan|ene|gen|feb|fev|fév|mar|mär|apr|abr|avr|may|mai|mag|jun|juin|giu|jul|juil|lug|aug|ago"
+    "|aoû|sep|set|oct|okt|out|ott|nov|dec|dez|déc|dic)[a-zçéûä]*[.]?"
+)
+_DAY = "[0-3]?[0-9](st|nd|rd|th|[.])?"
+_GAP = "[-/., ]+(de |of )?"
+_DATES = (
+    "[0-9]{4}[-/.][01]?[0-9][-/.][0-3]?[0-9]",
+    "[0-3]?[0-9][-/.][0-3]?[0-9][-/.]([0-9]{4}|[0-9]{2})",
+    "(19|20)[0-9]{2}[-/][01][0-9]|[01]?[0-9]/(19|20)[0-9]{2}",
+    f"({_DAY}({_GAP})?)?{_MONTH}({_GAP})?([0-9]{{4}}|[0-9]{{2}})",
+    f"{_MONTH}{_GAP}{_DAY}{_GAP}[0-9]{{2,4}}",
+    f"[0-9]{{4}}{_GAP}{_MONTH}{_GAP}{_DAY}",
+    "[0-9]{4}年[0-9]{1,2}月[0-9]{1,2}日",
+)
+_TIME = "([t, ]+(at )?[0-9]{1,2}[:h.][0-9]{2}.{0,24})?"
+
+#: Shapes of text that SQL can read as a number. The first that fits counts; the rest are "point".
+_NUMBER_SHAPES = (
+    ("either_point", "^[-+]?[1-9][0-9]{0,2}[.][0-9]{3}$"),
+    ("padded", "^0[0-9]+$"),
+    ("compact_date", "^(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])$"),
+    ("integer", "^[-+]?[0-9]+$"),
+    ("whole_point", "^[-+]?[0-9]+[.]0*$"),
+)
+#: Shapes of other text. The rest are "word".
+_TEXT_SHAPES = (
+    ("either_comma", "^[-+−]?[1-9][0-9]{0,2},[0-9]{3}$"),
+    ("spaced", "^[-+−]?[1-9][0-9]{0,2}([ \u00a0\u202f'’][0-9]{3})*$"),
+    ("grouped", number_pattern(".")),
+    ("comma", number_pattern(",")),
+    ("date", f"^([a-zçáä-]{{3,}}[.]?,? )?({'|'.join(_DATES)}){_TIME}$"),
+    ("amount", "^[-+(]?(r?[$€£¥₹] ?-?[0-9][0-9., ]*[)]?|[0-9][0-9., ]* ?[%$€£¥₹])$"),
+    ("unspaced", "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4}"),
+)
+WHOLE = ("integer", "compact_date", "whole_point", "spaced")
+NUMBERS = (*WHOLE, "padded", "point", "grouped", "comma", "either_point", "either_comma")
+
+#: A first look is at this many rows, or fewer if there would be too many cells.
+_SAMPLE_ROWS = 2_048
+_SAMPLE_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Shape:
+    tally: int
+    different: int
+    words: int
+    lowest: float | None
+    highest: float | None
+    example: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    column: Column
+    shapes: Mapping[str, Shape]
+    #: It covers every row, not only the first.
+    complete: bool
+
+    def of(self, *names: str) -> list[Shape]:
+        """The named shapes, or with no name all that hold a value."""
+        names = names or tuple(name for name in self.shapes if name not in ("blank", "marker"))
+        return [self.shapes[name] for name in names if name in self.shapes]
+
+    def tally(self, *names: str) -> int:
+        return sum(shape.tally for shape in self.of(*names))
+
+    def different(self, *names: str) -> int:
+        return sum(shape.different for shape in self.of(*names))
+
+    @property
+    def rows(self) -> int:
+        return self.tally(*self.shapes)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        ends = [end for s in self.of() for end in (s.lowest, s.highest) if end is not None]
+        return min(ends, default=0), max(ends, default=0)
+
+    @property
+    def decimal(self) -> str | None:
+        """The decimal mark that more of its values need, if any needs one."""
+        if self.column.family in ("integer", "float"):
+            return None
+        points, commas = self.tally("point", "whole_point", "grouped"), self.tally("comma")
+        return None if points == commas == 0 else "," if commas > points else "."
+
+
+def profile(
+    engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
+) -> dict[str, Profile]:
+    sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
+    select = Query(engine.dialect).select(
+        "read/shapes",
+        cells=Cells(engine.dialect, reading),
+        source=replace(source, sql=Sql(source.sql)),
+        columns=columns,
+        sample=sample,
+        number_shapes=_NUMBER_SHAPES,
+        text_shapes=_TEXT_SHAPES,
+    )
+    shapes: dict[str, dict[str, Shape]] = {column.name: {} for column in columns}
+    for name, shape, tally, different, words, *rest in engine.rows(select):
+        shapes[name][shape] = Shape(int(tally), different, int(words or 0), *rest)
+    rows = sum(shape.tally for shape in shapes[columns[0].name].values())
+    complete = sample is None or rows < sample
+    return {column.name: Profile(column, shapes[column.name], complete) for column in columns}
+
+
+def decimal_marks(
+    source: Relation, numbers: Sequence[Profile], usual: Mapping[str, str]
+) -> dict[str, str]:
+    """The mark of each column of numbers: by its own values, its neighbours', or what is usual."""
+    if source.decimal:
+        return {number.column.name: source.decimal for number in numbers}
+    settled = {number.decimal for number in numbers} - {None}
+    shared = settled.pop() if len(settled) == 1 else None
+    marks = {}
+    for number in numbers:
+        name = number.column.name
+        mark = number.decimal or shared or usual.get(name)
+        if mark is None and (doubtful := number.of("either_comma")):
+            raise InputError(
+                f"{source.label}: in {name!r}, {doubtful[0].example} may have a decimal comma or "
+                "a thousands separator; settle it with --decimal , or --decimal ."
+            )
+        marks[name] = mark or "."
+    return marks

@@ -1,0 +1,1 @@
+"""A spec and a dialect in, SELECTs out. Nothing here sees a connection."""

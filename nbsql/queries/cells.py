@@ -1,0 +1,142 @@
+"""What a cell means: expressions that turn a raw value into a level, a number or a text."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from nbsql.dialects import Dialect, Sql
+from nbsql.relations import Family
+from nbsql.spec import MISSING_LEVEL, Reading
+
+#: Past this a number counts as infinite, since its square would overflow.
+LARGEST = 1e100
+
+#: What stands for "no value" in a column of numbers, in lower case.
+MARKERS = (
+    *("na", "n/a", "nan", "?", "-", "–", "—", "null", "none", "<na>", "\\n"),
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+)
+_INFINITIES = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
+
+_GAPS = " \u00a0\u202f'’"
+_THOUSANDS = {".": "," + _GAPS, ",": "." + _GAPS}
+
+
+def number_pattern(decimal: str) -> str:
+    """Numbers with this decimal mark, their digits in groups of three (or Indian twos) or not."""
+    gap = f"[{_THOUSANDS[decimal]}]"
+    whole = f"([0-9]+|[1-9][0-9]{{0,2}}({gap}[0-9]{{2,3}})*{gap}[0-9]{{3}})"
+    return f"^[-+−]?({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?$"
+
+
+def bin_labels(cuts: tuple[float, ...]) -> list[str]:
+    if not cuts:
+        return ["(present)"]
+    shown = [repr(cut).removesuffix(".0") for cut in cuts]
+    inner = [f"({low}, {high}]" for low, high in pairwise(shown)]
+    return [f"<= {shown[0]}", *inner, f"> {shown[-1]}"]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Every argument called `value` or `text` is SQL."""
+
+    dialect: Dialect
+    reading: Reading
+
+    def text(self, value: str, family: Family) -> Sql:
+        """The same spelling on every engine, so that 1, 1.0 and '1' are one level."""
+        cast = self.dialect.cast
+        if family == "boolean":
+            return Sql(f"case when {value} then 'true' when not {value} then 'false' end")
+        if family == "float":
+            whole = cast(cast(value, "integer"), "text")
+            return Sql(
+                f"case when abs({value}) < 1e15 and {value} = round({value}) then {whole}"
+                f" when abs({value}) < {self.dialect.literal(LARGEST)}"
+                f" then {cast(value, 'text')} end"
+            )
+        return cast(value, "text")
+
+    def spelling(self, text: str) -> Sql:
+        """A level or a label as it is shown."""
+        say = self.dialect.say
+        return Sql(text) if self.reading.exact_values else say("compose", say("trim", text))
+
+    def key(self, text: str) -> Sql:
+        """What spellings of one level or label share. Null if the cell counts as missing."""
+        key = self._normal(text)
+        for absent in ("", *self.reading.na):
+            literal = self.dialect.literal(absent)
+            key = Sql(f"nullif({key}, {self._normal(literal) if absent else literal})")
+        return key
+
+    def level(self, key: str) -> Sql:
+        """A key, with a level for its absence if that is evidence."""
+        if self.reading.missing == "skip":
+            return Sql(key)
+        return Sql(f"coalesce({key}, {self.dialect.literal(MISSING_LEVEL)})")
+
+    def folded(self, text: str) -> Sql:
+        return self.dialect.say("fold", self.dialect.say("compose", text))
+
+    def free_text(self, text: str) -> Sql:
+        """Null if it is blank or named as missing."""
+        if self.reading.na:
+            return Sql(f"case when {self.key(text)} is not null then {text} end")
+        # Most texts show at their first character that they are not blank.
+        plain = f"{self.dialect.say('binary', f'substr({text}, 1, 1)')} between '!' and '~'"
+        blank = f"{self.dialect.say('trim', text)} = ''"
+        return Sql(f"case when {plain} then {text} when not {blank} then {text} end")
+
+    def number(self, value: str, family: Family, decimal: str) -> Sql:
+        """A double, perhaps not finite, or null where the cell is missing or unreadable."""
+        dialect = self.dialect
+        if family == "boolean":
+            number = dialect.cast(f"case when {value} then 1 when not {value} then 0 end", "float")
+        elif family in ("integer", "float"):
+            number = dialect.cast(value, "float")
+        else:
+            number = self._parsed(value, family, decimal)
+        for absent in self.reading.na:
+            if absent.lstrip("-+").replace(decimal, "", 1).isdecimal():
+                code = float(absent.replace(decimal, "."))
+                number = Sql(f"nullif({number}, {dialect.literal(code)})")
+        return number
+
+    def _parsed(self, value: str, family: Family, decimal: str) -> Sql:
+        dialect, text = self.dialect, self.text(value, family)
+        digits: str = dialect.say("trim", text)
+        readable = dialect.say("matches", digits, dialect.literal(number_pattern(decimal)))
+        swaps = [*((gap, "") for gap in _THOUSANDS[decimal]), ("−", "-"), (decimal, ".")]
+        for old, new in swaps:
+            if old != new:
+                digits = f"replace({digits}, {dialect.literal(old)}, {dialect.literal(new)})"
+        dressed = f"case when {readable} then {dialect.say('try_number', digits)} end"
+        if decimal == ",":
+            return Sql(dressed)
+        return Sql(f"coalesce({dialect.say('try_number', text)}, {dressed})")
+
+    def is_marker(self, text: str) -> Sql:
+        """Whether text that is no number means that the number is missing."""
+        say, literal = self.dialect.say, self.dialect.literal
+        markers = ("", *MARKERS, *_INFINITIES, *(na.strip().lower() for na in self.reading.na))
+        return Sql(f"lower({say('trim', text)}) in ({literal(markers)})")
+
+    def finite(self, number: str) -> Sql:
+        # NaN fails the comparison too, since engines sort it above every number.
+        return Sql(f"case when abs({number}) < {self.dialect.literal(LARGEST)} then {number} end")
+
+    def bin(self, number: str, cuts: tuple[float, ...]) -> Sql:
+        literal = self.dialect.literal
+        *labels, last = bin_labels(cuts)
+        steps = [
+            f"when {number} <= {literal(cut)} then {literal(label)}"
+            for cut, label in zip(cuts, labels, strict=True)
+        ]
+        return Sql(f"case {' '.join(steps)} when {number} is not null then {literal(last)} end")
+
+    def _normal(self, text: str) -> Sql:
+        say = self.dialect.say
+        if self.reading.exact_values:
+            return say("binary", text)
+        return say("binary", say("whole", say("fold", self.spelling(text))))

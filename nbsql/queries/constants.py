@@ -1,0 +1,56 @@
+"""The small part of a model that is fetched once and then written into the wide plan."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nbsql.dialects import Dialect, Sql
+from nbsql.queries.model import model_query
+from nbsql.spec import Feature, Spec
+
+#: A list is searched from its start, so past this many levels a hash join is faster.
+_MOST_LEVELS = 1_000
+#: Planning slows with the length of a statement: these bound its weights, by feature and in all.
+_MOST_WEIGHTS = 4_000
+_MOST_WEIGHTS_IN_ALL = 200_000
+
+
+@dataclass(frozen=True)
+class Class:
+    #: From 1, in the order that labels sort.
+    number: int
+    key: str
+    label: str
+    log_prior: float
+
+
+@dataclass(frozen=True)
+class Constants:
+    classes: tuple[Class, ...]
+    #: For a feature, and an item such as a level: a number for each class.
+    features: Mapping[str, Mapping[str, Sequence[float]]]
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[tuple[Any, ...]]) -> "Constants":
+        classes, numbers = [], {}  # type: list[Class], dict[str, dict[str, dict[str, float]]]
+        for feature, item, place, key, number in sorted(rows, key=lambda row: (row[2], row[1])):
+            if feature is None:
+                classes.append(Class(place, key, item, number))
+            else:
+                numbers.setdefault(feature, {}).setdefault(item, {})[key] = number
+        features = {
+            feature: {item: [row[c.key] for c in classes] for item, row in items.items()}
+            for feature, items in numbers.items()
+        }
+        return cls(tuple(classes), features)
+
+
+def speaking(spec: Spec) -> list[Feature]:
+    """The features that give evidence."""
+    return [feature for feature in spec.features if feature.weight > 0]
+
+
+def constants_select(dialect: Dialect, spec: Spec, counts: str) -> Sql:
+    most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(spec.features))
+    query = model_query(dialect, spec, counts, features=speaking(spec))
+    return query.select("model/constants", most_levels=_MOST_LEVELS, most_weights=most)

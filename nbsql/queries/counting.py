@@ -1,0 +1,73 @@
+"""Queries that read a source's rows to count them or to find a fault in them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nbsql.dialects import Dialect, Sql
+from nbsql.queries.cells import Cells
+from nbsql.queries.fields import bind, find_columns
+from nbsql.queries.model import model_query
+from nbsql.queries.templates import Query
+from nbsql.relations import Relation
+from nbsql.spec import Input, Spec
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A source, as one model reads it."""
+
+    dialect: Dialect
+    spec: Spec
+    source: Relation
+    #: The decimal mark of each column that does not have the one it had in training.
+    decimals: Mapping[str, str] = field(default_factory=dict)
+    #: The rows are for training, so that their weights count.
+    training: bool = False
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        weight = self.spec.reading.weight
+        weights = [Input(weight, "number")] if weight and self.training else []
+        return (*self.spec.inputs, *weights)
+
+    def column(self, name: str) -> Sql:
+        return Sql(f"source.{self.dialect.identifier(name)}")
+
+    def query(
+        self,
+        carried: Mapping[str, str],
+        counts: str | None = None,
+        given: Mapping[str, str] | None = None,
+        **context: Any,
+    ) -> Query:
+        """`carried` names expressions over `source` that sql/read/ passes on with each row."""
+        cells = Cells(self.dialect, self.spec.reading)
+        fields = bind(self.inputs, self.source, cells, self.decimals)
+        defaults = {
+            "source": replace(self.source, sql=Sql(self.source.sql)),
+            "fields": fields,
+            "carried": {Sql(name): Sql(expression) for name, expression in carried.items()},
+            "groups": [Sql(name) for name in carried],
+            "weight": fields.get(self.spec.reading.weight or "") if self.training else None,
+            "counting": self.training,
+            "shared": self.source.costly,
+            "strict": False,
+        }
+        return model_query(self.dialect, self.spec, counts, given, **defaults | context)
+
+    def counting(self, fold: str | None = None) -> Query:
+        """For count/parts and what it reads. `fold` is a column to keep counts apart by."""
+        label = find_columns(self.source, [self.spec.target])[self.spec.target]
+        carried = {"nbsql_class": self.column(label.name)}
+        if fold:
+            carried["nbsql_fold"] = self.column(fold)
+        return self.query(carried, label_family=label.family, folded=bool(fold))
+
+    def first_fault(self, column: str, fault: str) -> Sql:
+        cell = self.column(find_columns(self.source, [column])[column].name)
+        carried = {
+            "nbsql_row": self.dialect.say("row_number"),
+            "nbsql_text": self.dialect.cast(cell, "text"),
+        }
+        return self.query(carried).select("read/first_fault", column=column, fault=fault)

@@ -1,0 +1,84 @@
+"""A model's columns, found in a source."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from nbsql.dialects import Sql
+from nbsql.errors import InputError, did_you_mean, listing
+from nbsql.queries.cells import Cells
+from nbsql.relations import Column, Family, Relation, name_key
+from nbsql.spec import Input
+
+
+def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
+    """The source's column for each name, whatever its letter case or surrounding spaces."""
+    exact = {column.name: column for column in source.columns}
+    loose = {name_key(column.name): column for column in source.columns}
+    found = {name: exact.get(name) or loose.get(name_key(name)) for name in names}
+    if absent := [name for name, column in found.items() if column is None]:
+        unused = [column.name for column in source.columns if column not in found.values()]
+        hint = did_you_mean(absent[0], unused or exact) if len(absent) == 1 else ""
+        hint = hint or f"; it has {listing(exact)}"
+        raise InputError(f"{source.label} has no column {listing(absent)}{hint}")
+    return {name: column for name, column in found.items() if column}
+
+
+@dataclass(frozen=True)
+class Field:
+    """One input, as the steps of sql/read/ present it."""
+
+    input: Input
+    column: Column
+    number: int
+    decimal: str
+    cells: Cells
+
+    @property
+    def name(self) -> str:
+        return self.input.name
+
+    @property
+    def raw(self) -> Sql:
+        return Sql(f"source.{self.cells.dialect.identifier(self.column.name)}")
+
+    @property
+    def family(self) -> Family:
+        return self.column.family
+
+    @property
+    def numeric(self) -> bool:
+        return self.input.role in ("number", "counts")
+
+    @property
+    def written(self) -> bool:
+        """A number that may be written as text, so that it can be unreadable."""
+        return self.numeric and self.family not in ("integer", "float", "boolean")
+
+    def alias(self, what: str) -> Sql:
+        return Sql(f"nbsql_{what}_{self.number}")
+
+    @property
+    def value(self) -> Sql:
+        """The column that holds a finite number, a text, or a category as it came."""
+        return self.alias("value")
+
+    @property
+    def level(self) -> Sql:
+        """The field as a category, in whatever form is cheapest to group by."""
+        return self.cells.bin(self.value, self.input.cuts) if self.numeric else self.value
+
+    def level_text(self, level: str) -> Sql:
+        return Sql(level) if self.numeric else self.cells.text(level, self.family)
+
+
+def bind(
+    inputs: Iterable[Input], source: Relation, cells: Cells, decimals: Mapping[str, str]
+) -> dict[str, Field]:
+    inputs = tuple(inputs)
+    columns = find_columns(source, (column.name for column in inputs))
+    return {
+        column.name: Field(
+            column, columns[column.name], number, decimals.get(column.name, column.decimal), cells
+        )
+        for number, column in enumerate(inputs, 1)
+    }

@@ -1,0 +1,206 @@
+"""Queries that score rows, by whichever plan suits the model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from nbsql.dialects import Sql
+from nbsql.errors import InputError, UsageError, listing
+from nbsql.kinds import KINDS, Kind
+from nbsql.queries.constants import Constants, speaking
+from nbsql.queries.counting import Rows
+from nbsql.queries.templates import Query, exists
+from nbsql.relations import name_key
+
+Plan = Literal["wide", "long"]
+
+#: The wide plan has a term for each feature and class. Past these, planning it costs more than it
+#: saves. Engines with constant lists plan far larger ones than engines that must join.
+_MOST_TERMS_LISTED = 40_000
+_MOST_TERMS_JOINED = 2_000
+#: How many texts' words are compared with the vocabulary.
+COVERAGE_TEXTS = 20_000
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What predict can add to its usual columns."""
+
+    top: int = 0
+    reasons: int = 0
+    log_odds: bool = False
+
+    def __post_init__(self) -> None:
+        if self.top < 0 or not 0 <= self.reasons <= 100:
+            raise UsageError("--top must be 1 or more, and --reasons from 1 to 100")
+
+    @property
+    def steps(self) -> list[str]:
+        wanted = {"best": self.top, "odds": self.log_odds, "reasons": self.reasons}
+        return [step for step, asked in wanted.items() if asked]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How to score one source with one model.
+
+    The step score/scored has a row for each of the source's: what is `carried`, then
+    nbsql_prediction (a label as text), nbsql_probability, and nbsql_p_1, nbsql_p_2, ... by class.
+    """
+
+    rows: Rows
+    #: What follows FROM for the model's counts.
+    counts: str
+    constants: Constants
+    #: The source's columns to pass on. None is all of them, whatever they turn out to be.
+    keep: Sequence[str] | None = ()
+    prefix: str = ""
+    extras: Extras = Extras()
+    #: None chooses. The long plan alone follows counts that change, as a live model's do.
+    forced: Plan | None = None
+    #: Nobody looks for faults beforehand, so a number that cannot be read must fail the query.
+    strict: bool = False
+
+    @cached_property
+    def plan(self) -> Plan:
+        if self.forced or self.extras.steps:
+            return self.forced or "long"
+        dialect, classes = self.rows.dialect, len(self.constants.classes)
+        most = _MOST_TERMS_LISTED if dialect.has("position") else _MOST_TERMS_JOINED
+        columns = classes * (len(self._kinds) + 5) + 4 * len(self.rows.source.columns)
+        fits = (
+            all(exists(f"{kind.name}/wide") for kind in self._kinds)
+            and classes * len(speaking(self.rows.spec)) <= most
+            and self._joins < dialect.max_joins
+            and columns < dialect.max_columns
+        )
+        return "wide" if fits else "long"
+
+    @property
+    def regroups(self) -> bool:
+        """Rows are taken apart and joined again, so they are read more than once."""
+        return self.plan == "long" or any(kind.regroups for kind in self._kinds)
+
+    def query(self, given: Mapping[str, str] | None = None, **context: Any) -> Query:
+        dialect, rule, classes = self.rows.dialect, self.rows.spec.rule, self.constants.classes
+        # Costs are scaled to at most 1, so that a tie means the same as between probabilities.
+        scale = max((abs(cost) for _, _, cost in rule.costs), default=0) or 1
+        defaults = {
+            "features": speaking(self.rows.spec),
+            "groups": [Sql("nbsql_row")],
+            "shared": self.regroups,
+            "strict": self.strict and dialect.has("fail"),
+            "plan": self.plan,
+            "classes": classes,
+            "constants": self.constants.features,
+            "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
+            "extras": self.extras,
+            "results": [Sql(column) for column, _ in self._results.values()],
+            "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
+            "label": self._label,
+        }
+        carried = context.pop("carried", None) or self._carried
+        return self.rows.query(carried, self.counts, given, **defaults | context)
+
+    def scored(self) -> Sql:
+        return self.query().select("score/scored")
+
+    def predictions(self, scored: str | None = None) -> Sql:
+        """`scored` is a table that holds what `self.scored()` selects, if one was made."""
+        outputs: list[tuple[str | None, Sql]] = [
+            (name, Sql(f"nbsql_kept_{place}")) for place, name in enumerate(self.keep or (), 1)
+        ]
+        if self.keep is None:
+            outputs = [(None, self.rows.dialect.say("own_columns"))]
+        for name, (column, is_label) in self._results.items():
+            outputs.append((name, self._label(column) if is_label else Sql(column)))
+        return self.query({"score/scored": scored} if scored else None).select(
+            "score/predictions",
+            outputs=outputs,
+            sorted=self.rows.source.ordered and self._numbered,
+        )
+
+    def coverage(self) -> Sql:
+        query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False)
+        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS)
+
+    def explaining(self, number: int | None = None) -> Query:
+        """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""
+        row = str(number) if number else self.rows.dialect.say("row_number")
+        return self.query(carried={"nbsql_row": row}, shared=True)
+
+    @cached_property
+    def result_names(self) -> list[str]:
+        return list(self._results)
+
+    def refuse_clashes(self, kept: Sequence[str]) -> None:
+        taken = {name_key(name) for name in self._results}
+        if clashes := [name for name in kept if name_key(name) in taken]:
+            raise InputError(
+                f"{self.rows.source.label} already has {listing(clashes)}; "
+                "name the results apart with --prefix, or choose columns with --keep"
+            )
+
+    @cached_property
+    def _results(self) -> dict[str, tuple[str, bool]]:
+        """For each public name, the scored column and whether it holds a label."""
+        extras, classes = self.extras, self.constants.classes
+        found = {"prediction": ("nbsql_prediction", True)}
+        found["probability"] = ("nbsql_probability", False)
+        if extras.log_odds:
+            found["log_odds"] = ("nbsql_log_odds", False)
+        for place in range(1, min(extras.top, len(classes)) + 1):
+            found[f"top_{place}"] = (f"nbsql_top_{place}", True)
+            found[f"top_{place}_probability"] = (f"nbsql_top_p_{place}", False)
+        spellings: set[str] = set()
+        for each in () if extras.top else classes:
+            # Exact labels may differ in letter case alone, which columns' names cannot.
+            name = f"p_{each.label}" + (f"_{each.number}" * (each.label.lower() in spellings))
+            spellings.add(each.label.lower())
+            found[name] = (f"nbsql_p_{each.number}", False)
+        for place in range(1, extras.reasons + 1):
+            found[f"reason_{place}"] = (f"nbsql_reason_{place}", False)
+            found[f"reason_{place}_strength"] = (f"nbsql_strength_{place}", False)
+        return {self.prefix + name: column for name, column in found.items()}
+
+    @property
+    def _carried(self) -> dict[str, str]:
+        dialect = self.rows.dialect
+        carried = {
+            f"nbsql_kept_{place}": str(self.rows.column(name))
+            for place, name in enumerate(self.keep or (), 1)
+        }
+        if self.keep is None:
+            taken = dialect.literal([name.lower() for name in self._results])
+            message = dialect.literal("nbsql: a result would clash with the column ")
+            carried[dialect.say("own_columns")] = dialect.say("columns_unless", taken, message)
+        if self._numbered:
+            carried["nbsql_row"] = dialect.say("row_id")
+        return carried
+
+    @property
+    def _numbered(self) -> bool:
+        return self.regroups or (self.rows.source.ordered and self._joins > 0)
+
+    @cached_property
+    def _kinds(self) -> list[Kind]:
+        used = {feature.kind for feature in speaking(self.rows.spec)}
+        return [kind for kind in KINDS if kind.name in used]
+
+    @cached_property
+    def _joins(self) -> int:
+        """How many features the wide plan looks up by a join, which may reorder rows."""
+        listed = self.constants.features if self.rows.dialect.has("position") else {}
+        features = speaking(self.rows.spec)
+        return sum(exists(f"{f.kind}/lookup") and f.name not in listed for f in features)
+
+    def _label(self, text: str) -> Sql:
+        """A label in the type that it had in training."""
+        match self.rows.spec.label_type:
+            case "text":
+                return Sql(text)
+            case "boolean":
+                return Sql(f"(lower({text}) = 'true')")
+            case number:
+                return self.rows.dialect.cast(text, number)

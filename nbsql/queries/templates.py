@@ -1,0 +1,126 @@
+"""The files of sql/, and how they join into one statement."""
+
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
+
+from nbsql.dialects import Dialect, Sql
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+#: A wheel has sql/ inside the package, and a checkout has it alongside.
+ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+
+#: Engines nest a chain of additions, and some take only a hundred arguments in a call.
+_CHAIN = 32
+
+
+@jinja2.pass_context
+def _escape(context: Context, value: object) -> Sql:
+    dialect: Dialect = context["dialect"]
+    return dialect.literal(value)
+
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ROOT),
+    finalize=_escape,
+    # With this, what a macro or a block has rendered counts as SQL, and is not escaped twice.
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+@cache
+def exists(step: str) -> bool:
+    return (ROOT / f"{step}.sql").is_file()
+
+
+class Query:
+    """A statement in the making.
+
+    Each file of sql/ is a step: one SELECT, which names the steps that it reads with `ref`. Those
+    become its common tables, in order. A step in `given` is not computed: the relation given
+    stands in for it.
+    """
+
+    def __init__(
+        self, dialect: Dialect, given: Mapping[str, str] | None = None, **context: Any
+    ) -> None:
+        self.dialect = dialect
+        self.given = dict(given or {})
+        self.context = context
+
+    def select(self, step: str, **context: Any) -> Sql:
+        tables: dict[str, str] = {}
+        body = self._render(step, tables, self.context | context, {})[0]
+        if not tables:
+            return Sql(body)
+        if "\nwith " in f"\n{body}":
+            tables["nbsql_result"] = _common_table("nbsql_result", "", body)
+            body = "select * from nbsql_result"
+        return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{body}")
+
+    def _render(
+        self, step: str, tables: dict[str, str], shared: dict[str, Any], own: dict[str, Any]
+    ) -> tuple[str, str]:
+        """A step's SELECT and its advice to the planner. What it reads is added to `tables`."""
+        dialect, advice = self.dialect, [""]
+
+        def ref(other: str, number: int | None = None, **arguments: Any) -> Sql:
+            if other in self.given:
+                return Sql(self.given[other])
+            name = "nbsql_" + other.replace("/", "_") + (f"_{number}" if number else "")
+            if name not in tables:
+                body, how = self._render(other, tables, shared, arguments)
+                tables[name] = _common_table(name, how, body)
+            return Sql(name)
+
+        def compute(how: str) -> Sql:
+            advice[0] = dialect.say(how)
+            return Sql()
+
+        rendered = _ENVIRONMENT.get_template(f"{step}.sql").render(
+            shared | own,
+            dialect=dialect,
+            say=dialect.say,
+            has=dialect.has,
+            cast=dialect.cast,
+            sql=Sql,
+            ref=ref,
+            compute=compute,
+            exists=exists,
+            added=_added,
+            greatest=self._greatest,
+        )
+        return rendered.strip(), advice[0]
+
+    def _greatest(self, values: Sequence[str]) -> Sql:
+        return _balanced(values, lambda few: self.dialect.say("greatest", ", ".join(few)))
+
+
+def _common_table(name: str, advice: str, body: str) -> str:
+    # Indenting every line would change a value or a user's query that has a line break in it.
+    lines = body.split("\n")
+    quoted = any(line.count("'") % 2 or line.count('"') % 2 for line in lines if line[:2] != "--")
+    inside = body if quoted else textwrap.indent(body, "    ")
+    return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
+
+
+def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:
+    """For `{% call(item) added(items) %}`: the block for each item, summed."""
+    terms = [str(caller(item)).strip() for item in items] or ["0"]
+    return _balanced(terms, lambda few: "(" + "\n        + ".join(few) + ")")
+
+
+def _balanced(items: Sequence[str], combine: Callable[[Sequence[str]], str]) -> Sql:
+    while len(items) > 1:
+        groups = [items[start : start + _CHAIN] for start in range(0, len(items), _CHAIN)]
+        items = [combine(group) if len(group) > 1 else group[0] for group in groups]
+    return Sql(items[0])

@@ -1,0 +1,1 @@
+"""From a model and new rows to predictions and explanations."""

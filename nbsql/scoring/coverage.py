@@ -1,0 +1,104 @@
+"""How rows that are to be scored differ from those of training."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbsql import faults
+from nbsql.engines import Engine
+from nbsql.errors import LimitError
+from nbsql.notices import plural
+from nbsql.queries.scoring import Scoring
+
+#: A missing rate is reported when it moves by this much, and by more than chance would move it.
+_MISSING_SHIFT = 0.05
+_STANDARD_ERRORS = 3
+#: Any text has some new words, so only a larger share is worth a warning.
+_USUAL_NEW_WORDS = 0.3
+
+
+@dataclass(frozen=True)
+class FeatureCoverage:
+    missing: int
+    missing_share: float
+    missing_share_in_training: float
+    #: Values, or for a text words, that training never saw.
+    unseen: int
+    unseen_share: float
+    unseen_example: str | None
+
+
+@dataclass
+class Coverage:
+    rows: int = 0
+    features: dict[str, FeatureCoverage] = field(default_factory=dict)
+    faults: dict[tuple[str, str], int] = field(default_factory=dict)
+    #: The features whose unseen values are words.
+    texts: frozenset[str] = frozenset()
+
+    @classmethod
+    def measure(cls, engine: Engine, scoring: Scoring) -> "Coverage":
+        spec = scoring.rows.spec
+        found: dict[tuple[Any, ...], tuple[Any, ...]] = {
+            (remark, feature, example if remark == "fault" else None): (*map(int, counts), example)
+            for remark, feature, *counts, example in engine.rows(scoring.coverage())
+        }
+        texts = {column.name for column in spec.inputs if column.role == "text"}
+        coverage = cls(
+            rows=found["rows", None, None][0],
+            faults={(key[1], key[2]): row[0] for key, row in found.items() if key[0] == "fault"},
+            texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
+        )
+        trained_rows, nothing = found["trained", spec.target, None][0], (0, 0, 0, None)
+        for feature in spec.features:
+            # Features that read the same columns would all say the same.
+            first = next(other for other in spec.features if other.columns == feature.columns)
+            if feature is not first or not coverage.rows:
+                continue
+            present, observed, unseen, example = found.get(("seen", feature.name, None), nothing)
+            coverage.features[feature.name] = FeatureCoverage(
+                coverage.rows - present,
+                1 - present / coverage.rows,
+                1 - found.get(("trained", feature.name, None), nothing)[0] / trained_rows,
+                unseen,
+                unseen / observed if observed else 0.0,
+                example,
+            )
+        return coverage
+
+    @property
+    def may_have_blank_rows(self) -> bool:
+        """A feature that is known in every row shows that no row is without evidence."""
+        return all(
+            seen.missing or seen.unseen or name in self.texts
+            for name, seen in self.features.items()
+        )
+
+    def warnings(self) -> Iterator[str]:
+        if not self.rows:
+            yield "the input has no rows"
+        yield from faults.skipped(self.faults)
+        for name, seen in self.features.items():
+            if seen.unseen_share > (_USUAL_NEW_WORDS if name in self.texts else 0):
+                yield f"{self._unseen(name)}; they give no evidence"
+            now, before = seen.missing_share, seen.missing_share_in_training
+            chance = _STANDARD_ERRORS * math.sqrt(before * (1 - before) / self.rows)
+            if self.rows > 1 and abs(now - before) > max(_MISSING_SHIFT, chance):
+                yield f"{name!r} is missing in {now:.1%} of rows, against {before:.1%} in training"
+
+    def enforce(self, max_unseen: float | None) -> None:
+        for name, seen in self.features.items():
+            if max_unseen is not None and seen.unseen_share > max_unseen:
+                raise LimitError(
+                    f"{self._unseen(name)}, which is above --max-unseen {max_unseen:g}; "
+                    "nothing was written"
+                )
+
+    def _unseen(self, name: str) -> str:
+        seen = self.features[name]
+        count = plural(seen.unseen, "word" if name in self.texts else "value")
+        return (
+            f"{name!r} has {count} ({seen.unseen_share:.1%}) unseen in training, "
+            f"such as {seen.unseen_example!r}"
+        )

@@ -1,0 +1,164 @@
+"""Explain: each feature's part in a row's score, as rows or as Bayes' theorem worked by hand."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from nbsql import destinations
+from nbsql.database import Source
+from nbsql.destinations import Out
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.errors import InputError, UsageError
+from nbsql.notices import plural, warn
+from nbsql.queries.constants import speaking
+from nbsql.queries.templates import Query
+from nbsql.relations import Relation
+from nbsql.scoring.preparing import Prepared, model_columns, prepare
+from nbsql.store import Stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One factor of a class's product: (numerator / denominator) ^ (times × weight)."""
+
+    feature: str
+    value: str | None
+    log_likelihood: float
+    #: None for a factor that is no fraction of counts, such as a density.
+    numerator: float | None
+    denominator: float | None
+    times: float
+    weight: float
+
+    def described(self, label: str) -> str:
+        if self.value is None:
+            return f"P({label})"
+        return f"P({self.feature} = {self.value} | {label})"
+
+    @property
+    def fraction(self) -> str:
+        shown = ""
+        if self.numerator is not None and self.denominator is not None:
+            shown = f"{self.numerator:.10g}/{self.denominator:.10g}"
+        power = self.times * self.weight
+        return shown if power == 1 else f"{f'({shown})' if shown else ''}^{power:.4g}"
+
+
+@dataclass(frozen=True)
+class WorkedClass:
+    label: str
+    #: The prior comes first.
+    terms: tuple[Term, ...]
+    #: The logarithm of the terms' product.
+    score: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Worked:
+    """Bayes' theorem for one row."""
+
+    row: int
+    classes: tuple[WorkedClass, ...]
+    #: None if the decision rule leaves the row undecided.
+    prediction: str | None
+    #: The features that said nothing, being missing, unseen or constant.
+    silent: tuple[str, ...]
+
+    @property
+    def log_total(self) -> float:
+        """The logarithm of P(B): the sum of the products, by which each is divided."""
+        best = max(self.classes, key=lambda each: each.probability)
+        return best.score - math.log(best.probability)
+
+    @property
+    def ruled_out(self) -> bool:
+        """Every product is 0, so the probabilities are the priors."""
+        return self.log_total == -math.inf
+
+
+def magnitude(logarithm: float) -> str:
+    """The number that has this logarithm, written out even if no float could hold it."""
+    if logarithm == -math.inf or abs(logarithm) < 700:
+        return f"{math.exp(logarithm):.5g}"
+    exponent, fraction = divmod(logarithm / math.log(10), 1)
+    return f"{10**fraction:.5g}e{exponent:.0f}"
+
+
+def explain(
+    engine: Engine,
+    stored: Stored,
+    source: Source,
+    row: int | None,
+    na: Sequence[str],
+    out: Out | None,
+) -> "pd.DataFrame | None":
+    def work(prepared: Prepared, query: Query) -> "pd.DataFrame | None":
+        destinations.check_out(out, engine, prepared.scoring.rows.source)
+        select = query.select("score/explanation", worked=False)
+        if out is None:
+            return destinations.frame(prepared.place, select)
+        destinations.write(prepared.place, select, out)
+        return None
+
+    return _visit(engine, stored, source, row, na, work)
+
+
+def work_out(engine: Engine, stored: Stored, source: Source, row: int, na: Sequence[str]) -> Worked:
+    weights = {feature.name: feature.weight for feature in speaking(stored.spec)}
+
+    def work(prepared: Prepared, query: Query) -> Worked:
+        terms: dict[str, list[Term]] = {}
+        select = query.select("score/explanation", worked=True, label=Sql)
+        for _, label, feature, value, log, above, below, times in prepared.place.rows(select):
+            term = Term(feature, value, log, above, below, times, weights.get(feature, 1.0))
+            terms.setdefault(label, []).append(term)
+        verdicts = prepared.place.rows(query.select("score/verdict"))
+        classes = tuple(
+            WorkedClass(label, tuple(terms[label]), score, probability)
+            for label, score, probability, _ in verdicts
+        )
+        prediction = next((label for label, _, _, chosen in verdicts if chosen), None)
+        heard = {term.feature for term in classes[0].terms}
+        return Worked(
+            row, classes, prediction, tuple(name for name in weights if name not in heard)
+        )
+
+    return _visit(engine, stored, source, row, na, work)
+
+
+def _visit(
+    engine: Engine,
+    stored: Stored,
+    source: Source,
+    row: int | None,
+    na: Sequence[str],
+    work: Callable[[Prepared, Query], T],
+) -> T:
+    if row is not None and row < 1:
+        raise UsageError(f"--row counts from 1, so it cannot be {row}")
+
+    def visit(place: Engine, relation: Relation) -> T:
+        chosen = _one_row(relation, row) if row else relation
+        with prepare(engine, stored, place, chosen, na=na) as prepared:
+            if row and not prepared.coverage.rows:
+                [(rows,)] = place.rows(f"select count(*) from {relation.sql} as source")
+                raise InputError(f"{relation.label} has {plural(rows, 'row')}, so no row {row}")
+            result = work(prepared, prepared.scoring.explaining(row))
+        for message in prepared.coverage.warnings():
+            warn(message)
+        return result
+
+    return source.visit(engine, visit, model_columns(stored))
+
+
+def _one_row(source: Relation, row: int) -> Relation:
+    sql = f"(select * from {source.sql} as source limit 1 offset {row - 1})"
+    return replace(source, sql=sql, costly=True, locate=lambda _: source.locate(row))

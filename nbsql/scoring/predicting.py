@@ -1,0 +1,138 @@
+"""Predict: check the rows, score them, and publish the scores whole or not at all."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from nbsql import destinations
+from nbsql.database import Source
+from nbsql.destinations import Out
+from nbsql.engines import Engine
+from nbsql.errors import UsageError
+from nbsql.notices import plural, warn
+from nbsql.queries.fields import find_columns
+from nbsql.queries.scoring import Extras, Scoring
+from nbsql.relations import Relation, name_key
+from nbsql.scoring.preparing import Prepared, model_columns, prepare
+from nbsql.scoring.runs import Run
+from nbsql.store import Stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asks of predict, besides the rows."""
+
+    keep: Sequence[str] | None = None
+    prefix: str = ""
+    extras: Extras = field(default_factory=Extras)
+    na: Sequence[str] = ()
+    max_unseen: float | None = None
+    out: Out | None = None
+    into: str | None = None
+    replace: bool = False
+
+    def __post_init__(self) -> None:
+        if self.out is not None and self.into is not None:
+            raise UsageError("scores go to one place; give --out or --into, not both")
+        if self.max_unseen is not None and not 0 <= self.max_unseen <= 1:
+            raise UsageError(f"--max-unseen is a share from 0 to 1, not {self.max_unseen}")
+
+
+def predict(
+    engine: Engine, stored: Stored, source: Source, request: Request, run: Run
+) -> "pd.DataFrame | None":
+    """The scores as a frame, unless the request sends them elsewhere. `run` is filled in."""
+    table = None
+    if request.into is not None:
+        table = destinations.new_table(engine, request.into, source, replace=request.replace)
+    # A pandas frame's own columns never enter SQL, so they keep their types whatever those are.
+    pandas = sys.modules.get("pandas")
+    beside = not (table or request.out) and pandas and isinstance(source.rows, pandas.DataFrame)
+
+    def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
+        destinations.check_out(request.out, engine, relation)
+        kept = kept_columns(relation, request.keep)
+        if table and place.local() is not place:
+            relation = replace(relation, ordered=False)
+        with (
+            prepare(
+                engine,
+                stored,
+                place,
+                relation,
+                na=request.na,
+                check=lambda scoring: scoring.refuse_clashes(kept),
+                keep=() if beside else kept,
+                prefix=request.prefix,
+                extras=request.extras,
+            ) as prepared,
+            _checked(prepared, request.max_unseen, run) as select,
+        ):
+            if table:
+                with engine.borrow(place, select) as scores:
+                    everything = f"select * from {scores} as scores"
+                    engine.create_table(table, everything, replace=request.replace)
+            elif request.out is not None:
+                destinations.write(place, select, request.out)
+            elif beside:
+                return _beside(source.rows, request.keep, destinations.frame(place, select))
+            else:
+                return destinations.frame(place, select)
+        return None
+
+    scores = source.visit(engine, work, model_columns(stored))
+    for message in run.warnings:
+        warn(message)
+    return scores
+
+
+def kept_columns(relation: Relation, keep: Sequence[str] | None) -> list[str]:
+    columns = relation.columns if keep is None else find_columns(relation, keep).values()
+    return list(dict.fromkeys(column.name for column in columns))
+
+
+@contextmanager
+def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
+    """The SELECT of the predictions, once all that can be said against them is in `run`."""
+    place, scoring, coverage = prepared.place, prepared.scoring, prepared.coverage
+    run.rows, run.features = coverage.rows, coverage.features
+    run.warnings = list(coverage.warnings())
+    coverage.enforce(max_unseen)
+    with ExitStack() as stack:
+        scored, blank, ruled_out = None, 0, 0
+        if coverage.rows and (coverage.may_have_blank_rows or _can_rule_out(scoring)):
+            if scoring.regroups:
+                scored = stack.enter_context(place.temporary(scoring.scored()))
+            query = scoring.query({"score/scored": scored} if scored else None)
+            [(blank, ruled_out)] = place.rows(query.select("score/oddities"))
+        run.rows_without_evidence, run.rows_ruled_out = int(blank), int(ruled_out)
+        if blank:
+            run.warnings.append(f"{plural(blank, 'row')} had no evidence, and got the priors")
+        if ruled_out:
+            run.warnings.append(
+                f"{plural(ruled_out, 'row')} had probability 0 in every class, and got the "
+                "priors; an --alpha above 0 avoids that"
+            )
+        yield scoring.predictions(scored)
+
+
+def _can_rule_out(scoring: Scoring) -> bool:
+    spec = scoring.rows.spec
+    return any(spec.alpha(feature) == 0 for feature in spec.features)
+
+
+def _beside(
+    frame: "pd.DataFrame", keep: Sequence[str] | None, scores: "pd.DataFrame"
+) -> "pd.DataFrame":
+    import pandas as pd
+
+    if keep is not None:
+        places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
+        frame = frame.iloc[:, list(dict.fromkeys(places[name_key(name)] for name in keep))]
+    both = pd.concat([frame.reset_index(drop=True), scores], axis=1)
+    return both.set_axis(frame.index)

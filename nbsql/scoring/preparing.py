@@ -1,0 +1,72 @@
+"""Bring a model to where the rows are, and check the rows before any is scored."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nbsql import faults, store
+from nbsql.engines import Engine
+from nbsql.queries.counting import Rows
+from nbsql.queries.fields import find_columns
+from nbsql.queries.scoring import Scoring
+from nbsql.relations import Relation
+from nbsql.scoring.coverage import Coverage
+from nbsql.store import Stored
+
+
+@dataclass(frozen=True)
+class Prepared:
+    #: The engine that holds the rows, and runs the scoring.
+    place: Engine
+    scoring: Scoring
+    coverage: Coverage
+
+
+def model_columns(stored: Stored) -> list[str]:
+    return [column.name for column in stored.spec.inputs]
+
+
+@contextmanager
+def prepare(
+    engine: Engine,
+    stored: Stored,
+    place: Engine,
+    source: Relation,
+    *,
+    na: Sequence[str] = (),
+    check: Callable[[Scoring], None] = lambda _: None,
+    **choices: Any,
+) -> Iterator[Prepared]:
+    """`choices` are Scoring's. `check` may refuse the work before any row is read."""
+    reading = replace(stored.spec.reading, na=(*stored.spec.reading.na, *na))
+    spec = replace(stored.spec, reading=reading)
+    needed = [column.name for column in find_columns(source, model_columns(stored)).values()]
+    with ExitStack() as stack:
+        counts = stored.counts(engine)
+        if place is not engine:
+            counts = stack.enter_context(place.borrow(engine, f"select * from {counts}"))
+        rows = Rows(place.dialect, spec, source)
+        rows = replace(rows, decimals=faults.given_decimals(rows))
+        scoring = Scoring(rows, counts, store.constants(place, spec, counts), **choices)
+        check(scoring)
+
+        if source.costly:
+            source = stack.enter_context(read_once(place, source, [*needed, *(scoring.keep or ())]))
+            scoring = replace(scoring, rows=replace(rows, source=source))
+        coverage = Coverage.measure(place, scoring)
+        if faults.unreadable(coverage.faults) and not source.decimal:
+            rows = replace(scoring.rows, decimals=faults.found_decimals(place, scoring.rows))
+            scoring = replace(scoring, rows=rows)
+            coverage = Coverage.measure(place, scoring)
+        faults.refuse(place, scoring.rows, coverage.faults)
+        yield Prepared(place, scoring, coverage)
+
+
+@contextmanager
+def read_once(engine: Engine, source: Relation, names: Sequence[str]) -> Iterator[Relation]:
+    """Some columns of a source that is costly to scan, held where scanning them is cheap."""
+    columns = tuple(column for column in source.columns if column.name in set(names))
+    listed = ", ".join(f"source.{engine.dialect.identifier(column.name)}" for column in columns)
+    with engine.temporary(f"select {listed} from {source.sql} as source") as table:
+        yield replace(source, sql=table, columns=columns, costly=False)

@@ -1,0 +1,49 @@
+"""What a scoring job did, for its caller and for the scheduler that ran it."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nbsql import outputs
+from nbsql.errors import Error
+from nbsql.scoring.coverage import FeatureCoverage
+
+
+@dataclass
+class Run:
+    """A figure is None if the job ended before it was known."""
+
+    model: str
+    revision: int | None = None
+    rows: int | None = None
+    rows_without_evidence: int | None = None
+    rows_ruled_out: int | None = None
+    features: dict[str, FeatureCoverage] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@contextmanager
+def reported(run: Run, path: Path | None) -> Iterator[None]:
+    """Write the run to a JSON file when the block ends, whether it fails or not."""
+    started = time.monotonic()
+    outcome: dict[str, Any] = {"status": "ok", "exit_status": 0, "error": None}
+    try:
+        yield
+    except BaseException as error:
+        status = error.exit_status if isinstance(error, Error) else 1
+        status = 130 if isinstance(error, KeyboardInterrupt) else status
+        outcome = {"status": "failed", "exit_status": status, "error": str(error) or repr(error)}
+        raise
+    finally:
+        if path:
+            report = outcome | run.to_json() | {"seconds": round(time.monotonic() - started, 3)}
+            with outputs.atomic(path) as temporary:
+                text = json.dumps(report, indent=2, ensure_ascii=False)
+                temporary.write_text(text + "\n", encoding="utf-8")

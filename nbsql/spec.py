@@ -1,0 +1,130 @@
+"""What a model is, apart from its counts. Every part is a frozen value, stored as JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Role = Literal["category", "number", "text", "counts"]
+LabelType = Literal["text", "integer", "float", "boolean"]
+TextModel = Literal["multinomial", "bernoulli", "complement"]
+
+#: The level that stands for an absent value, when absence is evidence.
+MISSING_LEVEL = "(missing)"
+#: The one feature that all columns of counts form.
+COUNTS_FEATURE = "(counts)"
+
+
+@dataclass(frozen=True)
+class Input:
+    """A column that the model reads."""
+
+    name: str
+    role: Role
+    reason: str = "as asked"
+    #: The decimal mark that it had in training, for files that leave theirs in doubt.
+    decimal: str = "."
+    #: Where a number is cut into the bins (low, high], for features that take it as a category.
+    cuts: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One term of the score. In a textbook model each column gives one, named after it."""
+
+    name: str
+    kind: str
+    columns: tuple[str, ...]
+    parents: tuple[str, ...] = ()
+    weight: float = 1.0
+    #: None means the model's alpha.
+    alpha: float | None = None
+    ngrams: int = 1
+    #: The n-grams are of characters, not of words.
+    characters: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How cells became counts. Changing any of it would need the rows again."""
+
+    weight: str | None = None
+    exact_values: bool = False
+    missing: Literal["skip", "level"] = "skip"
+    na: tuple[str, ...] = ()
+    text_model: TextModel = "multinomial"
+    stop_words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """How counts become probabilities. It can change at any time."""
+
+    alpha: float = 1.0
+    prior_alpha: float = 0.0
+    #: Probabilities by class key, or None to take the priors from the counts.
+    priors: Literal["uniform"] | Mapping[str, float] | None = None
+    var_smoothing: float = 1e-9
+    ddof: int = 0
+    min_count: int = 1
+    #: How many rows' worth of trust a feature with parents gives to the one with a parent fewer.
+    back_off: float = 5.0
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How probabilities become a prediction. Classes are given by their keys."""
+
+    positive: str | None = None
+    threshold: float | None = None
+    #: (true class, predicted class, cost), for every pair.
+    costs: tuple[tuple[str, str, float], ...] = ()
+    min_probability: float | None = None
+
+
+@dataclass(frozen=True)
+class Spec:
+    target: str
+    inputs: tuple[Input, ...]
+    features: tuple[Feature, ...]
+    label_type: LabelType = "text"
+    #: Columns that training left out, with the reason for each.
+    ignored: Mapping[str, str] = field(default_factory=dict)
+    reading: Reading = Reading()
+    smoothing: Smoothing = Smoothing()
+    rule: Rule = Rule()
+
+    def alpha(self, feature: Feature) -> float:
+        return self.smoothing.alpha if feature.alpha is None else feature.alpha
+
+    @property
+    def priors(self) -> Literal["uniform"] | Mapping[str, float] | None:
+        """Complement Naive Bayes is defined with no prior, so a model of nothing else has none."""
+        only_words = all(column.role in ("text", "counts") for column in self.inputs)
+        if only_words and self.reading.text_model == "complement":
+            return self.smoothing.priors or "uniform"
+        return self.smoothing.priors
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Spec":
+        return cls(
+            target=stored["target"],
+            inputs=tuple(Input(**_frozen(column)) for column in stored["inputs"]),
+            features=tuple(Feature(**_frozen(feature)) for feature in stored["features"]),
+            label_type=stored["label_type"],
+            ignored=stored["ignored"],
+            reading=Reading(**_frozen(stored["reading"])),
+            smoothing=Smoothing(**_frozen(stored["smoothing"])),
+            rule=Rule(**_frozen(stored["rule"])),
+        )
+
+
+def _frozen(stored: Any) -> Any:
+    """JSON's lists as the tuples that they were."""
+    if isinstance(stored, list):
+        return tuple(map(_frozen, stored))
+    if isinstance(stored, dict):
+        return {key: _frozen(value) for key, value in stored.items()}
+    return stored

@@ -1,0 +1,47 @@
+-- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
+-- levels are looked up in constants, which keeps the rows in order. The rest are joined.
+{% set features = features_of("category") %}
+{% set listed = constants if has("position") else {} %}
+{% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
+{% macro lookup(feature) %}lookup_{{ fields[feature.columns[0]].number }}{% endmacro %}
+with placed as (
+    select
+        {% for feature in features %}
+        {% set field = fields[feature.columns[0]] %}
+        {% set text = field.level_text(field.level) %}
+        {% set key = cells.level(text if field.numeric else cells.key(text)) %}
+        {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
+        {% if feature.name in listed and field.numeric %}
+        {{ say("position", known, key) }}
+        {%- elif feature.name in listed %}
+        coalesce({{ say("position", known, text) }}, {{ say("position", known, key) }})
+        {%- elif known and not field.numeric %}
+        case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end
+        {%- else %}
+        {{ key }}
+        {%- endif %} as {{ place(feature) }},
+        {% endfor %}
+        earlier.*
+    from {{ earlier }} as earlier
+    {{ say("fence") }}
+)
+
+{% set joined = features | rejectattr("name", "in", listed) | list %}
+{% set lookups %}{% for feature in joined %}{{ lookup(feature) }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+select {% if joined %}{{ say("broadcast", lookups) }}{% endif %}
+
+    {% for class in classes %}
+    {%+ call(feature) added(features) %}
+    {% if feature.name in listed %}
+    coalesce({{ say("at", dialect.literal(listed[feature.name].values() | map(attribute=class.number - 1) | list), place(feature)) }}, 0)
+    {% else %}
+    coalesce({{ lookup(feature) }}.class_{{ class.number }}, 0)
+    {% endif %}
+    {% endcall %} as nbsql_category_{{ class.number }},
+    {% endfor %}
+    placed.*
+from placed
+{% for feature in joined %}
+left join {{ ref("category/lookup", fields[feature.columns[0]].number, feature=feature) }} as {{ lookup(feature) }}
+    on {{ lookup(feature) }}.match_key = placed.{{ place(feature) }}
+{% endfor %}

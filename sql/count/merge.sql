@@ -1,0 +1,69 @@
+-- One row of the stored counts: the sum of its parts. Training, updating, forgetting (with negative
+-- parts), merging models and leaving a fold out are all this one query.
+--     mean = Σ n × mean / Σ n
+--     m2   = Σ (m2 + n × (part's mean − mean)²), the sum of squared deviations
+with parts as (
+    select * from {{ ref("count/parts") }} as parts where class_key is not null
+),
+
+-- Offsets from one of the parts' own means are small, so no digits are lost near a large mean.
+anchors as (
+    select feature, class_key, min(mean) as anchor
+    from parts
+    where mean is not null
+    group by feature, class_key
+),
+
+centres as (
+    select
+        parts.feature,
+        parts.class_key,
+        min(anchor) + sum(n * (mean - anchor)) / nullif(sum(n), 0) as centre
+    from parts
+    join anchors on anchors.feature = parts.feature and anchors.class_key = parts.class_key
+    where mean is not null
+    group by parts.feature, parts.class_key
+),
+
+-- A level is shown in its commonest spelling.
+spellings as (
+    select
+        feature,
+        value_key,
+        value,
+        row_number() over (
+            partition by feature, value_key order by sum(tally) desc, {{ say("binary", "value") }}
+        ) as place
+    from parts
+    where value is not null
+    group by feature, value_key, value
+),
+
+sums as (
+    select
+        kind, parts.feature, parent_1, parent_2, value_key, parts.class_key,
+        sum(tally) as tally,
+        sum(n) as n,
+        min(centre) as mean,
+        sum(m2 + n * (mean - centre) * (mean - centre)) as m2
+    from parts
+    left join centres on centres.feature = parts.feature and centres.class_key = parts.class_key
+    group by kind, parts.feature, parent_1, parent_2, value_key, parts.class_key
+)
+
+select
+    kind,
+    sums.feature,
+    parent_1,
+    parent_2,
+    sums.value_key,
+    coalesce(spellings.value, sums.value_key) as value,
+    class_key,
+    {{ cast("tally", "integer") }} as tally,
+    n,
+    mean,
+    m2
+from sums
+left join spellings
+    on spellings.feature = sums.feature and spellings.value_key = sums.value_key and place = 1
+where tally <> 0

@@ -1,0 +1,35 @@
+-- What a counting pass found besides counts: faults, the classes, rows with no label, each
+-- category's levels, and a few spellings that merged.
+select 'fault' as remark, feature, value_key as detail, value as other, tally
+from {{ ref("count/parts") }} as parts
+where kind = 'fault'
+
+union all
+
+select case when class_key is null then 'unlabelled' else 'class' end, feature, class_key, min(value), sum(tally)
+from {{ ref("count/parts") }} as parts
+where kind = 'class'
+group by feature, class_key
+
+union all
+
+select 'levels', feature, null, null, count(distinct value_key)
+from {{ ref("count/parts") }} as parts
+where kind = 'category'
+group by feature
+
+union all
+
+select 'merged', feature, first_spelling, last_spelling, 0
+from (
+    select
+        feature,
+        min(value) as first_spelling,
+        max(value) as last_spelling,
+        row_number() over (partition by feature order by value_key) as place
+    from {{ ref("count/parts") }} as parts
+    where value is not null and class_key is not null
+    group by feature, value_key
+    having min(value) <> max(value)
+) as merged
+where place <= 3

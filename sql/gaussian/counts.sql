@@ -1,0 +1,51 @@
+-- A number's moments in one class: n, the mean, and m2, the sum of squared deviations. A sum of
+-- squares would lose every digit near a large mean. Rows of different weights stay apart here, as
+-- do all rows where the engine has no variance: count/merge combines them.
+{% from "macros.sql" import by_groups, unpivot, weighted_count with context %}
+{% set features = features_of("gaussian") %}
+{% set apart = groups + ([weight.value] if weight else []) %}
+{% set each = weight.value if weight else 1 %}
+{% if has("variance") %}
+with moments as (
+    select
+        {% for feature in features %}
+        {% set field = fields[feature.columns[0]] %}
+        {% set x = field.value %}
+        count({{ x }}) as {{ field.alias("tally") }},
+        {# Rounding in avg must not give a constant column a spread. #}
+        case when min({{ x }}) = max({{ x }}) then min({{ x }}) else avg({{ x }}) end as {{ field.alias("mean") }},
+        case when min({{ x }}) = max({{ x }}) then 0 else {{ say("variance", x) }} end as {{ field.alias("variance") }},
+        {% endfor %}
+        {{ apart }}
+    from {{ ref("read/rows") }} as each_row
+    group by {{ apart }}
+),
+
+named as (
+    {% call(feature) unpivot(sql("moments"), ["unpivoted.*"], features) %}{{ fields[feature.columns[0]].alias("tally") }}{% endcall %}
+
+)
+
+select
+    {{ by_groups() }}feature,
+    value as tally,
+    value * {{ each }} as n,
+    {% for moment in ["mean", "variance"] %}
+    case feature
+        {% for feature in features %}
+        when {{ feature.name }} then {{ fields[feature.columns[0]].alias(moment) }}
+        {% endfor %}
+    end {% if loop.first %}as mean,{% else %}* value * {{ each }} as m2{% endif %}
+
+    {% endfor %}
+from named
+where value > 0
+{% else %}
+select {{ by_groups() }}feature, count(*) as tally, {{ weighted_count() }} as n, value as mean, 0 as m2
+from (
+    {% call(feature) unpivot(ref("read/rows"), apart, features) %}{{ fields[feature.columns[0]].value }}{% endcall %}
+
+) as observations
+where value is not null
+group by {{ by_groups() }}feature, value
+{% endif %}

@@ -1,0 +1,19 @@
+-- What one number of one row says about one class: the logarithm of its density there.
+{% from "macros.sql" import unpivot with context %}
+with observations as (
+    {% call(feature) unpivot(ref("read/rows"), ["nbsql_row"], features_of("gaussian")) %}{{ fields[feature.columns[0]].value }}{% endcall %}
+
+)
+
+select {{ say("broadcast", "weights") }}
+    nbsql_row,
+    class_key,
+    weights.feature,
+    {{ cells.text("value", "float") }} as value,
+    peak - steepness * (value - mean) * (value - mean) as log_likelihood,
+    {{ cast("null", "float") }} as numerator,
+    {{ cast("null", "float") }} as denominator,
+    1 as times
+from observations
+join {{ ref("gaussian/weights") }} as weights on weights.feature = observations.feature
+where value is not null

@@ -1,0 +1,32 @@
+-- A number's bell curve in a class. A class with too few values takes the whole column's.
+--     variance = m2 / (n − ddof) + var_smoothing × the column's variance
+-- A bell needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
+-- only for a constant column, which gives no evidence.
+with bells as (
+    select
+        pooled.feature,
+        priors.class_key,
+        priors.class,
+        coalesce(counts.n, 0) as n,
+        coalesce(counts.mean, pooled.mean) as mean,
+        case
+            when counts.n > {{ smoothing.ddof }} then counts.m2 / (counts.n - {{ smoothing.ddof }})
+            else pooled.variance
+        end + {{ smoothing.var_smoothing }} * pooled.variance as variance,
+        pooled.variance as column_variance
+    from {{ ref("gaussian/columns") }} as pooled
+    cross join {{ ref("classes/priors") }} as priors
+    left join {{ ref("counts") }} as counts
+        on counts.kind = 'gaussian'
+        and counts.feature = pooled.feature
+        and counts.class_key = priors.class_key
+)
+
+select
+    feature,
+    class_key,
+    class,
+    n,
+    mean,
+    case when variance > 0 then variance else {{ 1e-9 }} * column_variance end as variance
+from bells

@@ -1,0 +1,54 @@
+{# Phrases that several steps share. They hold no mathematics. #}
+
+{# ln that takes 0. PostgreSQL would raise an error, and Spark would give null. #}
+{% macro log(probability) -%}
+case when {{ sql(probability) }} > 0 then ln({{ sql(probability) }}) else -{{ say("infinity") }} end
+{%- endmacro %}
+
+{# exp for powers up to 0. PostgreSQL raises an error where the result underflows. #}
+{% macro exp(power) -%}
+case when {{ sql(power) }} > -700 then exp({{ sql(power) }}) else 0 end
+{%- endmacro %}
+
+{# A score below this holds a probability of 0, also where the engine has no infinity. #}
+{% macro impossible() %}{{ -1e290 }}{% endmacro %}
+
+{# Probabilities this close are a tie: adding in another order moves them by less. #}
+{% macro tie() %}{{ 1e-11 }}{% endmacro %}
+
+{# Columns to rows: those carried, then `feature` and `value`. The block gives an item's value. #}
+{% macro unpivot(relation, carried, items, key="name") %}
+{% set names = items | map(attribute=key) | list %}
+select
+    {% for column in carried %}
+    {{ sql(column) }},
+    {% endfor %}
+{% if has("unpivot") %}
+    {% set values %}{% for item in items %}{{ caller(item) }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+    {{ say("unpivot", dialect.literal(names), values) }}
+from {{ relation }} as unpivoted
+{%- else %}
+    places.feature,
+    case places.place
+        {% for item in items %}
+        when {{ loop.index }} then {{ caller(item) }}
+        {% endfor %}
+    end as value
+from {{ relation }} as unpivoted
+cross join (
+    with listed (place, feature) as (values {% for name in names %}({{ loop.index }}, {{ name }}){% if not loop.last %}, {% endif %}{% endfor %})
+    select * from listed
+) as places
+{%- endif %}
+{% endmacro %}
+
+{# Rows to columns, under GROUP BY: the value in one class's row. #}
+{% macro of_class(value, class) -%}
+max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
+{%- endmacro %}
+
+{# The columns that counts are kept apart by, each with a comma after it. #}
+{% macro by_groups() %}{% for column in groups %}{{ column }}, {% endfor %}{% endmacro %}
+
+{# The rows of a group, each counted by its weight. #}
+{% macro weighted_count() %}{% if weight %}sum({{ weight.value }}){% else %}count(*){% endif %}{% endmacro %}

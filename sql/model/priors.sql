@@ -1,0 +1,2 @@
+-- The view <model>_priors.
+select class, n, probability, log_probability from {{ ref("classes/priors") }} as priors

@@ -1,0 +1,15 @@
+-- A row of the source, with the model's columns under fixed names and numbers parsed.
+{{ compute("anew") -}}
+select
+    {% for name, expression in carried.items() %}
+    {{ expression }}{% if name.startswith("nbsql_") %} as {{ name }}{% endif %},
+    {% endfor %}
+    {% for field in fields.values() %}
+    {% if field.numeric %}
+    {{ cells.number(field.raw, field.family, field.decimal) }} as {{ field.alias("number") }},
+    {% endif %}
+    {{ field.raw }} as {{ field.alias("cell") }}{% if not loop.last %},{% endif %}
+
+    {% endfor %}
+from {{ source.sql }} as source
+{% if fields.values() | selectattr("written") | list %}{{ say("fence") }}{% endif %}

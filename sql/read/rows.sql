@@ -1,0 +1,47 @@
+-- A row as the model sees it. A value is null where it is missing, and a number also where it is
+-- not finite. A fault says what else is the matter with a number.
+{{ compute("once" if shared else "anew") -}}
+select
+    {% for name in carried %}
+    {{ name }},
+    {% endfor %}
+    {% for field in fields.values() %}
+    {% set cell, number = field.alias("cell"), field.alias("number") %}
+    {% set text = cells.text(cell, field.family) %}
+    {% if field.numeric and strict %}
+    case
+        when {{ number }} is null and not {{ cells.is_marker(text) }}
+            then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+        {% if field.input.role == "counts" %}
+        when {{ number }} < 0 then {{ say("fail", dialect.literal("nbsql: a negative count in " + field.name)) }}
+        {% endif %}
+        else {{ cells.finite(number) }}
+    end
+    {%- elif field.numeric %}
+    case
+        {% if field.written %}
+        when {{ number }} is null and not {{ cells.is_marker(text) }} then 'unreadable'
+        {% endif %}
+        {% if field == weight %}
+        when {{ cells.finite(number) }} is null then 'weightless'
+        {% endif %}
+        {% if field == weight or field.input.role == "counts" %}
+        when {{ number }} < 0 then 'negative'
+        {% endif %}
+        when {{ number }} is not null and {{ cells.finite(number) }} is null then 'infinite'
+        {% if field.written and counting %}
+        when {{ say("binary", text) }} >= '00' and {{ say("binary", text) }} < '0:' then 'padded'
+        {% endif %}
+    end as {{ field.alias("fault") }},
+    {{ cells.finite(number) }}
+    {%- elif field.input.role == "text" %}
+    {{ cells.free_text(text) }}
+    {%- else %}
+    {{ cell }}
+    {%- endif %} as {{ field.value }}{% if not loop.last %},{% endif %}
+
+    {% endfor %}
+from {{ ref("read/cells") }} as parsed
+{% if weight %}
+where coalesce({{ weight.alias("number") }}, 1) <> 0
+{% endif %}

@@ -1,0 +1,50 @@
+-- What one column's values of one shape look like, from which its role is chosen.
+{% from "macros.sql" import unpivot with context %}
+with all_cells as (
+    {% call(column) unpivot(ref("read/sample"), [], columns) %}{{ cells.text("unpivoted." + dialect.identifier(column.name), column.family) }}{% endcall %}
+
+),
+
+spellings as (
+    select feature, lower({{ say("trim", "value") }}) as cell, count(*) as tally
+    from all_cells
+    group by 1, 2
+),
+
+parsed as (
+    select spellings.*, {{ cells.finite(say("try_number", "cell")) }} as number
+    from spellings
+    {{ say("fence") }}
+),
+
+shaped as (
+    select
+        parsed.*,
+        case
+            when cell is null or cell = '' then 'blank'
+            when {{ cells.is_marker("cell") }} then 'marker'
+            when number is not null then case
+                {% for shape, pattern in number_shapes %}
+                when {{ say("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
+                {% endfor %}
+                else 'point'
+            end
+            {% for shape, pattern in text_shapes %}
+            when {{ say("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
+            {% endfor %}
+            else 'word'
+        end as shape
+    from parsed
+)
+
+select
+    feature,
+    shape,
+    sum(tally) as tally,
+    count(*) as different,
+    sum(tally * (1 + length(cell) - length(replace(cell, ' ', '')))) as words,
+    min(number) as lowest,
+    max(number) as highest,
+    min(cell) as example
+from shaped
+group by feature, shape

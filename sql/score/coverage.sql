@@ -1,0 +1,25 @@
+-- How new rows differ from those of training, by feature, with the faults in their numbers.
+select
+    'rows' as remark,
+    {{ cast("null", "text") }} as feature,
+    count(*) as present,
+    0 as observed,
+    0 as unseen,
+    {{ cast("null", "text") }} as example
+from {{ ref("read/rows") }} as each_row
+
+union all
+
+select 'trained', feature, present, 0, 0, null from {{ ref("model/features") }} as features
+{% for kind in kinds if exists(kind.name + "/coverage") %}
+
+union all
+
+select 'seen', feature, present, observed, unseen, example from {{ ref(kind.name + "/coverage") }} as coverage
+{% endfor %}
+{% if fields.values() | selectattr("numeric") | list %}
+
+union all
+
+select 'fault', feature, tally, 0, 0, fault from {{ ref("read/faults") }} as faults
+{% endif %}

@@ -1,0 +1,32 @@
+-- The row, and P(class | row) for each class: the softmax, as in score/long/posterior.
+{% from "macros.sql" import exp, impossible with context %}
+with peaks as (
+    select {{ greatest(per_class("nbsql_score")) }} as nbsql_best, scores.*
+    from {{ ref("score/wide/scores") }} as scores
+    {{ say("fence") }}
+),
+
+shares as (
+    select
+        {% for class in classes %}
+        {% set power %}nbsql_score_{{ class.number }} - nbsql_best{% endset %}
+        case when nbsql_best < {{ impossible() }} then {{ exp(dialect.literal(class.log_prior)) }} else {{ exp(power) }} end as nbsql_share_{{ class.number }},
+        {% endfor %}
+        case when nbsql_best < {{ impossible() }} then 1 else 0 end as nbsql_impossible,
+        peaks.*
+    from peaks
+    {{ say("fence") }}
+),
+
+totals as (
+    select {%+ call(class) added(classes) %}nbsql_share_{{ class.number }}{% endcall %} as nbsql_total, shares.*
+    from shares
+    {{ say("fence") }}
+)
+
+select
+    {% for class in classes %}
+    nbsql_share_{{ class.number }} / nbsql_total as nbsql_p_{{ class.number }},
+    {% endfor %}
+    totals.*
+from totals
