@@ -170,9 +170,7 @@ def find_quoting(syntax: Syntax, lines: Iterable[str], sample: Sequence[str]) ->
             taken.append(line)
             yield line
 
-    counts = Counter(
-        line.count(mark) for line in sample if mark in line and line.count('"') % 2 == 0
-    )
+    counts = Counter(line.count(mark) for line in sample if mark in line and '"' not in line)
     whole_rows = {count for count, _ in counts.most_common(1)} or {sample[0].count(mark) or -1}
     quoting, proven = Quoting.NONE, False
     try:

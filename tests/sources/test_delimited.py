@@ -199,6 +199,11 @@ def test_documents_of_more_lines_than_the_sample(read, save):
     assert (table.names, table.rows) == (["y", "text"], [("no", document)] * 12)
 
 
+def test_a_tsv_row_with_line_ends_in_several_fields(read, save):
+    table = read(save('id\ta\tb\tc\td\n1\t"w\nw"\t"x\nx"\t"y\ny"\tz\n'), ["id"])
+    assert table.rows == [("1", "w\nw", "x\nx", "y\ny", "z")]
+
+
 def test_empty_files(read, refusal, save):
     header_only, nothing = read(save("a,b\n")), read(save(b""), ["x", "y"])
     assert (header_only.names, header_only.rows) == (["a", "b"], [])
