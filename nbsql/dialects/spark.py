@@ -16,7 +16,7 @@ def _compose() -> str:
     Unlike NFC, this leaves Hangul's parts apart, and takes accents in the order that they come.
     """
     pairs = compositions()
-    accents = "".join(sorted({accent for _, accent in pairs}))
+    accents = "".join(sorted({pair[1] for pair in pairs}))
     table = "".join(f" {pair}{joined}" for pair, joined in pairs.items())
     # Where the pair is not in the table, this is the space that the table starts with.
     joined = (
@@ -73,10 +73,10 @@ DIALECT = Dialect(
         "unpivot": "inline(arrays_zip(array({0}), array({1}))) as (feature, value)",
         "row_id": "monotonically_increasing_id()",
         "row_number": "row_number() over (order by monotonically_increasing_id())",
-        "all_but": "* except ({0})",
         "fail": "raise_error({0})",
         "position": "nullif(array_position(array({0}), {1}), 0)",
-        "at": "element_at(array({0}), cast({1} as int))",
+        # element_at can give the last item for a null position.
+        "at": "get(array({0}), cast({1} as int) - 1)",
         "once": "",
         "anew": "",
         "fence": "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from nbsql.relations import Column, Family
@@ -64,7 +65,7 @@ def as_text(value: object) -> str:
         return value.hex()
     if isinstance(value, datetime) and value.tzinfo:
         return str(value.astimezone(UTC))
-    return str(value)
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
 def others_as_text(fields: Sequence[Field], batches: Batches) -> Batches:

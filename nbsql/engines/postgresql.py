@@ -176,7 +176,8 @@ class PostgreSQLEngine(DriverEngine):
         names = self._run(f"""
             select oid, case when typcategory in ('S', 'E') then 'text' else typname end
             from pg_type where oid in ({oids})""")
-        return [_field(column, dict(names)[column.type_code]) for column in described]
+        by_oid: dict[int, str] = dict(names)
+        return [_field(column, by_oid[column.type_code]) for column in described]
 
     def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
         for database, schema, name, visible in self._run("""

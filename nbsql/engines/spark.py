@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from datetime import date
 from typing import Any, ClassVar
 
 import pyarrow
@@ -12,6 +11,7 @@ from nbsql.dialects import Sql
 from nbsql.dialects.spark import DIALECT
 from nbsql.engines.base import Engine, ObjectType, Resources, one_line, split_name, unique_name
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.spark_rows import BACKING, SwitchedTable
 from nbsql.errors import Error, InputError, StorageError
 from nbsql.relations import Column
 
@@ -32,8 +32,6 @@ _ARROW = {
     "boolean": pyarrow.bool_(),
     "blob": pyarrow.binary(),
 }
-
-_SUBSTITUTE = "spark.sql.variable.substitute"
 
 
 class SparkEngine(Engine):
@@ -64,7 +62,7 @@ class SparkEngine(Engine):
         return {
             name: "view" if name in views else "table"
             for _, name, temporary in self._run("show tables")
-            if not temporary
+            if not temporary and not BACKING.fullmatch(name)
         }
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
@@ -93,21 +91,12 @@ class SparkEngine(Engine):
         self.execute(f"{'alter' if self._exists(name) else 'create'} view {name} as\n{select}")
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
-        """The table is a view of literal rows, since only a view can change in one step."""
-        before = self._run(f"select * from {table}") if self._exists(table) else []
-        rows = [kept for kept in before if kept[0] != key] + ([row] if row else [])
-        fields = [Field.of(column) for column in columns]
-        selects = [self._literal_row(fields, each) for each in rows]
-        empty = self._literal_row(fields, (None,) * len(fields)) + " where false"
-        self.replace_view(table, "\nunion all ".join(selects) or empty)
+        SwitchedTable(self, table).replace_row([Field.of(column) for column in columns], key, row)
 
-    def _literal_row(self, fields: Sequence[Field], row: Row) -> str:
-        values = (as_text(value) if isinstance(value, date) else value for value in row)
-        return "select " + ", ".join(
-            f"cast({self.dialect.literal(value)} as {self._type_name(field)})"
-            f" as {self.dialect.identifier(field.name)}"
-            for field, value in zip(fields, values, strict=True)
-        )
+    def drop(self, name: str, object_type: ObjectType) -> None:
+        super().drop(name, object_type)
+        if object_type == "view":
+            SwitchedTable(self, name).drop_rows()
 
     @contextmanager
     def temporary(self, select: str) -> Iterator[Sql]:
@@ -127,7 +116,8 @@ class SparkEngine(Engine):
         typed = ", ".join(
             f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)
         )
-        with self._errors():
+        # Below this size the rows would become part of the plan, and be converted on the driver.
+        with self._errors(), self._setting("spark.sql.execution.arrow.localRelationThreshold", "0"):
             frame = self._session.createDataFrame(pyarrow.Table.from_batches(parts, schema))
             frame = frame.selectExpr(f"struct({typed}) as fields").select("fields.*")
             frame = frame.toDF(*(field.name for field in fields))
@@ -176,14 +166,20 @@ class SparkEngine(Engine):
 
     def _sql(self, statement: str) -> Any:
         # Literals escape ${x}, but a quoted name has no way to.
+        if "${" not in statement:
+            return self._session.sql(statement)
+        with self._setting("spark.sql.variable.substitute", "false"):
+            return self._session.sql(statement)
+
+    @contextmanager
+    def _setting(self, name: str, value: str) -> Iterator[None]:
         settings = self._session.conf
-        if "${" not in statement or settings.get(_SUBSTITUTE) == "false":
-            return self._session.sql(statement)
-        settings.set(_SUBSTITUTE, "false")
+        before = settings.get(name)
+        settings.set(name, value)
         try:
-            return self._session.sql(statement)
+            yield
         finally:
-            settings.set(_SUBSTITUTE, "true")
+            settings.set(name, before)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -192,6 +188,8 @@ class SparkEngine(Engine):
         except Exception as error:
             if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j", "grpc"):
                 raise
+            if "cancellation of all jobs" in str(error):  # PySpark's answer to Ctrl-C.
+                raise KeyboardInterrupt from None
             raise translate(error, self.label) from error
 
 
@@ -216,4 +214,4 @@ def translate(error: Exception, label: str) -> Error:
         if group in ("0A", "21", "22", "42", "54", "P0") and group + detail != "42501":
             return InputError(one_line(message))
     causes = re.findall(r"^(?:Caused by)?: (.+)", text, re.MULTILINE) or text.splitlines() or [""]
-    return StorageError(f"{label}: {one_line(marked[-1][0] if marked else causes[-1])}")
+    return StorageError(f"{label}: {one_line(marked[-1][0] if marked else causes[-1])[:400]}")

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import socket
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,9 @@ def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
         if isinstance(place, Path) and not create and not (place / "catalog").is_dir():
             raise InputError(f"there is no Spark warehouse in {place}; train a model first")
         try:
-            _sessions[place] = _start(place, label)
+            # PySpark warns about its support for pandas, which nbsql does not use.
+            with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                _sessions[place] = _start(place, label)
         except (UsageError, StorageError):
             raise
         except Exception as error:
@@ -46,8 +49,11 @@ def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
 
 
 def _start(place: str | Path, label: str) -> Any:
+    from pyspark.logger import PySparkLogger
     from pyspark.sql import SparkSession
 
+    # It would print each error, stack and all, before nbsql gives its own line.
+    PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
     if isinstance(place, str):
         _check_reachable(label)
         if place.startswith("sc:"):
@@ -66,6 +72,8 @@ def _start(place: str | Path, label: str) -> Any:
     session = SparkSession.builder.config(map=settings).getOrCreate()
     try:
         session.sql("show tables")  # The catalog opens on first use.
+        if isinstance(place, Path):
+            _allow_long_views(session, place)
     except BaseException:
         session.stop()
         raise
@@ -85,6 +93,27 @@ def _local_settings(folder: Path) -> dict[str, str]:
         # Derby would leave its log in the working directory.
         "spark.driver.extraJavaOptions": f'"-Dderby.stream.error.file={folder}/derby.log"',
     }
+
+
+def _allow_long_views(session: Any, folder: Path) -> None:
+    """Hive's catalog on Derby holds 32,700 characters of a view, too few for a wide model's."""
+    catalog = session._jvm.java.sql.DriverManager.getConnection(f"jdbc:derby:{folder}/catalog")
+    try:
+        catalog.setAutoCommit(False)
+        for column in ("VIEW_EXPANDED_TEXT", "VIEW_ORIGINAL_TEXT"):
+            found = catalog.getMetaData().getColumns(None, "APP", "TBLS", column)
+            narrow = found.next() and found.getString("TYPE_NAME") == "LONG VARCHAR"
+            found.close()
+            if narrow:
+                run = catalog.createStatement().execute
+                run("alter table APP.TBLS add column WIDER clob")
+                run(f"update APP.TBLS set WIDER = {column}")
+                run(f"alter table APP.TBLS drop column {column}")
+                run(f"rename column APP.TBLS.WIDER to {column}")
+        catalog.commit()
+    finally:
+        catalog.rollback()
+        catalog.close()
 
 
 def _check_reachable(label: str) -> None:

@@ -27,7 +27,9 @@ OPTIONAL = {
     "split",
     "unpivot",
     "grouping_sets",
-    "all_but",
+    "macro_table",
+    "own_columns",
+    "columns_unless",
     "fail",
     "position",
     "at",
@@ -95,7 +97,6 @@ CASES = {
         f"select count(distinct n) from (select {d.say('row_id')} as n from {t}) as numbered"
     ),
     "row_number": by_value(lambda d: d.say("row_number")),
-    "all_but": lambda d, t: f"select {d.say('all_but', 'txt')} from {t}",
     "position": by_value(
         lambda d: d.say("at", d.literal([0.5, -2.0]), d.say("position", "'a', 'junk'", "txt"))
     ),
