@@ -59,11 +59,14 @@ def test_no_rows_keep_their_columns(engine):
 def test_values_survive_a_trip_from_duckdb_and_back(engine, engine_name):
     local = connect(None, write=True)
     select = """select date '2024-02-29' d, timestamp '2024-02-29 01:02:03.456789' t, true b,
-        12.50::decimal(9, 2) m, 3::hugeint h, [1, 2] l, null::varchar nothing,
+        12.50::decimal(9, 2) m, 3::hugeint h, [1, 2] l, null::varchar as absent,
         timestamptz '2024-02-29 01:02:03+02' z"""
-    with local, engine.borrow(local, select) as there:
-        with local.borrow(engine, f"select * from {there}") as back:
-            [(*row, zoned)] = local.rows(f"select * exclude z, epoch(z::timestamptz) from {back}")
+    with (
+        local,
+        engine.borrow(local, select) as there,
+        local.borrow(engine, f"select * from {there}") as back,
+    ):
+        [(*row, zoned)] = local.rows(f"select * exclude z, epoch(z::timestamptz) from {back}")
     moment = datetime(2024, 2, 29, 1, 2, 3, 456789)
     assert row == [moment.date(), moment, True, Decimal("12.50"), 3, "[1, 2]", None]
     assert (type(row[0]), type(row[2])) == (date, bool)

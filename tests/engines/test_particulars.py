@@ -63,9 +63,11 @@ def test_postgresql_numerics_travel_unrounded(postgresql_db):
 def test_postgresql_names_a_missing_permission(postgresql_db):
     with connect(postgresql_db, write=True) as owner:
         owner.execute("create role guest login")
-    with connect(postgresql_db.replace("postgres@", "guest:s3cret@"), write=True) as guest:
-        with pytest.raises(StorageError, match="permission denied") as caught:
-            guest.create_table("t", "select 1 as a")
+    with (
+        connect(postgresql_db.replace("postgres@", "guest:s3cret@"), write=True) as guest,
+        pytest.raises(StorageError, match="permission denied") as caught,
+    ):
+        guest.create_table("t", "select 1 as a")
     assert "s3cret" not in str(caught.value)
 
 

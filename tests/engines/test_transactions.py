@@ -66,9 +66,12 @@ def test_the_wait_for_a_writer_is_bounded(engine, database, monkeypatch):
             second.create_table("t", "select 1 as a")
 
     monkeypatch.setenv("NBSQL_LOCK_TIMEOUT", "0.1")
-    with engine.transaction(), ThreadPoolExecutor(1) as pool:
-        with pytest.raises(StorageError, match=r"still locked .* after 0\.1 s"):
-            pool.submit(write).result()
+    with (
+        engine.transaction(),
+        ThreadPoolExecutor(1) as pool,
+        pytest.raises(StorageError, match=r"still locked .* after 0\.1 s"),
+    ):
+        pool.submit(write).result()
 
 
 @pytest.mark.parametrize(("ending", "left"), [("commit", {"t": "table"}), ("rollback", {})])
