@@ -5,8 +5,8 @@ table, so writing the row is what commits a revision, even where there are no tr
 """
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any
@@ -16,7 +16,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine, ObjectType
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.queries.constants import Constants, constants_select
-from nbsql.queries.interface import public_macros, public_views
+from nbsql.queries.interface import public_macros, public_objects, public_views
 from nbsql.relations import Column
 from nbsql.spec import Spec
 
@@ -45,10 +45,20 @@ class Storage:
     objects: Mapping[str, ObjectType] = field(default_factory=dict)
     #: One entry for each revision, oldest first.
     history: tuple[Mapping[str, Any], ...] = ()
-    #: The revision before this one, as its table, rows and spec.
+    #: The revision before this one: its spec, and the fields that `_OF_COUNTS` names.
     previous: Mapping[str, Any] | None = None
     #: Users' views of scores, by quoted name, each with what is needed to write it again.
     score_views: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    #: For counts that are a view: the `source` that they follow, and the view's `select`.
+    live: Mapping[str, str] | None = None
+    #: The fingerprint of each named batch, or None once it has been purged.
+    batches: Mapping[str, Mapping[str, Any] | None] = field(default_factory=dict)
+    #: By feature and class key, how far forgetting may have put n × mean and m2 off.
+    rounding: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
+
+
+#: The fields of `Storage` that belong to one revision's counts, and so return with them.
+_OF_COUNTS = ("table", "live", "batches", "rounding")
 
 
 @dataclass(frozen=True)
@@ -66,9 +76,13 @@ class Stored:
     @property
     def owned(self) -> dict[str, ObjectType]:
         """Every object that is the model's, those that read others first."""
-        tables = [self.storage.table, (self.storage.previous or {}).get("table")]
-        owned = dict(reversed(list(self.storage.objects.items())))
-        return owned | {table: "table" for table in tables if table and table not in owned}
+        storage = self.storage
+        owned = dict(reversed(list(storage.objects.items())))
+        owned[storage.table] = "view" if storage.live else "table"
+        # An earlier view is kept as text alone, so that it holds on to nobody's table.
+        if storage.previous and not storage.previous["live"]:
+            owned[storage.previous["table"]] = "table"
+        return owned
 
 
 def checked_name(name: str) -> str:
@@ -83,7 +97,7 @@ def checked_name(name: str) -> str:
 
 def entries(engine: Engine) -> list[tuple[Any, ...]]:
     """The rows of the registry, by name."""
-    if REGISTRY not in {name.lower() for name in engine.objects()}:
+    if REGISTRY not in _taken(engine):
         return []
     quoted = engine.dialect.identifier
     columns = ", ".join(f"models.{quoted(column.name)}" for column in _REGISTRY_COLUMNS)
@@ -122,45 +136,112 @@ def constants(engine: Engine, spec: Spec, counts: str) -> Constants:
     return Constants.from_rows(engine.rows(constants_select(engine.dialect, spec, counts)))
 
 
-def commit(engine: Engine, name: str, spec: Spec, counts: str, action: str) -> Stored:
-    """Make the counts that a SELECT gives, with this spec, the model's next revision."""
+def commit(
+    engine: Engine,
+    name: str,
+    spec: Spec,
+    counts: str,
+    action: str,
+    remarks: Mapping[str, Any] | None = None,
+    **about_counts: Any,
+) -> Stored:
+    """Make the counts that a SELECT gives, with this spec, the model's next revision.
+
+    `remarks` go into its history, and `about_counts` are fields of `Storage`.
+    """
     with engine.transaction():
-        old, taken = find(engine, name), {name.lower() for name in engine.objects()}
-        revision = old.revision + 1 if old else 1
-        table = next(t for n in count(revision) if (t := f"{name}_counts_{n}") not in taken)
-        quoted = engine.dialect.identifier(table)
-        views = public_views(engine.dialect, name, spec, quoted)
-        macros = [f"{name}_predict", f"{name}_explain"] if engine.dialect.has("macro") else []
-        if foreign := sorted(taken & {*views, *macros} - set(old.owned if old else ())):
+        old, taken = find(engine, name), _taken(engine)
+        objects = public_objects(engine.dialect, name)
+        if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
             raise InputError(
                 f"{engine.label} has {listing(foreign)}, which nbsql did not make; "
                 "choose another name with --model"
             )
-        engine.create_table(quoted, counts)
-        [(rows,)] = engine.rows(f"select sum(tally) from {quoted} where kind = 'class'")
+        table = _free_name(name, old, taken)
+        storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
+        create = engine.replace_view if storage.live else engine.create_table
+        create(engine.dialect.identifier(table), counts)
+        return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
 
-        now = datetime.now(UTC).replace(microsecond=0)
-        change = {"revision": revision, "at": now.isoformat(), "action": action, "rows": int(rows)}
-        objects: dict[str, ObjectType] = dict.fromkeys(views, "view")
-        objects |= dict.fromkeys(macros, "macro")
-        storage = Storage(table, objects, (change,))
-        if old:
-            previous = {"table": old.storage.table, "rows": old.rows, "spec": old.spec.to_json()}
-            history = (*old.storage.history, change)
-            storage = Storage(table, objects, history, previous, old.storage.score_views)
-        new = Stored(name, revision, int(rows), now, spec, storage)
 
-        register(engine, new)
-        for view, select in views.items():
-            engine.replace_view(engine.dialect.identifier(view), select)
-        if macros:
-            known = constants(engine, spec, quoted)
-            for statement in public_macros(engine.dialect, name, spec, quoted, known):
-                engine.execute(statement)
-        score_views.refresh(engine, spec, quoted, storage.score_views)
-        if old:
-            _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
-        return new
+def revise(engine: Engine, old: Stored, spec: Spec, action: str) -> Stored:
+    """Make the next revision from the same counts. Fetch `old` in the same transaction."""
+    storage = replace(old.storage, previous=_kept(old))
+    return _publish(engine, old.name, old, spec, storage, {"action": action})
+
+
+def restore(engine: Engine, old: Stored) -> Stored:
+    """Make the next revision what the one before `old` was. Nothing is kept of `old`."""
+    previous = old.storage.previous
+    if not previous:
+        raise InputError(
+            f"model {old.name!r} has no earlier revision to go back to; "
+            "only the last change can be undone, once, and not after a purge"
+        )
+    spec, about = Spec.from_json(previous["spec"]), {key: previous[key] for key in _OF_COUNTS}
+    storage = replace(old.storage, previous=None, **about)
+    if storage.live and storage.table != old.storage.table:
+        table = _free_name(old.name, old, _taken(engine))
+        engine.replace_view(engine.dialect.identifier(table), storage.live["select"])
+        storage = replace(storage, table=table)
+    return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
+
+
+def strip(engine: Engine, old: Stored) -> Stored:
+    """Make the next revision the same model, with nothing that tells of earlier counts."""
+    names = dict.fromkeys(old.storage.batches)
+    storage = replace(old.storage, previous=None, batches=names, rounding={})
+    return _publish(engine, old.name, old, old.spec, storage, {"action": "purge"})
+
+
+def counted_rows(engine: Engine, counts: str) -> int:
+    [(rows,)] = engine.rows(f"select sum(tally) from {counts} as counts where kind = 'class'")
+    return int(rows or 0)
+
+
+def _publish(
+    engine: Engine,
+    name: str,
+    old: Stored | None,
+    spec: Spec,
+    storage: Storage,
+    remarks: Mapping[str, Any],
+) -> Stored:
+    """Point the registry, the views and the macros at counts that are there already."""
+    dialect, live = engine.dialect, bool(storage.live)
+    counts = dialect.identifier(storage.table)
+    revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
+    now = datetime.now(UTC).replace(microsecond=0)
+    change = {"revision": revision, "at": now.isoformat(), "rows": rows, **remarks}
+    before = old.storage if old else storage
+    storage = replace(storage, history=(*before.history, change), score_views=before.score_views)
+    new = Stored(name, revision, rows, now, spec, storage)
+
+    register(engine, new)
+    for view, select in public_views(dialect, name, spec, counts, live=live).items():
+        engine.replace_view(dialect.identifier(view), select)
+    if dialect.has("macro"):
+        known = constants(engine, spec, counts)
+        for statement in public_macros(dialect, name, spec, counts, known, live=live):
+            engine.execute(statement)
+    score_views.refresh(engine, spec, counts, storage.score_views)
+    if old:
+        _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
+    return new
+
+
+def _kept(old: Stored) -> dict[str, Any]:
+    return {"spec": old.spec.to_json()} | {key: getattr(old.storage, key) for key in _OF_COUNTS}
+
+
+def _taken(engine: Engine) -> set[str]:
+    return {name.lower() for name in engine.objects()}
+
+
+def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
+    """For the next revision's counts. Users' tables may have taken the obvious one."""
+    names = (f"{name}_counts_{number}" for number in count(old.revision + 1 if old else 1))
+    return next(table for table in names if table not in taken)
 
 
 def drop(engine: Engine, name: str) -> None:

@@ -1,11 +1,67 @@
 """Changing a stored model."""
 
+from collections.abc import Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from nbsql import options as given
 from nbsql import store
 from nbsql.api.handle import Handle
+from nbsql.options import SmoothingOptions, SourceOptions
+
+if TYPE_CHECKING:
+    from nbsql.changes.results import Change
+
+
+class TuneOptions(SourceOptions, SmoothingOptions, total=False):
+    positive: Any
+    threshold: float | None
+    best: str | None
+    #: Like "yes:no=5,no:yes=1" (true:predicted=cost), a CSV file's path, or a mapping.
+    costs: str | PathLike[str] | Mapping[Any, Any] | None
+    min_probability: float | None
+    reset_rule: bool
 
 
 class ChangingMethods(Handle):
+    def update(
+        self, source: Any = None, *, batch: str | None = None, **options: Unpack[SourceOptions]
+    ) -> "Change":
+        """Add labelled rows. A `batch` that the model has had already changes nothing."""
+        return self._count("update", source, batch, options)
+
+    def forget(
+        self, source: Any = None, *, batch: str | None = None, **options: Unpack[SourceOptions]
+    ) -> "Change":
+        """Take out rows that were counted. `rollback` can bring them back until `purge`."""
+        return self._count("forget", source, batch, options)
+
+    def tune(self, source: Any = None, **options: Unpack[TuneOptions]) -> "Change":
+        """Change the smoothing, priors or decision rule. Only a learnt rule needs rows."""
+        from nbsql.changes import tuning
+
+        given.refuse_unknown(options, TuneOptions)
+        has_rows = source is not None or options.get("query") is not None
+        rows = given.source(source, options) if has_rows else None
+        with self._database.open(write=True) as engine:
+            return tuning.tune(engine, self.name, rows, options)
+
     def drop(self) -> None:
         """Remove the model, with its counts, views and macros."""
         with self._database.open(write=True) as engine:
             store.drop(engine, self.name)
+
+    def _count(
+        self,
+        action: Literal["update", "forget"],
+        source: Any,
+        batch: str | None,
+        options: SourceOptions,
+    ) -> "Change":
+        from nbsql.changes import updating
+
+        given.refuse_unknown(options, SourceOptions)
+        rows, na = given.source(source, options), given.names(options.get("na"))
+        name = None if batch is None else str(batch)
+        with self._database.open(write=True) as engine:
+            return updating.apply(engine, self.name, rows, action, name, na)

@@ -1,18 +1,35 @@
 """The views and macros through which a model is used from SQL alone."""
 
+from dataclasses import replace
+from typing import Literal
+
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.constants import Constants
 from nbsql.queries.counting import Rows
 from nbsql.queries.model import model_query
-from nbsql.queries.scoring import Plan, Scoring
+from nbsql.queries.scoring import Scoring
 from nbsql.relations import Column, Relation
 from nbsql.spec import Spec
 
+_VIEWS = ("counts", "priors", "likelihoods", "gaussians")
+_MACROS = ("predict", "explain")
+_LIVE_COUNTS = "nbsql_live_counts"
 
-def public_views(dialect: Dialect, name: str, spec: Spec, counts: str) -> dict[str, Sql]:
-    query = model_query(dialect, spec, counts)
-    views = ("counts", "priors", "likelihoods", "gaussians")
-    return {f"{name}_{view}": query.select(f"model/{view}") for view in views}
+
+def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["table", "view", "macro"]]:
+    macros = _MACROS if dialect.has("macro") else ()
+    return {f"{name}_{each}": "view" if each in _VIEWS else "macro" for each in _VIEWS + macros}
+
+
+def public_views(
+    dialect: Dialect, name: str, spec: Spec, counts: str, *, live: bool = False
+) -> dict[str, Sql]:
+    query = model_query(dialect, spec, _LIVE_COUNTS if live else counts)
+    selects = {f"{name}_{view}": query.select(f"model/{view}") for view in _VIEWS}
+    return {
+        view: _counting_once(dialect, counts, select) if live else select
+        for view, select in selects.items()
+    }
 
 
 def unseen_source(spec: Spec, sql: str) -> Relation:
@@ -27,15 +44,26 @@ def public_macros(
     spec: Spec,
     counts: str,
     constants: Constants,
-    plan: Plan | None = None,
+    *,
+    live: bool = False,
 ) -> list[Sql]:
     rows = Rows(dialect, spec, unseen_source(spec, dialect.say("macro_table")))
-    scoring = Scoring(rows, counts, constants, keep=None, forced=plan, strict=True)
+    scoring = Scoring(rows, counts, constants, keep=None, strict=True)
+    if live:
+        scoring = replace(scoring, counts=_LIVE_COUNTS, forced="long")
     bodies = {
         "predict": scoring.predictions(),
         "explain": scoring.explaining().select("score/explanation", worked=False),
     }
+    if live:
+        bodies = {macro: _counting_once(dialect, counts, body) for macro, body in bodies.items()}
     return [
         dialect.say("macro", dialect.identifier(f"{name}_{macro}"), body)
         for macro, body in bodies.items()
     ]
+
+
+def _counting_once(dialect: Dialect, counts: str, select: str) -> Sql:
+    """Each mention of a live model's counts would otherwise scan its table again."""
+    once = f"{_LIVE_COUNTS} as {dialect.say('once')} (select * from {counts})"
+    return Sql(f"with {once}\nselect * from (\n{select}\n) as nbsql_live")

@@ -43,7 +43,8 @@ sums as (
     select
         kind, parts.feature, parent_1, parent_2, value_key, parts.class_key,
         sum(tally) as tally,
-        sum(n) as n,
+        -- Weights that cancel leave rounding behind.
+        case when sum(n) > {{ 1e-12 }} * sum(abs(n)) then sum(n) else 0 end as n,
         min(centre) as mean,
         sum(m2 + n * (mean - centre) * (mean - centre)) as m2
     from parts

@@ -1,0 +1,1 @@
+"""Changes to a stored model. Each is one transaction, and makes the next revision."""

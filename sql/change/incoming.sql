@@ -1,0 +1,54 @@
+-- A count that is to be added or taken out, under the model's own names and keys: true and false
+-- land on a feature, a parent or a label that was trained on yes and no, and the reverse.
+{% macro own_name(column) -%}
+{% if renamed %}case {{ sql(column) }}{% for theirs, ours in renamed.items() %} when {{ theirs }} then {{ ours }}{% endfor %} else {{ sql(column) }} end{% else %}{{ sql(column) }}{% endif %}
+{%- endmacro %}
+{% set children = spec.features | selectattr("parents") | list %}
+with named as (
+    select
+        kind,
+        {{ own_name("feature") }} as feature,
+        parent_1,
+        parent_2,
+        case when feature = {{ counts_feature }} then {{ own_name("value_key") }} else value_key end as value_key,
+        case when feature <> {{ counts_feature }} then value end as value,
+        class_key, tally, n, mean, m2
+    from {{ ref("new") }} as parts
+    where class_key is not null
+),
+
+{% if children %}
+lineage (child, first_parent, second_parent) as (
+    values {% for child in children %}({{ child.name }}, {{ child.parents[0] }}, {{ child.parents[1] if child.parents[1:] else "" }}){% if not loop.last %}, {% endif %}{% endfor %}
+
+),
+
+{% endif %}
+synonyms as (
+    select feature, match_key, value_key
+    from {{ ref("category/matches") }} as matches
+    where match_key <> value_key
+)
+
+select
+    kind,
+    named.feature,
+    {% if children %}
+    coalesce(first_parents.value_key, parent_1) as parent_1,
+    coalesce(second_parents.value_key, parent_2) as parent_2,
+    {% else %}
+    parent_1,
+    parent_2,
+    {% endif %}
+    coalesce(levels.value_key, named.value_key) as value_key,
+    value,
+    coalesce(labels.value_key, class_key) as class_key,
+    tally, n, mean, m2
+from named
+left join synonyms as levels on levels.feature = named.feature and levels.match_key = named.value_key
+left join synonyms as labels on labels.feature = {{ spec.target }} and labels.match_key = named.class_key
+{% if children %}
+left join lineage on child = named.feature
+left join synonyms as first_parents on first_parents.feature = first_parent and first_parents.match_key = parent_1
+left join synonyms as second_parents on second_parents.feature = second_parent and second_parents.match_key = parent_2
+{% endif %}
