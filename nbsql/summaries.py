@@ -1,11 +1,17 @@
 """A stored model, described."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from nbsql.engines import Engine
+from nbsql.queries.cells import bin_labels
 from nbsql.queries.model import model_query
+from nbsql.queries.templates import Query
+from nbsql.spec import Feature, Reading, Rule, Smoothing, Spec
 from nbsql.store import Stored
+
+_WORDS_A_CLASS = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,32 @@ class ColumnSummary:
     #: A category's levels, a number's bins or a text's terms.
     levels: int | None = None
     missing: int | None = None
+    #: The ranges that a number is cut into, lowest first.
+    bins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Word:
+    term: str
+    #: How often the class has it.
+    n: float
+    #: How many times commoner it is in the class than in the others.
+    ratio: float
+
+
+@dataclass(frozen=True)
+class FeatureSummary:
+    name: str
+    kind: str
+    columns: tuple[str, ...]
+    parents: tuple[str, ...]
+    weight: float
+    alpha: float
+    #: What it tells of a row's class, and that as a share of the class's entropy.
+    bits: float
+    share: float
+    #: For a text or counts: the terms that speak most for each class, by its label.
+    words: Mapping[str, tuple[Word, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -37,33 +69,129 @@ class Summary:
     classes: tuple[ClassSummary, ...]
     columns: tuple[ColumnSummary, ...]
     settings: dict[str, Any]
+    #: The settings of counting and smoothing that differ from the defaults.
+    changed_settings: dict[str, Any]
+    #: How probabilities become a prediction, in words.
+    rule: str
+    #: The most telling comes first. A brief summary has none.
+    features: tuple[FeatureSummary, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def summarise(engine: Engine, stored: Stored) -> Summary:
+def summarise(engine: Engine, stored: Stored, *, brief: bool = False) -> Summary:
     spec = stored.spec
     query = model_query(engine.dialect, spec, stored.counts(engine))
-    priors = f"select class, n, probability from ({query.select('classes/priors')}) as priors"
-    classes = tuple(ClassSummary(*row) for row in engine.rows(f"{priors} order by class_number"))
-    seen = {name: rest for name, *rest in engine.rows(query.select("model/features"))}
-    # The first feature to read a column is the plainest one.
-    readers = {name: feature for feature in reversed(spec.features) for name in feature.columns}
-    columns = []
-    for column in spec.inputs:
-        levels, present = seen.get(readers[column.name].name, (0, 0))
-        levels = None if column.role == "counts" else levels or None
-        missing = stored.rows - int(present)
-        columns.append(ColumnSummary(column.name, column.role, column.reason, levels, missing))
-    columns += [ColumnSummary(name, "ignored", reason) for name, reason in spec.ignored.items()]
+    priors = f"select class_key, class, n, probability from ({query.select('classes/priors')}) as p"
+    classes = {
+        key: ClassSummary(*row) for key, *row in engine.rows(f"{priors} order by class_number")
+    }
+    labelled = _with_labels(spec, {key: each.label for key, each in classes.items()})
+    counting = asdict(labelled.smoothing) | asdict(spec.reading) | _ngrams(spec)
+    defaults = asdict(Smoothing()) | asdict(Reading()) | _ngrams(replace(spec, features=()))
     return Summary(
         stored.name,
         stored.revision,
         stored.trained_at.isoformat(),
         stored.rows,
         spec.target,
-        classes,
-        tuple(columns),
-        asdict(spec.smoothing) | asdict(spec.reading) | asdict(spec.rule),
+        tuple(classes.values()),
+        _columns(engine, query, stored),
+        counting | asdict(labelled.rule),
+        {key: value for key, value in counting.items() if value != defaults[key]},
+        _described(labelled.rule),
+        () if brief else _features(engine, query, spec),
     )
+
+
+def setting_text(value: object) -> str:
+    """A setting's value as it would be typed, cut short if it is long."""
+    if isinstance(value, Mapping):
+        value = tuple(f"{key}={setting_text(item)}" for key, item in value.items())
+    if isinstance(value, tuple):
+        return ",".join(value[:8]) + (f" and {len(value) - 8:,} more" if value[8:] else "")
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummary, ...]:
+    spec = stored.spec
+    seen = {name: rest for name, *rest in engine.rows(query.select("model/features"))}
+    # The first feature to read a column is the plainest one.
+    readers = {name: f.name for f in reversed(spec.features) for name in f.columns}
+    columns = []
+    for column in spec.inputs:
+        bins = tuple(bin_labels(column.cuts)) if column.cuts else ()
+        summary = ColumnSummary(column.name, column.role, column.reason, bins=bins)
+        # A column that is only a parent has no counts of its own.
+        if column.name in readers:
+            levels, present = seen.get(readers[column.name], (0, 0))
+            levels = None if column.role == "counts" else levels or None
+            summary = replace(summary, levels=levels, missing=stored.rows - int(present))
+        columns.append(summary)
+    columns += [ColumnSummary(name, "ignored", reason) for name, reason in spec.ignored.items()]
+    return tuple(columns)
+
+
+def _features(engine: Engine, query: Query, spec: Spec) -> tuple[FeatureSummary, ...]:
+    told = {name: rest for name, *rest in engine.rows(query.select("report/information"))}
+    words: dict[str, dict[str, tuple[Word, ...]]] = {}
+    if any(column.role in ("text", "counts") for column in spec.inputs):
+        for name, label, *word in engine.rows(query.select("words/telling", most=_WORDS_A_CLASS)):
+            by_class = words.setdefault(name, {})
+            by_class[label] = (*by_class.get(label, ()), Word(*word))
+
+    def summary(feature: Feature) -> FeatureSummary:
+        bits, share = told.get(feature.name, (0.0, 0.0))
+        return FeatureSummary(
+            feature.name,
+            feature.kind,
+            feature.columns,
+            feature.parents,
+            feature.weight,
+            spec.alpha(feature),
+            bits,
+            share,
+            words.get(feature.name, {}),
+        )
+
+    # Rounding keeps features that tell the same in the columns' order, on every engine.
+    return tuple(sorted(map(summary, spec.features), key=lambda each: -round(each.bits, 10)))
+
+
+def _ngrams(spec: Spec) -> dict[str, Any]:
+    """The two options that a spec keeps with each feature."""
+    return {
+        "ngrams": max((f.ngrams for f in spec.features if not f.characters), default=1),
+        "char_ngrams": {f.columns[0]: f.ngrams for f in spec.features if f.characters},
+    }
+
+
+def _with_labels(spec: Spec, labels: Mapping[str, str]) -> Spec:
+    """With classes as they are spelt, in place of their keys."""
+
+    def label(key: str) -> str:
+        return labels.get(key, key)
+
+    priors, rule = spec.smoothing.priors, spec.rule
+    if isinstance(priors, Mapping):
+        priors = {label(key): probability for key, probability in priors.items()}
+    costs = tuple((label(truth), label(chosen), cost) for truth, chosen, cost in rule.costs)
+    rule = replace(rule, positive=rule.positive and label(rule.positive), costs=costs)
+    return replace(spec, smoothing=replace(spec.smoothing, priors=priors), rule=rule)
+
+
+def _described(rule: Rule) -> str:
+    text = "the likeliest class"
+    if rule.threshold is not None:
+        text = f"{rule.positive} where its probability is {rule.threshold:g} or more"
+        text += ", else the likeliest other class"
+    if rule.costs:
+        dearest = sorted((each for each in rule.costs if each[2]), key=lambda each: -each[2])
+        shown = [f"{truth} taken for {chosen} costs {cost:g}" for truth, chosen, cost in dearest]
+        text = (
+            f"the class of least expected cost ({'; '.join(shown[:4])}{'; ...' * bool(shown[4:])})"
+        )
+    if rule.min_probability is not None:
+        text += f"; undecided below a probability of {rule.min_probability:g}"
+    return text

@@ -6,7 +6,7 @@ from nbsql.summaries import Summary
 
 
 class DescribingMethods(Handle):
-    def show(self) -> Summary:
-        """The classes, each column's role, and the settings."""
+    def show(self, *, brief: bool = False) -> Summary:
+        """The classes, columns, settings and, unless `brief`, what each feature tells."""
         with self._database.open() as engine:
-            return summaries.summarise(engine, store.fetch(engine, self.name))
+            return summaries.summarise(engine, store.fetch(engine, self.name), brief=brief)

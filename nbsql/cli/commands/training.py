@@ -40,7 +40,7 @@ def train(
     """Count labelled rows, and store the model."""
     options = roles | smoothing | structure | reading | place.keywords
     trained = nbsql.train(source, target, name=model, replace=replace, live=live, **options)
-    print_summary(trained.show(), as_json=as_json)
+    print_summary(trained.show(brief=True), as_json=as_json)
     if not (live or structure.keys() & {"auto", "bins", "parents"}):
         note("this is the textbook model; --auto usually finds a more accurate one")
 

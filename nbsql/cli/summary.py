@@ -1,0 +1,103 @@
+"""A model's summary, laid out for a terminal."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from nbsql.cli import console
+from nbsql.cli.console import count
+from nbsql.notices import plural
+
+if TYPE_CHECKING:
+    from nbsql.summaries import ColumnSummary, FeatureSummary, Summary
+
+#: Longer tables are cut short. JSON has every row.
+_MOST_ROWS = 100
+_MOST_FEATURES = 30
+_BAR_WIDTH = 20
+_LINE_WIDTH = 100
+
+
+def print_summary(summary: "Summary", *, as_json: bool) -> None:
+    if as_json:
+        console.print_json(summary.to_json())
+        return
+    console.say(
+        f"Model {summary.name}, revision {summary.revision}: "
+        f"{summary.target} from {plural(summary.rows, 'row')}"
+    )
+    classes = [(each.label, count(each.n), f"{each.prior:.4f}") for each in summary.classes]
+    _table(("class", "rows", "prior"), classes, left=(0,))
+    _print_columns(summary.columns)
+    if summary.features:
+        _print_features(summary.features)
+        bins = [(each.name, _fitted(each.bins, "  ")) for each in summary.columns if each.bins]
+        _table(("column", "bins"), bins, left=(0, 1))
+        for feature in summary.features:
+            room = _LINE_WIDTH - max(map(len, feature.words), default=0)
+            words = [
+                (label, _fitted([word.term for word in words], ", ", room, ending=""))
+                for label, words in feature.words.items()
+            ]
+            _table(("class", f"most telling in {feature.name}"), words, left=(0, 1))
+    _print_settings(summary)
+
+
+def _print_columns(columns: Sequence["ColumnSummary"]) -> None:
+    if len(columns) <= _MOST_ROWS:
+        rows = [(c.name, c.role, count(c.levels), count(c.missing), c.reason) for c in columns]
+        _table(("column", "role", "levels", "missing", "why"), rows, left=(0, 1, 4))
+        return
+    alike: dict[tuple[str, str], list[str]] = {}
+    for column in columns:
+        alike.setdefault((column.role, column.reason), []).append(column.name)
+    groups = [(count(len(names)), *why, _fitted(names, ", ", 50)) for why, names in alike.items()]
+    _table(("columns", "role", "why", "names"), groups, left=(1, 2, 3))
+
+
+def _print_features(features: Sequence["FeatureSummary"]) -> None:
+    columns = {
+        "feature": [each.name for each in features],
+        "bits": [f"{each.bits:.3f}" for each in features],
+        "tells": [f"{each.share:.1%}" for each in features],
+        "": ["#" * round(_BAR_WIDTH * each.bits / (features[0].bits or 1)) for each in features],
+    }
+    if any(each.weight != 1 for each in features):
+        columns["weight"] = [f"{each.weight:.3f}" for each in features]
+    if any(each.parents for each in features):
+        columns["parents"] = [", ".join(each.parents) for each in features]
+    left = [place for place, name in enumerate(columns) if name in ("feature", "", "parents")]
+    _table(list(columns), list(zip(*columns.values(), strict=True)), left, _MOST_FEATURES)
+
+
+def _print_settings(summary: "Summary") -> None:
+    from nbsql.options import flag
+    from nbsql.summaries import setting_text
+
+    changed = " ".join(
+        flag(key) if value is True else f"{flag(key)} {setting_text(value)}"
+        for key, value in summary.changed_settings.items()
+    )
+    console.say()
+    console.say(f"Settings: {changed or 'the defaults'}")
+    console.say(f"Predicts: {summary.rule}")
+
+
+def _table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    left: Iterable[int],
+    most: int = _MOST_ROWS,
+) -> None:
+    if rows:
+        console.say()
+        console.print_table(header, rows[:most], left=left)
+    if len(rows) > most:
+        console.say(f"and {len(rows) - most:,} more, which --json lists")
+
+
+def _fitted(items: Sequence[str], between: str, room: int = 80, ending: str = "...") -> str:
+    """As many as fit, and at least one."""
+    shown = list(items)
+    while len(shown) > 1 and len(between.join(shown)) > room:
+        shown.pop()
+    return between.join([*shown, ending] if ending and len(shown) < len(items) else shown)
