@@ -23,8 +23,8 @@ def connect(
     """Open `db`: None for memory, a DuckDB file, a URL, or a connection or session that is open.
 
     A missing file is made only with `create`. `threads`, `memory_limit` and `progress` concern
-    DuckDB, whether it is the database or only reads files for one. `progress` is called from
-    another thread with a long statement's percentage, and with None when that statement ends.
+    DuckDB, whether it is the database or only reads files for one. `progress` is called
+    with a long statement's percentage, and with None when that statement ends.
     """
     resources = Resources(threads, memory_limit, progress)
     # An object is known by its classes' packages, so that only its own driver is imported.

@@ -5,8 +5,8 @@ import re
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -23,7 +23,7 @@ from nbsql.engines.base import (
     unique_name,
 )
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
-from nbsql.engines.progress import polling
+from nbsql.engines.progress import T, watched
 from nbsql.errors import Error, InputError, StorageError
 
 if TYPE_CHECKING:
@@ -93,8 +93,7 @@ class DuckDBEngine(Engine):
 
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)
-        with self._running():
-            return self.connection.execute(select).df()
+        return self._watched(lambda: self.connection.execute(select).df())
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -136,19 +135,19 @@ class DuckDBEngine(Engine):
         return self._run("select txid_current()") == self._run("select txid_current()")
 
     def _run(self, statement: str) -> list[Row]:
-        with self._running():
-            return self.connection.execute(statement).fetchall()
+        return self._watched(lambda: self.connection.execute(statement).fetchall())
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
-        with self._running():
-            batch = self.connection.execute(select).fetchmany(BATCH_ROWS)
+        batch = self._watched(lambda: self.connection.execute(select).fetchmany(BATCH_ROWS))
         mine = self._statements
         while batch:
             yield batch
             if self._statements != mine:  # DuckDB would report the end of the rows.
                 raise RuntimeError("a statement ran while rows were being fetched")
             with self._errors():
-                batch = self.connection.fetchmany(BATCH_ROWS)
+                batch = watched(
+                    self.connection, lambda: self.connection.fetchmany(BATCH_ROWS), None
+                )
 
     def _fields(self, select: str) -> list[Field]:
         with self._running():
@@ -194,12 +193,14 @@ class DuckDBEngine(Engine):
         fitting = f"decimal(38, {scale})" if plain and whole + scale <= 38 else "double"
         self._run(f"alter table {table} alter {column} type {fitting}")
 
+    def _watched(self, work: Callable[[], T]) -> T:
+        with self._running():
+            return watched(self.connection, work, self._resources.progress)
+
     @contextmanager
     def _running(self) -> Iterator[None]:
         self._statements += 1
-        tell = self._resources.progress
-        watching = polling(self.connection.query_progress, tell) if tell else nullcontext()
-        with watching, self._errors():
+        with self._errors():
             yield
 
     @contextmanager

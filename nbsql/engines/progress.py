@@ -1,30 +1,52 @@
-"""Reports how far DuckDB's current statement has come, which it tells only when asked."""
+"""Waits for a DuckDB statement, which tells its progress only when asked and may ignore Ctrl-C."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar
+
+from duckdb import DuckDBPyConnection
+
+T = TypeVar("T")
 
 _POLL_SECONDS = 0.2
 
 
-@contextmanager
-def polling(ask: Callable[[], float], tell: Callable[[float | None], None]) -> Iterator[None]:
-    """Pass percentages on while the block runs, then None. A quick block reports nothing."""
+def watched(
+    connection: DuckDBPyConnection,
+    work: Callable[[], T],
+    tell: Callable[[float | None], None] | None,
+) -> T:
+    """Do `work` in another thread, and pass on percentages, then None. Quick work tells nothing.
+
+    DuckDB looks for signals only between tasks, and one task can be the whole of a long query.
+    """
+    results: list[T] = []
+    failures: list[BaseException] = []
     finished = threading.Event()
 
-    def poll() -> None:
-        told = False
-        while not finished.wait(_POLL_SECONDS):
-            if (percent := ask()) >= 0:
-                tell(min(percent, 100.0))
-                told = True
-        if told:
-            tell(None)
+    def attempt() -> None:
+        try:
+            results.append(work())
+        except BaseException as failure:
+            failures.append(failure)
+        finally:
+            finished.set()
 
-    thread = threading.Thread(target=poll, name="nbsql progress", daemon=True)
-    thread.start()
+    worker = threading.Thread(target=attempt, name="nbsql statement", daemon=True)
+    told = False
     try:
-        yield
+        worker.start()
+        while not finished.wait(_POLL_SECONDS):
+            if tell and (percent := connection.query_progress()) >= 0:
+                told = True
+                tell(min(percent, 100.0))
     finally:
-        finished.set()
-        thread.join()
+        # Again and again, since an interrupt that comes before the statement starts is forgotten.
+        while worker.is_alive() and not finished.is_set():
+            connection.interrupt()
+            finished.wait(0.01)
+        if tell and told:
+            tell(None)
+    if failures:
+        raise failures.pop()
+    return results[0]

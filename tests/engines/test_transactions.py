@@ -117,7 +117,9 @@ def test_ctrl_c_stops_a_query_and_undoes_its_transaction(database):
         from nbsql.engines import connect
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
-            with connect(sys.argv[1], write=True, create=True) as engine, engine.transaction():
+            # With one thread, DuckDB never pauses in this query to look for signals.
+            engine = connect(sys.argv[1], write=True, create=True, threads=1)
+            with engine, engine.transaction():
                 engine.create_table("t", "select 1 as a")
                 print(flush=True)
                 engine.rows('''with recursive n(i) as (select 1 union all select 1 from n)
