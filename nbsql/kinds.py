@@ -20,6 +20,7 @@ class Kind:
 
 KINDS = (
     Kind("category", ("category",), ("value_key", "value"), "likelihoods"),
+    Kind("dependent", (), ("parent_1", "parent_2", "value_key"), "likelihoods"),
     Kind("gaussian", ("number",), ("mean", "m2"), "gaussians"),
     Kind("words", ("text", "counts"), ("value_key",), "likelihoods", regroups=True),
 )

@@ -122,7 +122,9 @@ class Scoring:
         )
 
     def coverage(self) -> Sql:
-        query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False)
+        # A feature that gives no evidence still reports on its column, which others may read.
+        features = [feature for feature in self.rows.spec.features if not feature.parents]
+        query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
         return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS)
 
     def explaining(self, number: int | None = None) -> Query:

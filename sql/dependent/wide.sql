@@ -1,0 +1,63 @@
+-- The row, and for each class the sum of the weights of its features with parents. A row's levels
+-- give the number of its entry, as in dependent/entries, so each feature is one lookup.
+{% from "dependent/macros.sql" import family with context %}
+{% set features = features_of("dependent") %}
+{% set listed = constants if has("position") else {} %}
+{% set levels = {} %}
+{% macro search(text, items, numbers) %}
+{% if has("position") %}
+{{ say("at", dialect.literal(numbers), say("position", dialect.literal(items), text)) }}
+{%- else %}
+case {{ say("binary", text) }}{% for item in items %} when {{ item }} then {{ numbers[loop.index0] }}{% endfor %} end
+{%- endif %}
+{% endmacro %}
+with numbered as (
+    select
+        {% call(field) family() %}
+        {% set known = constants.get("(levels) " + field.name, {"": [0]}) %}
+        {% set items, numbers = known | list, known.values() | map("first") | map("int") | list %}
+        {% set _ = levels.update({field.name: numbers | max}) %}
+        {% set text = field.level_text(field.level) %}
+        coalesce(
+            {% if not field.numeric %}
+            {{ search(text, items, numbers) }},
+            {% endif %}
+            {{ search(cells.level(text if field.numeric else cells.key(text)), items, numbers) }},
+            0
+        ) as {{ field.alias("level") }},
+        {% endcall %}
+        earlier.*
+    from {{ earlier }} as earlier
+    {{ say("fence") }}
+),
+
+placed as (
+    select
+        {% for feature in features %}
+        {% set own, first = feature.columns[0], feature.parents[0] %}
+        ({% for second in feature.parents[1:] %}{{ fields[second].alias("level") }} * {{ levels[first] + 1 }} + {% endfor %}{{ fields[first].alias("level") }}) * {{ levels[own] }} + nullif({{ fields[own].alias("level") }}, 0) as nbsql_entry_{{ loop.index }},
+        {% endfor %}
+        numbered.*
+    from numbered
+    {{ say("fence") }}
+)
+
+select
+    {% for class in classes %}
+    {%+ call(place) added(range(1, features | length + 1)) %}
+    {% set name = features[place - 1].name %}
+    {% if name in listed %}
+    coalesce({{ say("at", dialect.literal(listed[name].values() | map(attribute=class.number - 1) | list), "nbsql_entry_" ~ place) }}, 0)
+    {% else %}
+    coalesce(lookup_{{ place }}.class_{{ class.number }}, 0)
+    {% endif %}
+    {% endcall %} as nbsql_dependent_{{ class.number }},
+    {% endfor %}
+    placed.*
+from placed
+{% for feature in features %}
+{% if feature.name not in listed %}
+left join {{ ref("dependent/lookup", loop.index, feature=feature) }} as lookup_{{ loop.index }}
+    on lookup_{{ loop.index }}.entry = placed.nbsql_entry_{{ loop.index }}
+{% endif %}
+{% endfor %}
