@@ -2,19 +2,34 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-from nbsql.learning.counting import Counted, count_draft
+from nbsql.learning.counting import Counted, count, count_draft
 from nbsql.learning.drafts import Draft
+from nbsql.tuning.requests import Request
 
 
 def learns_from_rows(options: Mapping[str, Any]) -> bool:
     """Whether the spec itself depends on the rows, so that each fold must learn its own."""
-    return any(options.get(key) for key in ("auto", "bins", "parents"))
+    return Request.of(options).reads_rows
 
 
 @contextmanager
 def learn(draft: Draft, options: Mapping[str, Any]) -> Iterator[Counted]:
     """Count a draft's rows, by the spec that the options ask for."""
-    with count_draft(draft) as counted:
+    request = Request.of(options)
+    # Counting the textbook model first settles the roles, and refuses faults anywhere in the rows.
+    with count_draft(draft) as plain:
+        if not request.reads_rows:
+            yield plain
+            return
+        from nbsql.tuning.search import choose_spec
+
+        spec = choose_spec(draft, plain, request)
+        rows = replace(plain.rows, spec=spec)
+        if (spec.features, spec.reading) == (plain.spec.features, plain.spec.reading):
+            yield replace(plain, rows=rows)
+            return
+    with count(draft.engine, rows) as counted:
         yield counted

@@ -1,0 +1,53 @@
+"""Queries for the search that chooses cut points, parents and weights."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+from nbsql.dialects import Dialect, Sql
+from nbsql.queries.counting import Rows
+from nbsql.queries.fields import find_columns
+from nbsql.queries.model import model_query
+from nbsql.spec import Feature, Spec
+
+#: The columns that sql/tuning/sample.sql adds to a row, and the one that holds its fold.
+CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
+
+#: A prime whose square fits a 64-bit integer.
+_MODULUS = 2**31 - 1
+
+
+def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
+    """`rates` is the share of each class's rows to keep, by its key."""
+    label = find_columns(rows.source, [rows.spec.target])[rows.spec.target]
+    carried = {"nbsql_row": rows.dialect.say("row_id"), "nbsql_class": rows.column(label.name)}
+    # Of its methods, only random() promises the same numbers in every version of Python.
+    draw = random.Random(seed).random
+    salts = [1 + int(draw() * (_MODULUS - 1)) for _ in range(4)]
+    return rows.query(carried, shared=False).select(
+        "tuning/sample", label_family=label.family, rates=rates, modulus=_MODULUS, salts=salts
+    )
+
+
+def histogram_select(sample: Rows, slices: int) -> Sql:
+    query = sample.query({"nbsql_class": sample.column(CLASS_KEY)})
+    fields = query.context["fields"]
+    numbers = [fields[column.name] for column in sample.spec.inputs if column.role == "number"]
+    return query.select("tuning/histogram", numbers=numbers, slices=slices)
+
+
+def information_select(dialect: Dialect, spec: Spec, counts: str, scale: float) -> Sql:
+    """`scale` multiplies each count."""
+    return model_query(dialect, spec, counts).select("tuning/information", scale=scale)
+
+
+def other_folds(parts: str, fold: int) -> Sql:
+    """Counted parts without one fold's. Its labels stay, so that no rare class goes missing."""
+    return Sql(f"(select * from {parts} as parts where fold <> {fold} or kind = 'class')")
+
+
+def evidence_select(
+    held_out: Rows, counts: str, terms: Sequence[Feature], rows: int, class_keys: Sequence[str]
+) -> Sql:
+    """A cell's place in an array of terms by rows by classes, and the evidence that goes there."""
+    query = held_out.query({"nbsql_row": held_out.column(PLACE)}, counts, features=terms)
+    return query.select("tuning/evidence", terms=terms, rows=rows, class_keys=class_keys)
