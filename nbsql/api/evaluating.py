@@ -1,7 +1,66 @@
 """Measuring a model against labelled rows."""
 
+import os
+from collections.abc import Mapping
+from typing import Any, TypedDict, Unpack
+
+from nbsql import options as given
+from nbsql import store
 from nbsql.api.handle import Handle
+from nbsql.evaluation.results import Evaluation
+from nbsql.options import SourceOptions, TrainOptions
+
+
+class TermOptions(TypedDict, total=False):
+    #: The class whose probability is judged. It changes no prediction.
+    positive: Any
+    #: What the predictions cost: {(true, predicted): cost}, "yes:no=5,no:yes=1", or a CSV file.
+    costs: Mapping[Any, Any] | str | os.PathLike[str] | None
+
+
+class EvaluateOptions(SourceOptions, TermOptions, total=False):
+    pass
+
+
+class ValidateOptions(TrainOptions, TermOptions, total=False):
+    pass
 
 
 class EvaluatingMethods(Handle):
-    pass
+    def evaluate(self, source: Any = None, **options: Unpack[EvaluateOptions]) -> Evaluation:
+        """Measure the model, under its decision rule, against labelled rows."""
+        from nbsql.evaluation import evaluating
+
+        given.refuse_unknown(options, EvaluateOptions)
+        rows = given.source(source, options)
+        with self._database.open() as engine:
+            return evaluating.evaluate(engine, store.fetch(engine, self.name), rows, options)
+
+
+def validate(
+    source: Any = None,
+    target: str = "",
+    *,
+    folds: int | None = None,
+    holdout: float | None = None,
+    group: str | None = None,
+    db: Any = None,
+    **options: Unpack[ValidateOptions],
+) -> Evaluation:
+    """Train on some rows and test on the rest, in 5 `folds` or on one `holdout` share.
+
+    Rows that share a value of `group` stay together. Nothing is stored: `db` is opened only to
+    read a table or a query.
+    """
+    from nbsql.evaluation import validating
+    from nbsql.evaluation.folds import checked_split
+
+    given.refuse_unknown(options, ValidateOptions)
+    split = checked_split(folds, holdout, options.get("seed"), group)
+    rows = given.source(source, options)
+    # A query may read files alone, and then needs no database.
+    on_disk = isinstance(db, str | os.PathLike) and "://" not in os.fspath(db)
+    if rows.local or (rows.query is not None and on_disk and not os.path.exists(db)):  # noqa: PTH110
+        db = None
+    with given.database(db, options).open() as engine:
+        return validating.validate(engine, rows, given.target(target), split, options)

@@ -5,7 +5,7 @@
 with merits as (
     select
         posterior.*,
-        {% if rule.costs %}
+        {% if rule.costs and rule.threshold is none %}
         case class_key
             {% for class in classes %}
             {% set cost %}case class_key{% for truth in classes %} when {{ truth.key }} then {{ costs[truth.key, class.key] }}{% endfor %} end{% endset %}

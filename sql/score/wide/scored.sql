@@ -5,7 +5,7 @@ with merits as (
     select
         {% for class in classes %}
         {% set probability %}nbsql_p_{{ class.number }}{% endset %}
-        {% if rule.costs %}
+        {% if rule.costs and rule.threshold is none %}
         -{% call(truth) added(classes) %}nbsql_p_{{ truth.number }} * {{ costs[truth.key, class.key] }}{% endcall %}
         {%- elif rule.threshold is not none and class.key == rule.positive %}
         {{ merit(probability) }}

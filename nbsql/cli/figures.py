@@ -1,0 +1,101 @@
+"""An evaluation, as a terminal shows it."""
+
+from typing import TYPE_CHECKING
+
+from nbsql.cli import console
+from nbsql.notices import plural
+
+if TYPE_CHECKING:
+    from nbsql.evaluation.results import Evaluation
+
+#: A matrix wider than this is shown as a list of the commonest mistakes.
+_WIDEST = 100
+_MOST_MISTAKES = 15
+
+
+def print_evaluation(found: "Evaluation", *, as_json: bool) -> None:
+    if as_json:
+        console.print_json(found.to_json())
+        return
+    for section in (_overall, _classes, _confusion, _calibration):
+        section(found)
+        if section is not _calibration or found.remarks:
+            console.say()
+    for remark in found.remarks:
+        console.say(remark)
+
+
+def _overall(found: "Evaluation") -> None:
+    lines = [("accuracy", _share(found.accuracy), _share(found.baseline_accuracy))]
+    if found.coverage < 1:
+        lines.insert(0, ("coverage", _share(found.coverage), ""))
+    if found.total_cost is not None:
+        lines.append(("mean cost", _figure(found.mean_cost), _figure(found.baseline_mean_cost)))
+        lines.append(("total cost", f"{found.total_cost:,.2f}".removesuffix(".00"), ""))
+    lines += [
+        ("macro F1", _figure(found.macro_f1), ""),
+        ("ROC AUC", _figure(found.roc_auc), ""),
+        ("average precision", _figure(found.average_precision), ""),
+        ("log loss", _figure(found.log_loss), ""),
+        ("Brier score", _figure(found.brier_score), ""),
+    ]
+    console.print_table((plural(found.rows, "row"), "model", "baseline"), lines)
+
+
+def _classes(found: "Evaluation") -> None:
+    console.print_table(
+        ("class", "precision", "recall", "F1", "support"),
+        (
+            (label, *map(_figure, (of["precision"], of["recall"], of["f1"])), f"{of['support']:,}")
+            for label, of in found.classes.items()
+        ),
+    )
+
+
+def _confusion(found: "Evaluation") -> None:
+    labels, corner = list(found.confusion), "true \\ predicted"
+    widths = [max(len(label), len(f"{found.rows:,}")) + 2 for label in labels]
+    if max(len(corner), *widths) + sum(widths) <= _WIDEST:
+        rows = ((true, *(f"{n:,}" for n in row.values())) for true, row in found.confusion.items())
+        console.print_table((corner, *labels), rows)
+        return
+    mistakes = [
+        (true, predicted, n)
+        for true, row in found.confusion.items()
+        for predicted, n in row.items()
+        if n and predicted != true
+    ]
+    mistakes.sort(key=lambda mistake: -mistake[2])
+    if not mistakes:
+        console.say("No prediction was wrong.")
+        return
+    console.say("The commonest mistakes (--json has the whole confusion matrix)")
+    shown = ((true, predicted, f"{n:,}") for true, predicted, n in mistakes[:_MOST_MISTAKES])
+    console.print_table(("true", "predicted", "rows"), shown, left=(0, 1))
+
+
+def _calibration(found: "Evaluation") -> None:
+    subject = "the likeliest class" if found.positive is None else repr(found.positive)
+    console.say(f"Calibration and lift, by the probability of {subject}")
+    console.print_table(
+        ("decile", "rows", "predicted", "observed", "lift"),
+        (
+            (
+                tenth["decile"],
+                f"{tenth['rows']:,}",
+                _share(tenth["probability"]),
+                _share(tenth["observed"]),
+                _figure(tenth["lift"], 2),
+            )
+            for tenth in found.calibration
+        ),
+        left=(),
+    )
+
+
+def _share(share: float | None) -> str:
+    return "-" if share is None else f"{share:.2%}"
+
+
+def _figure(number: float | None, places: int = 4) -> str:
+    return "-" if number is None else f"{number:,.{places}f}"

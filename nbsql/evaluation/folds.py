@@ -1,0 +1,82 @@
+"""Part labelled rows into folds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nbsql import options as given
+from nbsql.engines import Engine
+from nbsql.errors import InputError, UsageError
+from nbsql.notices import plural
+from nbsql.queries.evaluation import FOLD, Split, split_query
+from nbsql.relations import Relation
+from nbsql.spec import Spec
+
+_USUAL_FOLDS = 5
+_MOST_FOLDS = 200
+
+
+@dataclass(frozen=True)
+class Folds:
+    #: The rows, in no order. Their number and fold can be selected, but are not among the columns.
+    source: Relation
+    #: Each fold that is tested. Fold 0 only ever trains.
+    tested: Sequence[int]
+
+    def only(self, fold: int) -> Relation:
+        return self._where(f"= {fold}")
+
+    def without(self, fold: int) -> Relation:
+        return self._where(f"<> {fold}")
+
+    def _where(self, condition: str) -> Relation:
+        select = f"select * from {self.source.sql} as source where {FOLD} {condition}"
+        return replace(self.source, sql=f"({select})")
+
+
+def checked_split(folds: Any, holdout: Any, seed: Any, group: Any) -> Split:
+    if folds is not None and holdout is not None:
+        raise UsageError("give --folds or --holdout, not both")
+    if holdout is not None and not 0 < given.at_least(0, "holdout", holdout) < 1:
+        raise UsageError(f"--holdout is a share between 0 and 1, such as 0.2, not {holdout!r}")
+    return Split(
+        given.whole(2, "folds", _USUAL_FOLDS if folds is None else folds, _MOST_FOLDS),
+        None if holdout is None else float(holdout),
+        given.whole(0, "seed", seed or 0),
+        None if group is None else str(group),
+    )
+
+
+@contextmanager
+def deal(
+    engine: Engine, source: Relation, spec: Spec, split: Split, names: set[str]
+) -> Iterator[Folds]:
+    """Hold the named columns of the source, each row with its fold."""
+    columns = tuple(column for column in source.columns if column.name in names)
+    held: dict[str, str] = {}
+
+    def select(step: str) -> str:
+        query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split, held)
+        return query.select(f"evaluate/{step}")
+
+    with ExitStack() as stack:
+        with ExitStack() as scaffold:
+            for step in ("numbered", "lots"):
+                held[f"evaluate/{step}"] = scaffold.enter_context(engine.temporary(select(step)))
+            sizes = f"select fold, count(*) from {held['evaluate/lots']} as lots group by fold"
+            lots: dict[int, int] = dict(engine.rows(sizes))
+            table = stack.enter_context(engine.temporary(select("folded")))
+        _check(source, split, lots)
+        folded = replace(source, sql=table, columns=columns, costly=False, ordered=False)
+        yield Folds(folded, sorted(lots.keys() - {0}))
+
+
+def _check(source: Relation, split: Split, lots: dict[int, int]) -> None:
+    unit = f"{split.group!r} group" if split.group else "labelled row"
+    has = f"{source.label} has {plural(sum(lots.values()), unit)}"
+    if split.holdout and len(lots) == 1:
+        side = "train on" if 1 in lots else "test"
+        raise InputError(f"{has}, so --holdout {split.holdout:g} leaves none to {side}")
+    if not split.holdout and 0 < len(lots) < split.folds:
+        raise InputError(f"{has}, too few for {split.folds} folds; lower --folds")

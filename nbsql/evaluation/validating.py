@@ -1,0 +1,143 @@
+"""Validate: score each fold with a model of the other folds, and measure all the scores as one."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+from nbsql import options as given
+from nbsql import store, tuning
+from nbsql.database import Source
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.errors import DataWarning, InputError, UsageError, listing
+from nbsql.evaluation.folds import Folds, deal
+from nbsql.evaluation.measuring import measure
+from nbsql.evaluation.results import Evaluation
+from nbsql.evaluation.rules import with_terms
+from nbsql.evaluation.scored import Scored, read_labels
+from nbsql.learning.counting import Counted, count_draft
+from nbsql.learning.drafts import Draft, expected_columns
+from nbsql.notices import NOTES, note, warn
+from nbsql.queries.evaluation import FOLD, NUMBER, Split, scored_select
+from nbsql.queries.fields import find_columns
+from nbsql.queries.scoring import Scoring
+from nbsql.relations import Relation, name_key
+from nbsql.spec import Rule
+
+
+def validate(
+    engine: Engine, source: Source, target: str, split: Split, options: Mapping[str, Any]
+) -> Evaluation:
+    if split.group:
+        options = _without_group(split.group, target, options)
+
+    def work(place: Engine, relation: Relation) -> Evaluation:
+        draft = Draft(place, relation, target, options)
+        with (
+            deal(place, relation, draft.spec, split, _needed(draft, split, options)) as folds,
+            _count(draft, folds) as counted,
+            _scoring(place, counted, counted.counts(), folds.source) as whole,
+        ):
+            terms = with_terms(place, counted.spec, whole.counts, Rule(), options)
+            with _score_folds(place, folds, counted, whole, options) as scored:
+                counted.announce()
+                if counted.spec.reading.weight:
+                    note("weights count in training; in the figures each row counts once")
+                return measure(scored, terms)
+
+    return source.visit(engine, work, expected_columns(target, options))
+
+
+def _without_group(group: str, target: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    ignored = given.names(options.get("ignore"))
+    others = expected_columns(target, {**options, "ignore": None})
+    if name_key(group) in map(name_key, others):
+        raise UsageError(f"{group!r} is the --group, so it cannot have another role")
+    return {**options, "ignore": (*ignored, group)}
+
+
+def _needed(draft: Draft, split: Split, options: Mapping[str, Any]) -> set[str]:
+    if tuning.learns_from_rows(options):
+        return {column.name for column in draft.source.columns}
+    spec = draft.spec
+    names = [spec.target, spec.reading.weight, split.group, *(each.name for each in spec.inputs)]
+    return {column.name for column in find_columns(draft.source, filter(None, names)).values()}
+
+
+@contextmanager
+def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
+    """The one counting pass, with each fold's counts apart."""
+    in_order, draft.source = draft.source, folds.source
+    with ExitStack() as stack:
+        try:
+            counted = stack.enter_context(count_draft(draft, FOLD))
+        except InputError:
+            # Folds have lost the rows' order, which the error needs to name the place of a fault.
+            draft.source = in_order
+            with count_draft(draft):
+                raise
+        yield counted
+
+
+@contextmanager
+def _score_folds(
+    engine: Engine, folds: Folds, counted: Counted, whole: Scoring, options: Mapping[str, Any]
+) -> Iterator[Scored]:
+    classes, unlearnt, tables = whole.constants.classes, set(), []
+    with read_labels(engine, whole) as labels, ExitStack() as stack:
+        for fold in folds.tested:
+            with _model_without(engine, fold, folds, counted, options) as scoring:
+                known = {each.key for each in scoring.constants.classes}
+                if not known:
+                    raise InputError(f"all the weight is in fold {fold}, so the rest train nothing")
+                unlearnt |= {each.label for each in classes if each.key not in known}
+                select = scored_select(scoring, labels.table, classes)
+                tables.append(stack.enter_context(engine.temporary(select)))
+        if unlearnt:
+            warn(
+                f"every row of {listing(sorted(unlearnt))} is in one fold, where the model has no "
+                "such class to predict; those rows count as wrong"
+            )
+        union = " union all ".join(f"select * from {table}" for table in tables)
+        yield Scored(engine, Sql(f"({union})"), labels, whole)
+
+
+@contextmanager
+def _model_without(
+    engine: Engine, fold: int, folds: Folds, counted: Counted, options: Mapping[str, Any]
+) -> Iterator[Scoring]:
+    """How to score a fold by the other folds."""
+    with ExitStack() as stack:
+        counts = counted.counts(f"(select * from {counted.parts} as parts where fold <> {fold})")
+        if tuning.learns_from_rows(options):
+            rest = folds.without(fold)
+            in_order = f"select * from {rest.sql} as source order by {NUMBER}"
+            rest = replace(rest, sql=stack.enter_context(engine.temporary(in_order)), ordered=True)
+            with _quietly():
+                draft = Draft(engine, rest, counted.spec.target, options)
+                counted = stack.enter_context(tuning.learn(draft, options))
+            counts = counted.counts()
+        yield stack.enter_context(_scoring(engine, counted, counts, folds.only(fold)))
+
+
+@contextmanager
+def _scoring(engine: Engine, counted: Counted, counts: str, source: Relation) -> Iterator[Scoring]:
+    with engine.temporary(counts) as table:
+        rows = replace(counted.rows, source=source, training=False)
+        yield Scoring(rows, table, store.constants(engine, rows.spec, table), [rows.spec.target])
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    def silence(_: logging.LogRecord) -> bool:
+        return False
+
+    NOTES.addFilter(silence)
+    try:
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            yield
+    finally:
+        NOTES.removeFilter(silence)

@@ -1,0 +1,99 @@
+"""Queries that split rows into folds, and measure scores against labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from nbsql.dialects import Dialect, Sql
+from nbsql.queries.cells import Cells
+from nbsql.queries.constants import Class
+from nbsql.queries.fields import find_columns
+from nbsql.queries.model import model_query
+from nbsql.queries.scoring import Scoring
+from nbsql.queries.templates import Query
+from nbsql.relations import Column, Relation
+from nbsql.spec import Reading
+
+#: The columns that sql/evaluate/folded.sql adds to a source.
+NUMBER, FOLD = "nbsql_number", "nbsql_fold"
+
+
+@dataclass(frozen=True)
+class Split:
+    """How rows are parted: into `folds`, unless a `holdout` share is given."""
+
+    folds: int
+    holdout: float | None
+    seed: int
+    group: str | None
+
+
+def split_query(
+    dialect: Dialect,
+    source: Relation,
+    columns: Sequence[Column],
+    target: str,
+    reading: Reading,
+    split: Split,
+    given: Mapping[str, str],
+) -> Query:
+    """For evaluate/numbered, lots and folded. `columns` are those to pass on."""
+    group = _column(dialect, source, split.group) if split.group else (None, None)
+    label = _column(dialect, source, target)
+    digest = sha256(str(split.seed).encode()).digest()
+    return Query(
+        dialect,
+        given,
+        source=Sql(source.sql),
+        columns=columns,
+        cells=Cells(dialect, reading),
+        target=label[0],
+        label_family=label[1],
+        group=group[0],
+        group_family=group[1],
+        folds=split.folds,
+        holdout=split.holdout,
+        salts=[int.from_bytes(digest[at : at + 4]) // 2 for at in range(0, 16, 4)],
+    )
+
+
+def labels_select(scoring: Scoring) -> Sql:
+    rows = scoring.rows
+    target, family = _column(rows.dialect, rows.source, rows.spec.target)
+    return model_query(rows.dialect, rows.spec, scoring.counts).select(
+        "evaluate/labels",
+        source=Sql(rows.source.sql),
+        target=target,
+        label_family=family,
+        classes=scoring.constants.classes,
+    )
+
+
+def scored_select(
+    scoring: Scoring, labels: str, classes: Sequence[Class], *, numbered: bool = False
+) -> Sql:
+    """The target is the first column that `scoring` keeps. The rest are passed on."""
+    rows = scoring.rows
+    carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
+    passed = [Sql(name) for name in carried][1:]
+    if numbered:
+        carried["nbsql_row"] = rows.dialect.say("row_number")
+        passed.append(Sql("nbsql_row"))
+    elif scoring.regroups:
+        carried["nbsql_row"] = rows.dialect.say("row_id")
+    query = scoring.query({"evaluate/labels": labels}, carried=carried)
+    return query.select("evaluate/scored", passed=passed, all_classes=classes)
+
+
+def figures_query(
+    dialect: Dialect, classes: Sequence[Class], given: Mapping[str, str], **context: Any
+) -> Query:
+    """For the steps that read evaluate/scored."""
+    probabilities = [Sql(f"p_{each.number}") for each in classes]
+    return Query(dialect, given, classes=classes, probabilities=probabilities, **context)
+
+
+def _column(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, str]:
+    column = find_columns(source, [name])[name]
+    return Sql(f"source.{dialect.identifier(column.name)}"), column.family

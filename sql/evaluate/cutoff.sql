@@ -1,0 +1,48 @@
+-- The best cut-off for the positive class, as the two probabilities that it lies between. Of equally
+-- good ones the highest wins. Either is null where the best is to take every row, or none.
+with cuts as (
+    select
+        lowest as taken,
+        lead(highest) over (order by lowest desc) as passed,
+        n_above, hits_above, all_n, all_hits
+    from {{ ref("evaluate/curve") }} as curve
+
+    union all
+
+    -- No cut-off is above 1, so rows at 1 cannot be passed over.
+    select null, max(highest), 0, 0, sum(n), sum(hits)
+    from {{ ref("evaluate/ladder") }} as ladder
+    having max(highest) < {{ 1 - gap }}
+),
+
+outcomes as (
+    select
+        taken,
+        passed,
+        hits_above as found,
+        n_above - hits_above as false_alarms,
+        all_hits - hits_above as missed,
+        all_n - all_hits - (n_above - hits_above) as cleared
+    from cuts
+    -- Scoring could not part probabilities that differ by rounding alone.
+    where taken is null or passed is null or passed < taken * {{ 1 - gap }}
+),
+
+merits as (
+    select
+        outcomes.*,
+        {% if goal == "f1" %}
+        2 * found / (2 * found + false_alarms + missed)
+        {% elif goal == "accuracy" %}
+        (found + cleared) / (found + false_alarms + missed + cleared)
+        {% elif goal == "balanced-accuracy" %}
+        (found * (cleared + false_alarms) + cleared * (found + missed)) / (2 * (found + missed) * (cleared + false_alarms))
+        {% else %}
+        -({% for outcome, price in prices.items() %}{{ sql(outcome) }} * {{ price }}{% if not loop.last %} + {% endif %}{% endfor %})
+            / (found + false_alarms + missed + cleared)
+        {% endif %}
+        as merit
+    from outcomes
+)
+
+select taken, passed, merit from merits order by merit desc, found + false_alarms limit 1

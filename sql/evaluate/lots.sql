@@ -1,0 +1,73 @@
+-- A lot of labelled rows, and its fold. Lots are lined up by class, then by size, then at random,
+-- and dealt out in turn. A holdout is fold 1, and what it leaves is fold 0.
+{% from "evaluate/lot.sql" import lot with context %}
+{% set prime = 2147483647 %}
+with spellings as (
+    select lot, nbsql_class, count(*) as tally, min(nbsql_number) as first_row
+    from (
+        select {{ lot() }} as lot, {{ target }} as nbsql_class, nbsql_number
+        from {{ ref("evaluate/numbered") }} as source
+    ) as each_row
+    group by lot, nbsql_class
+),
+
+labelled as (
+    select spellings.*, class_key
+    from spellings
+    join (
+        select nbsql_class, {{ cells.key(cells.text("nbsql_class", label_family)) }} as class_key
+        from (select distinct nbsql_class from spellings) as labels
+    ) as labels on labels.nbsql_class = spellings.nbsql_class
+    where class_key is not null
+),
+
+{% if group %}
+-- A group counts as of its commonest label.
+lots as (
+    select lot, class_key, lot_tally as tally, first_row
+    from (
+        select
+            lot,
+            class_key,
+            first_row,
+            sum(tally) over (partition by lot) as lot_tally,
+            row_number() over (partition by lot order by tally desc, first_row) as place
+        from labelled
+    ) as labels
+    where place = 1
+),
+{% else %}
+lots as (select * from labelled),
+{% endif %}
+
+-- The shuffle: three rounds of x² + salt, modulo a prime small enough for 64 bits to hold x².
+stirred_0 as (
+    select lots.*, ({{ cast("first_row", "integer") }} * 48271 + {{ salts[0] }}) % {{ prime }} as luck_0 from lots
+    {{ say("fence") }}
+),
+
+{% for round in [1, 2, 3] %}
+stirred_{{ round }} as (
+    select earlier.*, (luck_{{ round - 1 }} * luck_{{ round - 1 }} + {{ salts[round] }}) % {{ prime }} as luck_{{ round }}
+    from stirred_{{ round - 1 }} as earlier
+    {{ say("fence") }}
+),
+
+{% endfor %}
+lined_up as (
+    select stirred_3.*, row_number() over (order by class_key, tally desc, luck_3, first_row) as place
+    from stirred_3
+)
+
+select
+    lot,
+    {% if not group %}
+    nbsql_class,
+    {% endif %}
+    tally,
+    {% if holdout %}
+    {{ cast("floor(place * " ~ dialect.literal(holdout) ~ " + 0.5) - floor((place - 1) * " ~ dialect.literal(holdout) ~ " + 0.5)", "integer") }} as fold
+    {% else %}
+    (place - 1) % {{ folds }} + 1 as fold
+    {% endif %}
+from lined_up

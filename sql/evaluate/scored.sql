@@ -1,0 +1,19 @@
+-- A labelled row and what the model made of it, with classes as numbers. A class that this model
+-- lacks, as a fold's may, has probability 0.
+{% set own = classes | map(attribute="key") | list %}
+select {{ say("broadcast", "labels") }}
+    {% for name in passed %}
+    {{ name }},
+    {% endfor %}
+    {% for class in all_classes %}
+    {% if class.key in own %}nbsql_p_{{ own.index(class.key) + 1 }}{% else %}{{ 0.0 }}{% endif %} as p_{{ class.number }},
+    {% endfor %}
+    case nbsql_prediction
+        {% for class in all_classes if class.key in own %}
+        when {{ classes[own.index(class.key)].label }} then {{ class.number }}
+        {% endfor %}
+    end as chosen,
+    labels.truth
+from {{ ref("score/scored") }} as scored
+join {{ ref("evaluate/labels") }} as labels on labels.nbsql_class = scored.nbsql_kept_1
+where labels.truth is not null
