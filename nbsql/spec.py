@@ -92,6 +92,8 @@ class Spec:
     reading: Reading = Reading()
     smoothing: Smoothing = Smoothing()
     rule: Rule = Rule()
+    #: What --auto compared, each with its score. It is a record, and no part of the model.
+    candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
     def alpha(self, feature: Feature) -> float:
         return self.smoothing.alpha if feature.alpha is None else feature.alpha
@@ -118,6 +120,7 @@ class Spec:
             reading=Reading(**_frozen(stored["reading"])),
             smoothing=Smoothing(**_frozen(stored["smoothing"])),
             rule=Rule(**_frozen(stored["rule"])),
+            candidates=_frozen(stored.get("candidates", ())),
         )
 
 

@@ -7,7 +7,7 @@ from nbsql.dialects import Dialect, Sql
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
-from nbsql.spec import Feature, Spec
+from nbsql.spec import Spec
 
 #: The columns that sql/tuning/sample.sql adds to a row, and the one that holds its fold.
 CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
@@ -40,14 +40,25 @@ def information_select(dialect: Dialect, spec: Spec, counts: str, scale: float) 
     return model_query(dialect, spec, counts).select("tuning/information", scale=scale)
 
 
+def between(sample: str, start: int, end: int) -> Sql:
+    """The sample's rows after one place, up to another."""
+    return Sql(f"(select * from {sample} as drawn where {PLACE} > {start} and {PLACE} <= {end})")
+
+
+def in_folds(sample: str, ends: Sequence[int]) -> Sql:
+    """The sample with each row's fold, from 0. Rows past the last end form one more."""
+    steps = " ".join(f"when {PLACE} <= {end} then {fold}" for fold, end in enumerate(ends))
+    return Sql(
+        f"(select drawn.*, case {steps} else {len(ends)} end as {FOLD} from {sample} as drawn)"
+    )
+
+
 def other_folds(parts: str, fold: int) -> Sql:
     """Counted parts without one fold's. Its labels stay, so that no rare class goes missing."""
     return Sql(f"(select * from {parts} as parts where fold <> {fold} or kind = 'class')")
 
 
-def evidence_select(
-    held_out: Rows, counts: str, terms: Sequence[Feature], rows: int, class_keys: Sequence[str]
-) -> Sql:
-    """A cell's place in an array of terms by rows by classes, and the evidence that goes there."""
-    query = held_out.query({"nbsql_row": held_out.column(PLACE)}, counts, features=terms)
-    return query.select("tuning/evidence", terms=terms, rows=rows, class_keys=class_keys)
+def evidence_select(held_out: Rows, counts: str, rows: int, class_keys: Sequence[str]) -> Sql:
+    """A cell's place in an array of features by rows by classes, and the evidence to put there."""
+    query = held_out.query({"nbsql_row": held_out.column(PLACE)}, counts)
+    return query.select("tuning/evidence", rows=rows, class_keys=class_keys)

@@ -8,14 +8,12 @@ from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nbsql.queries.tuning import histogram_select
 from nbsql.spec import Feature, Spec
 from nbsql.tuning.requests import MOST_BINS
 from nbsql.tuning.samples import Sample
-
-Floats = NDArray[np.float64]
+from nbsql.tuning.weights import Floats
 
 #: Supervised cuts come with these quantiles, for a number may say nothing alone and much beside
 #: another.

@@ -32,6 +32,8 @@ class Sample:
     classes: Mapping[str, float]
     #: Each category's levels in all the rows, of which it may have only some.
     levels: Mapping[str, int]
+    #: About how many words a row's texts have.
+    words: float
 
     @property
     def scale(self) -> float:
@@ -56,10 +58,12 @@ def draw(draft: Draft, plain: Counted, seed: int) -> Iterator[Sample]:
     labelled = "kind = 'class' and class_key is not null"
     select = f"select class_key, sum(tally) from {plain.parts} as parts where {labelled}"
     tallies = {key: int(tally) for key, tally in engine.rows(f"{select} group by class_key")}
-    rates = _rates(tallies, _wanted(draft, plain.spec, len(tallies)))
+    texts = [draft.profiles[column.name] for column in plain.spec.inputs if column.role == "text"]
+    words = sum(shape.words / seen.rows for seen in texts for shape in seen.of())
+    rates = _rates(tallies, _wanted(len(plain.spec.inputs), words, len(tallies)))
     with engine.temporary(sample_select(plain.rows, rates, seed)) as name:
         table = Relation(name, engine.columns(f"select * from {name}"), draft.source.label)
-        sample = Sample(engine, table, 0, {}, plain.levels)
+        sample = Sample(engine, table, 0, {}, plain.levels, words)
         found = sorted(
             engine.rows(
                 f"select {CLASS_KEY}, count(*), sum({sample.weight(plain.spec)})"
@@ -70,10 +74,9 @@ def draw(draft: Draft, plain: Counted, seed: int) -> Iterator[Sample]:
         yield replace(sample, size=sum(tally for _, tally, _ in found), classes=classes)
 
 
-def _wanted(draft: Draft, spec: Spec, classes: int) -> float:
-    wanted = _MOST_CELLS / len(spec.inputs)
-    texts = [draft.profiles[column.name] for column in spec.inputs if column.role == "text"]
-    if words := sum(shape.words / seen.rows for seen in texts for shape in seen.of()):
+def _wanted(columns: int, words: float, classes: int) -> float:
+    wanted = _MOST_CELLS / columns
+    if words:
         wanted = min(wanted, _MOST_WORDS / words, _MOST_WORD_WEIGHTS / words / classes)
     return min(max(wanted, _LEAST_ROWS), _MOST_ROWS)
 

@@ -1,22 +1,53 @@
 """From the textbook model to the one that the options ask for."""
 
+from dataclasses import replace
+
+from nbsql.errors import InputError
 from nbsql.learning.counting import Counted
 from nbsql.learning.drafts import Draft
 from nbsql.notices import note
 from nbsql.spec import Spec
 from nbsql.tuning import samples
 from nbsql.tuning.bins import binned
+from nbsql.tuning.candidates import compare
 from nbsql.tuning.parents import Kinship
 from nbsql.tuning.requests import Request
+
+#: Columns × classes. Past this, the evidence of even a few rows would not fit the search's bounds.
+_MOST_TERMS = 100_000
 
 
 def choose_spec(draft: Draft, plain: Counted, request: Request) -> Spec:
     spec = plain.spec
+    if request.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
+        raise InputError(
+            f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
+            f"{len(spec.features):,} × {len(plain.labels):,}; leave columns out, or train without it"
+        )
     with samples.draw(draft, plain, request.seed) as sample:
         if request.bins:
             spec = binned(sample, spec, request.bins)
+        if request.auto:
+            return _best(sample, spec, plain, request)
         if request.parents:
             spec = Kinship.measure(sample, spec, len(plain.labels)).classic(request.parents)
     if request.parents and any(feature.kind == "gaussian" for feature in spec.features):
         note("numbers have no parents, and are none, unless --bins cuts them into categories")
     return spec
+
+
+def _best(sample: samples.Sample, spec: Spec, plain: Counted, request: Request) -> Spec:
+    tried = compare(sample, spec, request, len(plain.labels), gaps=_has_gaps(sample, plain))
+    best = min(tried, key=lambda each: each.score)
+    scores = ", ".join(f"{each.name} {each.score:.4g}" for each in tried)
+    note(f"--auto chose {best.name!r}, by cross-validated log loss: {scores}")
+    return replace(best.spec, candidates=tuple((each.name, each.score) for each in tried))
+
+
+def _has_gaps(sample: samples.Sample, plain: Counted) -> bool:
+    """Whether a category or a number is missing in some labelled row."""
+    tallies = sample.engine.rows(
+        f"select sum(tally) from {plain.parts} as parts"
+        " where class_key is not null and kind in ('class', 'category', 'gaussian') group by feature"
+    )
+    return len(set(tallies)) > 1

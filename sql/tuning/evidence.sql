@@ -1,6 +1,7 @@
--- What one feature of one row says about one class, with the feature and the class by number.
+-- What one feature of one row says about one class, and its cell in an array of features by rows
+-- by classes.
 with places (feature, place) as (
-    values {% for feature in terms %}({{ feature.name }}, {{ loop.index0 }}){% if not loop.last %}, {% endif %}{% endfor %}
+    values {% for feature in spec.features %}({{ feature.name }}, {{ loop.index0 }}){% if not loop.last %}, {% endif %}{% endfor %}
 
 ),
 

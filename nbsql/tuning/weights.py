@@ -1,0 +1,61 @@
+"""How far to trust each feature: the weights that fit evidence to the true classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+#: How hard weights are pulled towards 0. The loss is a sum, so the pull fades as rows grow.
+_PULL = 5.0
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Evidence is an array of features by these rows by classes."""
+
+    classes: NDArray[np.intp]
+    #: Each row's weight, with a mean of 1.
+    row_weights: Floats
+    log_priors: Floats
+
+    def log_loss(self, evidence: Floats, weights: Floats) -> float:
+        return self._loss(self._log_posteriors(evidence, weights)) / len(self.classes)
+
+    def fit(self, evidence: Floats) -> Floats:
+        """The weights, none below 0, that minimise Σ log loss + pull / 2 × Σ weight²."""
+        from scipy.optimize import minimize
+
+        flat = evidence.reshape(len(evidence), -1)
+        # One feature's evidence can be 1e9 times another's. Steps that are scaled by a rough
+        # curvature reach the same optimum, and far sooner.
+        scale = 1 / np.sqrt(0.2 * np.einsum("ij,ij->i", flat, flat) / evidence.shape[2] + _PULL)
+
+        def objective(scaled: Floats) -> tuple[float, Floats]:
+            weights = scaled * scale
+            log_posteriors = self._log_posteriors(evidence, weights)
+            errors = np.exp(log_posteriors)
+            errors[np.arange(len(errors)), self.classes] -= 1
+            slope = flat @ (errors * self.row_weights[:, None]).ravel() + _PULL * weights
+            return self._loss(log_posteriors) + _PULL / 2 * (weights @ weights), slope * scale
+
+        found = minimize(
+            objective,
+            np.zeros(len(flat)),
+            jac=True,
+            method="L-BFGS-B",
+            bounds=[(0, None)] * len(flat),
+            options={"maxiter": 200, "ftol": 1e-8},
+        )
+        # Three digits are all that the rows can tell, and are the same on every machine.
+        return np.array([float(f"{weight:.3g}") for weight in found.x * scale])
+
+    def _log_posteriors(self, evidence: Floats, weights: Floats) -> Floats:
+        scores: Floats = np.tensordot(weights, evidence, 1) + self.log_priors
+        scores -= scores.max(1, keepdims=True)
+        scores -= np.log(np.exp(scores).sum(1, keepdims=True))
+        return scores
+
+    def _loss(self, log_posteriors: Floats) -> float:
+        return -float(self.row_weights @ log_posteriors[np.arange(len(self.classes)), self.classes])
