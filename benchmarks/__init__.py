@@ -1,0 +1,1 @@
+"""nbsql against its peers. docs/benchmarks.md gives the method."""

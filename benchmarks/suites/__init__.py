@@ -1,0 +1,22 @@
+"""Every benchmark, by its name on the command line: a suite, or suite.part."""
+
+from benchmarks.suites import accuracy, corpus, one_row, postgresql, scale, spark, table, update
+
+PARTS = {
+    "table.parquet": table.parquet,
+    "table.csv": table.csv,
+    "table.validate": table.validate,
+    "table.one-row": one_row.from_the_command_line,
+    "table.warm-row": one_row.from_python,
+    "corpus.messages": corpus.messages,
+    "corpus.vocabulary": corpus.vocabulary,
+    "scale.rows": scale.rows,
+    "scale.features": scale.features,
+    "scale.classes": scale.classes,
+    "scale.levels": scale.levels,
+    "scale.auto": scale.auto,
+    "update": update.run,
+    "postgresql": postgresql.run,
+    "spark": spark.run,
+    "accuracy": accuracy.run,
+}

@@ -1,0 +1,85 @@
+"""A table of categories and numbers, with no option but the target."""
+
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks import workloads
+from benchmarks.agreement import counts_gap, files_gap, stored_counts
+from benchmarks.harness import Bench, nbsql, peer
+from benchmarks.suites.commands import score, train
+
+TUNED, USUAL = "tuned scikit-learn", "usual scikit-learn"
+
+
+def the_table(bench: Bench) -> tuple[Path, int]:
+    rows = bench.size(workloads.TABLE_ROWS)
+    return workloads.table(rows), rows
+
+
+def parquet(bench: Bench) -> None:
+    (source, rows), here = the_table(bench), bench.folder
+    db, tuned_model, usual_model = here / "m.duckdb", here / "tuned.pickle", here / "usual.pickle"
+    ours, tuned, usual, polars, scan = bench.race(
+        "train",
+        {
+            "nbsql": train(source, db),
+            TUNED: peer("sklearn_tuned", "train", source, tuned_model),
+            USUAL: peer("sklearn_usual", "train", source, usual_model),
+            "Polars counts": peer("polars_counts", "counts.parquet", source),
+            "the bare scan": peer("duckdb_scan", source),
+        },
+    )
+    counts = pl.read_parquet(here / "counts.parquet")
+    bench.agree("nbsql's and Polars' counts", counts_gap(stored_counts(db), counts))
+    bench.agree("The rows scanned and the table's rows", abs(scan.answer - rows), 0)
+    bench.speed(ours, tuned, at_least=8, aim=15)
+    bench.speed(ours, usual)
+    bench.speed(ours, polars, at_least=1, aim=2)
+    bench.cost(ours, scan)
+    bench.memory(ours, at_most=600)
+
+    ours, tuned, usual = bench.race(
+        "score",
+        {
+            "nbsql": score(source, db, "ours.parquet"),
+            TUNED: peer("sklearn_tuned", "score", source, tuned_model, "tuned.parquet"),
+            USUAL: peer("sklearn_usual", "score", source, usual_model, "usual.parquet"),
+        },
+    )
+    for name, file in {TUNED: "tuned.parquet", USUAL: "usual.parquet"}.items():
+        gap = files_gap(here / "ours.parquet", here / file)
+        bench.agree(f"nbsql's and {name}'s probabilities", gap)
+    bench.speed(ours, tuned, at_least=3, aim=6)
+    bench.speed(ours, usual)
+    bench.memory(ours, at_most=600)
+
+
+def csv(bench: Bench) -> None:
+    source, rows = the_table(bench)
+    text, db = workloads.as_csv(source), bench.folder / "m.duckdb"
+    ours, scan = bench.race(
+        "train from CSV",
+        {"nbsql": train(text, db), "DuckDB reading it once": peer("duckdb_scan", text)},
+    )
+    bench.run(peer("polars_counts", "counts.parquet", source))
+    counts = pl.read_parquet(bench.folder / "counts.parquet")
+    bench.agree("nbsql's counts from CSV and Polars'", counts_gap(stored_counts(db), counts))
+    bench.agree("The CSV rows read and the table's rows", abs(scan.answer - rows), 0)
+    bench.cost(ours, scan, at_most=1.5, aim=1.1)
+
+
+def validate(bench: Bench) -> None:
+    source, rows = the_table(bench)
+    ours, theirs = bench.race(
+        "ten-fold validation",
+        {
+            "nbsql": nbsql("validate", source, "--target", "y", "--folds", 10, "--json"),
+            "tuned cross_val_score": peer("sklearn_tuned", "validate", source),
+        },
+    )
+    # Each draws its own folds. An accuracy's standard error is at most half of this tolerance.
+    gap = abs(ours.answer["accuracy"] - theirs.answer)
+    bench.agree("The ten-fold accuracies", gap, rows**-0.5)
+    bench.agree("The rows validated and the table's rows", abs(ours.answer["rows"] - rows), 0)
+    bench.speed(ours, theirs, at_least=8, aim=20)
