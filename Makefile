@@ -1,0 +1,61 @@
+# Each target installs what it needs into a virtual environment. CONTRIBUTING.md describes them.
+
+PYTHON ?= python3
+VENV ?= .venv
+# More arguments for pytest or for the benchmarks.
+ARGS ?=
+
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Named after the interpreter, so that another PYTHON starts the environment afresh.
+CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform.python_version())')
+OLDEST_DUCKDB := $(shell sed -n 's/^ *"duckdb>=\([0-9.]*\).*/\1/p' pyproject.toml)
+
+.PHONY: demo test test-all test-oldest lint bench clean
+.NOTPARALLEL:
+
+demo: export NBSQL_DB := build/demo/cars.duckdb
+demo: export NBSQL_MODEL := car
+demo: $(VENV)/.has-nbsql
+	@rm -rf build/demo && mkdir -p build/demo
+	$(BIN)/nbsql train data/car.csv --target class
+	$(BIN)/nbsql validate data/car.csv --target class --folds 10
+	$(BIN)/nbsql predict data/car.csv --out build/demo/scores.csv
+	@head -n 4 build/demo/scores.csv
+	$(BIN)/nbsql explain --set buying=low --set maint=med --set doors=4 --set persons=4 \
+		--set lug_boot=big --set safety=high
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto $(ARGS)
+
+test-all: $(VENV)/.has-test-all
+	$(BIN)/pytest -n auto --all-engines $(ARGS)
+
+test-oldest:
+	$(MAKE) test VENV=$(VENV)-oldest PINS=duckdb==$(OLDEST_DUCKDB)
+
+# mypy reads the types of psycopg, which is an extra.
+lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict nbsql
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-$(if $(filter all postgresql% spark%,$(SUITES)),test-all,test)
+	$(BIN)/python -m benchmarks $(SUITES) $(if $(SMS),--sms "$(SMS)") \
+		$(if $(SPLITS),--splits "$(SPLITS)") $(ARGS)
+
+clean:
+	rm -rf .venv .venv-* build dist benchmarks/.cache
+
+$(CREATED):
+	$(PYTHON) -m venv --clear $(VENV)
+	@touch $@
+
+$(VENV)/.has-nbsql: $(CREATED) pyproject.toml
+	$(PIP) --editable . $(PINS)
+	@touch $@
+
+$(VENV)/.has-%: $(CREATED) pyproject.toml
+	$(PIP) --editable ".[$*]" $(PINS)
+	@touch $@
