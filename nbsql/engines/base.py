@@ -100,6 +100,10 @@ class Engine(ABC):
     def objects(self) -> dict[str, ObjectType]:
         """The lasting objects of the current schema, by their names as stored."""
 
+    def has_table(self, name: str) -> bool:
+        """Whether `objects` has a table or view of this unquoted name, in any letter case."""
+        return name.lower() in map(str.lower, self.objects())
+
     def find_table(self, typed: str) -> Sql | None:
         """The quoted name of the table or view that a user typed, with or without its schema."""
         readings = [parts for parts in (split_name(typed), (typed,)) if parts]

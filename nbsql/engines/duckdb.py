@@ -124,6 +124,14 @@ class DuckDBEngine(Engine):
             where {here} and not internal""")
         return dict(found)
 
+    def has_table(self, name: str) -> bool:
+        # Listing the macros too would take 20 ms.
+        found = self._run(f"""
+            select 1 from information_schema.tables
+            where table_catalog = current_database() and table_schema = current_schema()
+                and lower(table_name) = lower({self.dialect.literal(name)})""")
+        return bool(found)
+
     def drop(self, name: str, object_type: ObjectType) -> None:
         # nbsql's macros all return tables, and those have a namespace of their own.
         self.execute(
