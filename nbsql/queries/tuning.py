@@ -35,6 +35,14 @@ def histogram_select(sample: Rows, slices: int) -> Sql:
     return query.select("tuning/histogram", numbers=numbers, slices=slices)
 
 
+def parts_select(sample: Rows, fold: str | None = None) -> Sql:
+    return sample.counting(fold).select("count/parts", sampled=True)
+
+
+def counts_select(dialect: Dialect, spec: Spec, parts: str) -> Sql:
+    return model_query(dialect, spec, None, {"count/parts": parts}).select("count/merge")
+
+
 def information_select(dialect: Dialect, spec: Spec, counts: str, scale: float) -> Sql:
     """`scale` multiplies each count."""
     return model_query(dialect, spec, counts).select("tuning/information", scale=scale)

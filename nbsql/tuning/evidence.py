@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from nbsql.destinations import frame
 from nbsql.dialects import Sql
-from nbsql.queries.model import model_query
 from nbsql.queries.tuning import (
     CLASS_KEY,
     FOLD,
     PLACE,
     between,
+    counts_select,
     evidence_select,
     in_folds,
     other_folds,
+    parts_select,
 )
 from nbsql.spec import Feature, Spec
 from nbsql.tuning.samples import Sample
@@ -94,9 +95,8 @@ class Trial:
         edges = sorted({self.sample.size * fold // _FOLDS for fold in range(_FOLDS + 1)})
         folds = [(start, end) for start, end in pairwise(edges) if start < scored]
         rows = self.sample.rows(spec, in_folds(table, [end for _, end in folds]))
-        with engine.temporary(rows.counting(FOLD).select("count/parts")) as parts:
+        with engine.temporary(parts_select(rows, FOLD)) as parts:
             for fold, (start, end) in enumerate(folds):
-                given = {"count/parts": other_folds(parts, fold)}
-                merged = model_query(engine.dialect, spec, None, given).select("count/merge")
+                merged = counts_select(engine.dialect, spec, other_folds(parts, fold))
                 with engine.temporary(merged) as counts:
                     score(between(table, start, min(end, scored)), counts)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from nbsql.queries.model import model_query
-from nbsql.queries.tuning import information_select
+from nbsql.queries.tuning import counts_select, information_select, parts_select
 from nbsql.spec import Feature, Spec
 from nbsql.tuning.samples import Sample
 
@@ -94,14 +93,14 @@ def unused_name(name: str, spec: Spec) -> str:
 
 
 def _information(sample: Sample, spec: Spec, features: Sequence[Feature]) -> dict[str, float]:
-    dialect, found = sample.engine.dialect, {}
+    engine, dialect, found = sample.engine, sample.engine.dialect, {}
     for start in range(0, len(features), _AT_ONCE):
         rows = sample.rows(replace(spec, features=tuple(features[start : start + _AT_ONCE])))
-        with sample.engine.temporary(rows.counting().select("count/parts")) as parts:
-            counts = model_query(dialect, spec, None, {"count/parts": parts}).select("count/merge")
-            with sample.engine.temporary(counts) as table:
-                select = information_select(dialect, spec, table, sample.scale)
-                found.update(dict(sample.engine.rows(select)))
+        with (
+            engine.temporary(parts_select(rows)) as parts,
+            engine.temporary(counts_select(dialect, spec, parts)) as counts,
+        ):
+            found.update(dict(engine.rows(information_select(dialect, spec, counts, sample.scale))))
     return found
 
 

@@ -37,7 +37,8 @@ class Truth:
             log_posteriors = self._log_posteriors(evidence, weights)
             errors = np.exp(log_posteriors)
             errors[np.arange(len(errors)), self.classes] -= 1
-            slope = flat @ (errors * self.row_weights[:, None]).ravel() + _PULL * weights
+            errors *= self.row_weights[:, None]
+            slope = np.einsum("fc,c->f", flat, errors.ravel()) + _PULL * weights
             return self._loss(log_posteriors) + _PULL / 2 * (weights @ weights), slope * scale
 
         found = minimize(
@@ -46,16 +47,18 @@ class Truth:
             jac=True,
             method="L-BFGS-B",
             bounds=[(0, None)] * len(flat),
-            options={"maxiter": 200, "ftol": 1e-8},
+            options={"maxiter": 100, "ftol": 1e-7},
         )
         # Three digits are all that the rows can tell, and are the same on every machine.
         return np.array([float(f"{weight:.3g}") for weight in found.x * scale])
 
     def _log_posteriors(self, evidence: Floats, weights: Floats) -> Floats:
-        scores: Floats = np.tensordot(weights, evidence, 1) + self.log_priors
+        # einsum, unlike @, starts no threads, which at this size cost more than they save.
+        scores: Floats = np.einsum("f,frc->rc", weights, evidence) + self.log_priors
         scores -= scores.max(1, keepdims=True)
         scores -= np.log(np.exp(scores).sum(1, keepdims=True))
         return scores
 
     def _loss(self, log_posteriors: Floats) -> float:
-        return -float(self.row_weights @ log_posteriors[np.arange(len(self.classes)), self.classes])
+        true = log_posteriors[np.arange(len(self.classes)), self.classes]
+        return -float((self.row_weights * true).sum())

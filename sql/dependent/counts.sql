@@ -3,6 +3,8 @@
 {% from "macros.sql" import by_groups, weighted_count with context %}
 {% from "dependent/macros.sql" import family with context %}
 {% set features = features_of("dependent") %}
+{# Grouping sets spare a copy of the rows. For a sample, that copy is cheaper than their plan. #}
+{% set in_one_scan = has("grouping_sets") and sampled is not defined %}
 {% set places = ["value", "parent_1", "parent_2"] %}
 {% macro grouped(feature) %}{{ by_groups() }}{% for name in feature.columns + feature.parents %}{{ fields[name].alias("level") }}{% if not loop.last %}, {% endif %}{% endfor %}{% endmacro %}
 {% macro within(feature) %}{% for name in feature.columns + feature.parents %}grouping({{ fields[name].alias("level") }}){% if not loop.last %} + {% endif %}{% endfor %} = 0{% endmacro %}
@@ -10,7 +12,7 @@
 {% set name = (feature.columns + feature.parents + (none,))[place] %}
 {{ fields[name].level_text(fields[name].alias("level")) if name else "" }}
 {%- endmacro %}
-with levels as {{ say("anew" if has("grouping_sets") else "once") }} (
+with levels as {{ say("anew" if in_one_scan else "once") }} (
     select
         {% call(field) family() %}
         {{ field.level }} as {{ field.alias("level") }},
@@ -20,7 +22,7 @@ with levels as {{ say("anew" if has("grouping_sets") else "once") }} (
 ),
 
 spellings as (
-{% if has("grouping_sets") %}
+{% if in_one_scan %}
     {# A set with one parent lies within sets with two, so those are recognised first. #}
     {% for batch in ((features | selectattr("parents.1", "defined") | list) + (features | rejectattr("parents.1", "defined") | list)) | batch(32) %}
     {% set sets %}{% for feature in batch %}({{ grouped(feature) }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
