@@ -20,15 +20,18 @@ class Database:
     """A file is locked only while work is under way. A database in memory lasts as long as this."""
 
     def __init__(self, db: Any, **resources: Any) -> None:
-        self._db = db
+        self.db = db
         self._resources = resources
         self._memory: Engine | None = None
 
+    def same_as(self, other: "Database") -> bool:
+        return self is other or (self.db not in (None, ":memory:") and self.db == other.db)
+
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
-        engine = self._memory or connect(self._db, write=write, create=create, **self._resources)
+        engine = self._memory or connect(self.db, write=write, create=create, **self._resources)
         engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
-        if self._db is None or (isinstance(self._db, str) and self._db == ":memory:"):
+        if self.db is None or (isinstance(self.db, str) and self.db == ":memory:"):
             self._memory = engine
             yield engine
         else:
@@ -105,9 +108,13 @@ class Source:
                 f"{self.rows!r} is no file, and no table or view in {engine.label}"
                 + did_you_mean(self.rows, tables)
             )
+        try:
+            columns = engine.columns(f"select * from {sql} as source")
+        except InputError as error:
+            raise InputError(f"cannot read {label}: {error}") from error
         return Relation(
             sql,
-            engine.columns(f"select * from {sql} as source"),
+            columns,
             label,
             costly=self.query is not None,
             ordered=True,

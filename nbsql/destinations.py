@@ -12,6 +12,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.relations import Relation
+from nbsql.sources.files import matches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +42,13 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
 def check_out(out: Out | None, engine: Engine, relation: Relation) -> None:
     if isinstance(out, str | PathLike):
         outputs.check_destination(Path(out), protected(engine, relation))
+
+
+def check_report(report: Path, source: object, db: object, out: Out | None) -> None:
+    """A run's report is written whatever fails, so this goes by names and opens nothing."""
+    typed = [str(each) for each in (source, db, out) if isinstance(each, str | PathLike)]
+    paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
+    outputs.check_writable(report, [*paths, *(file for each in typed for file in matches(each))])
 
 
 def protected(engine: Engine, relation: Relation) -> list[Path]:

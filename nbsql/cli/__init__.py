@@ -1,6 +1,5 @@
 """The command line: parse, call the API, print. No other code prints or exits."""
 
-import os
 import signal
 import sys
 from typing import Annotated
@@ -48,14 +47,9 @@ def run(arguments: list[str] | None = None) -> int:
     try:
         with console.notices():
             status = app(arguments, prog_name="nbsql", standalone_mode=False)
-            sys.stdout.flush()
     except nbsql.Error as error:
         console.tell("error", str(error))
         return error.exit_status
-    except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         console.tell("error", f"{error.filename or 'cannot write'}: {error.strerror or error}")
         return nbsql.StorageError.exit_status

@@ -24,10 +24,10 @@ _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
 
 def names_files(typed: str) -> bool:
     has_folder = ("/" in typed or os.sep in typed) and not typed.endswith(('"', "`"))
-    return typed == "-" or has_folder or bool(_EXTENSION.search(typed) or _matches(typed))
+    return typed == "-" or has_folder or bool(_EXTENSION.search(typed) or matches(typed))
 
 
-def _matches(typed: str) -> list[Path]:
+def matches(typed: str) -> list[Path]:
     """A file that exists is never taken as a pattern, whatever brackets its name has."""
     typed = os.path.expanduser(typed)  # noqa: PTH111
     if os.path.exists(typed):  # noqa: PTH110
@@ -58,7 +58,7 @@ def scan(typed: str, reading: Reading) -> Scan:
             raise InputError("nothing is piped to standard input; pipe rows in, or name a file")
         label, paths = "standard input", []
         files = [spooled(sys.stdin.buffer, label, reading)]
-    elif paths := _matches(typed):
+    elif paths := matches(typed):
         label, files = typed, [_rereadable(path, reading) for path in paths]
     else:
         raise _missing(typed)
