@@ -1,17 +1,123 @@
 """Users' views of scores, which follow both their table and their model."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from nbsql.dialects import Dialect, Sql
 from nbsql.engines import Engine
+from nbsql.errors import InputError
+from nbsql.notices import warn
+from nbsql.queries import plain
+from nbsql.queries.constants import Constants, constants_select
+from nbsql.queries.counting import Rows
+from nbsql.queries.fields import find_columns
+from nbsql.queries.scoring import Extras, Scoring
+from nbsql.relations import Relation
 from nbsql.spec import Spec
+
+
+@dataclass(frozen=True)
+class ScoreView:
+    """What it takes to write a view again. The model's Storage holds it as JSON."""
+
+    #: What follows FROM for the rows: a table's quoted name, or a query in parentheses.
+    rows: str
+    keep: Sequence[str] | None
+    prefix: str
+    extras: Mapping[str, Any]
+    na: Sequence[str]
+    decimals: Mapping[str, str]
+    #: An alias inside the view. It tells the view from any that takes its name later.
+    mark: str = field(default_factory=lambda: f"nbsql_scores_{os.urandom(6).hex()}")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def scoring(self, engine: Engine, spec: Spec, counts: str, *, live: bool) -> Scoring:
+        columns = engine.columns(f"select * from {self.rows} as source")
+        source = Relation(self.rows, columns, "its table")
+        kept = columns if self.keep is None else find_columns(source, self.keep).values()
+        keep = list(dict.fromkeys(column.name for column in kept))
+        spec = replace(spec, reading=replace(spec.reading, na=(*spec.reading.na, *self.na)))
+        given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
+        scoring = Scoring(
+            Rows(plain.plain(engine.dialect), spec, source, self.decimals),
+            counts,
+            Constants.from_rows(engine.rows(constants_select(engine.dialect, spec, counts, given))),
+            keep=keep,
+            prefix=self.prefix,
+            extras=Extras(**self.extras),
+            forced="long" if live else None,
+            strict=True,
+            given=given,
+        )
+        scoring.refuse_clashes(keep)
+        return scoring
+
+    def select(self, scoring: Scoring, columns: str = "*") -> str:
+        return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"
+
+
+def aliased(engine: Engine, target: Dialect, spec: Spec, counts: str) -> dict[str, str]:
+    """The steps to give a query in `engine`, so that its keys suit plain SQL in `target`."""
+    if not plain.needs_aliases(target):
+        return {}
+    matches = plain.matches_select(engine.dialect, spec, counts)
+    known = engine.rows(f"select feature, match_key, value from ({matches}) as matches")
+    aliases = plain.aliases(target, spec, known)
+    if not aliases:
+        return {}
+    return {"category/matches": f"({plain.matches_select(engine.dialect, spec, counts, aliases)})"}
+
+
+def is_live(engine: Engine, counts: str) -> bool:
+    """A live model's counts are a view."""
+    return bool(engine.definition(counts))
 
 
 def refresh(
     engine: Engine, spec: Spec, counts: str, views: Mapping[str, Mapping[str, Any]]
 ) -> None:
-    """Write each view again for a new revision."""
+    """Write each view again for a new revision. One that cannot follow must not stay behind."""
+    for name, view in standing(engine, views).items():
+        try:
+            with engine.transaction():
+                scoring = view.scoring(engine, spec, counts, live=is_live(engine, counts))
+                select = view.select(scoring)
+        except InputError as error:
+            engine.drop(name, "view")
+            warn(f"dropped the view {name}, which this revision cannot score: {error}")
+            continue
+        try:
+            engine.replace_view(name, select)
+        except InputError:
+            # PostgreSQL lets a view that others are built on gain columns only at its end.
+            engine.replace_view(name, view.select(scoring, _as_they_stand(engine, name, scoring)))
 
 
 def drop(engine: Engine, views: Mapping[str, Mapping[str, Any]]) -> None:
     """Remove the views of a model that is being dropped."""
+    for name in reversed(standing(engine, views)):
+        engine.drop(name, "view")
+
+
+def standing(engine: Engine, views: Mapping[str, Mapping[str, Any]]) -> dict[Sql, ScoreView]:
+    """Those that the user has neither dropped nor replaced."""
+    return {
+        Sql(name): ScoreView(**view)
+        for name, view in views.items()
+        if view["mark"] in engine.definition(name)
+    }
+
+
+def _as_they_stand(engine: Engine, view: str, scoring: Scoring) -> str:
+    """The view's columns, then the new ones. A class that is gone has probability 0."""
+    dialect = engine.dialect
+    old = [column.name for column in engine.columns(f"select * from {view}")]
+    new = [*(scoring.keep or ()), *scoring.result_names]
+    return ", ".join(
+        f"{'' if name in new else f'{dialect.literal(0.0)} as '}{dialect.identifier(name)}"
+        for name in dict.fromkeys([*old, *new])
+    )

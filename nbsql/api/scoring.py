@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 from nbsql import options as given
 from nbsql import store
 from nbsql.api.handle import Handle
-from nbsql.destinations import Out
+from nbsql.destinations import Out, check_report
 from nbsql.options import Names, SourceOptions
 from nbsql.queries.scoring import Extras
 from nbsql.scoring import explaining, predicting
@@ -32,7 +32,13 @@ class PredictOptions(SourceOptions, total=False):
 class ScoringMethods(Handle):
     @overload
     def predict(
-        self, source: Any = ..., *, out: None = ..., into: None = ..., **_: Unpack[PredictOptions]
+        self,
+        source: Any = ...,
+        *,
+        out: None = ...,
+        into: None = ...,
+        view: None = ...,
+        **_: Unpack[PredictOptions],
     ) -> "pd.DataFrame": ...
     @overload
     def predict(
@@ -41,6 +47,7 @@ class ScoringMethods(Handle):
         *,
         out: Out | None = ...,
         into: str | None = ...,
+        view: str | None = ...,
         **_: Unpack[PredictOptions],
     ) -> Run: ...
     def predict(
@@ -49,11 +56,14 @@ class ScoringMethods(Handle):
         *,
         out: Out | None = None,
         into: str | None = None,
+        view: str | None = None,
         **options: Unpack[PredictOptions],
     ) -> "pd.DataFrame | Run":
-        """Score rows. With `out` or `into` the scores go there, and what was done is returned."""
+        """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
         given.refuse_unknown(options, PredictOptions)
         run, report = Run(self.name), options.get("run_report")
+        if report:
+            check_report(Path(report), source, self._database.db, out)
         with reported(run, Path(report) if report else None):
             keep = options.get("keep")
             request = predicting.Request(
@@ -71,9 +81,14 @@ class ScoringMethods(Handle):
                 replace=options.get("replace", False),
             )
             rows = given.source(source, options)
-            with self._database.open(write=into is not None) as engine:
+            with self._database.open(write=into is not None or view is not None) as engine:
                 stored = store.fetch(engine, self.name)
                 run.revision = stored.revision
+                if view is not None:
+                    from nbsql.exporting import views
+
+                    views.create(engine, self.name, rows, view, request, run)
+                    return run
                 scores = predicting.predict(engine, stored, rows, request, run)
         return run if scores is None else scores
 

@@ -27,6 +27,12 @@ class Dialect:
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
     max_joins: int = 200
     max_columns: int = 100_000
+    #: In bytes. A longer name would be cut short.
+    longest_name: int = 1_000_000
+    #: A name that is typed without quotes means its lower case.
+    folds_names: bool = False
+    #: A product too small for a double is an error, not 0.
+    underflow_fails: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.

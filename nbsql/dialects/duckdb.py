@@ -4,6 +4,8 @@ from nbsql.dialects.base import Dialect
 
 #: What is trimmed from a value: ASCII's spaces, and the no-break and ideographic ones.
 SPACES = " \t\r\n\u00a0\u202f\u3000"
+#: The same with escapes, since an editor or a template would change a line break in an export.
+VISIBLE_SPACES = SPACES.replace("\t\r\n", r"\t\r\n")
 
 DIALECT = Dialect(
     name="duckdb",
@@ -23,7 +25,7 @@ DIALECT = Dialect(
         "variance": "var_pop({0})",
         # --- Text
         "concat": "({0} || {1})",
-        "trim": "trim({0}, '" + SPACES + "')",
+        "trim": "trim({0}, e'" + VISIBLE_SPACES + "')",
         # Unicode's composed form, NFC.
         "compose": "nfc_normalize({0})",
         # Lower case in every script, where İ gives i, Σ and ς give σ, and ß gives ss.
@@ -72,6 +74,24 @@ DIALECT = Dialect(
         # Optional, as a pair: where {1} stands among the literals {0}, and the literal there.
         "position": "list_position([{0}], {1})",
         "at": "[{0}][{1}]",
+        # Optional: "at" for plain numbers, which is much quicker to plan when they are many.
+        "at_number": "cast('[{0}]' as double[])[{1}]",
+        # --- Columns whose type is not known when the SQL is written
+        # A number or a boolean as a double. Text is null.
+        "typed_number": "case when typeof({0}) <> 'VARCHAR' then try_cast({0} as double) end",
+        # Any value as text, where a whole number has no fraction and NaN is null.
+        "any_text": (
+            "case when typeof({0}) similar to 'FLOAT|DOUBLE|DECIMAL.*'"
+            " then nullif(regexp_replace(cast({0} as varchar), '[.]0+$', ''), 'nan')"
+            " else cast({0} as varchar) end"
+        ),
+        # Optional, as a pair: a row of the table {0} as one value, and its column {1} or *.
+        "pack": "{0}",
+        "unpack": "{0}.{1}",
+        # Optional, where there is no "pack": text that tells a value from any other and shows
+        # where it ends, and a key made of several such texts.
+        "mark": "to_json([{0}])",
+        "digest": "sha256({0})",
         # --- Advice to the planner, which may be empty
         # After `name as`: compute this common table once, or anew wherever it is used.
         "once": "materialized",

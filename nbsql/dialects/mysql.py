@@ -1,11 +1,11 @@
-"""The dialect of exports for MariaDB and MySQL. A list is a JSON array."""
+"""The dialect of exports for MariaDB. A list is a JSON array."""
 
 from nbsql.dialects.base import Dialect
-from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.duckdb import VISIBLE_SPACES
 
-# The usual collations ignore case and accents.
-_EXACT = "(convert({0} using utf8mb4) collate utf8mb4_bin)"
-_ITEM = "longtext character set utf8mb4 collate utf8mb4_bin path '$'"
+# The usual collations ignore case, accents and final spaces.
+_EXACT = "(convert({0} using utf8mb4) collate utf8mb4_nopad_bin)"
+_ITEM = "longtext character set utf8mb4 collate utf8mb4_nopad_bin path '$'"
 # GROUP_CONCAT would cut a long text short. Inside an item, a quote has a backslash before it.
 _SPACED = (
     r"""json_unquote(regexp_replace(regexp_replace(nullif({0}, '[]'), '^.|.\\z', ''),"""
@@ -37,12 +37,12 @@ DIALECT = Dialect(
         ),
         "variance": "var_pop({0})",
         "concat": "concat({0}, {1})",
-        "trim": f"regexp_replace({_EXACT}, '^[{SPACES}]+|[{SPACES}]+$', '')",
+        "trim": f"regexp_replace({_EXACT}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '')",
         # There is no function for it, so a letter followed by a separate accent stays so.
         "compose": "{0}",
         "fold": (
             "replace(replace(lower(convert({0} using utf8mb4) collate utf8mb4_unicode_520_ci)"
-            " collate utf8mb4_bin, 'ς', 'σ'), 'ß', 'ss')"
+            " collate utf8mb4_nopad_bin, 'ς', 'σ'), 'ß', 'ss')"
         ),
         "whole": (
             r"case when {0} regexp '^-?[0-9]+[.]0+\\z' then substring_index({0}, '.', 1)"
@@ -69,16 +69,20 @@ DIALECT = Dialect(
             + _rows("concat('[0', repeat(',0', char_length({0})), ']')", "nbsql_starts")
             + " where nbsql_at + {1} - 1 <= char_length({0}))"
         ),
-        "unique": (
-            f"(select json_arrayagg(nbsql_first.nbsql_item) from {_rows('{0}', 'nbsql_first')}"
-            f" where nbsql_first.nbsql_at = (select min(nbsql_same.nbsql_at)"
-            f" from {_rows('{0}', 'nbsql_same')}"
-            " where binary nbsql_same.nbsql_item = binary nbsql_first.nbsql_item))"
-        ),
+        "unique": f"(select json_arrayagg(distinct nbsql_item) from {_rows('{0}', 'nbsql_all')})",
         "item": "nbsql_items.nbsql_item",
         "items": f"cross join {_rows('{0}', 'nbsql_items')}",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        # The error for an overflow quotes the expression.
+        "fail": "exp(1000 + length({0}))",
+        # Only text has a character set.
+        "typed_number": "case when charset({0}) = 'binary' then cast({0} as double) end",
+        "any_text": _EXACT.format(
+            "if(charset({0}) = 'binary', regexp_replace(cast({0} as char), '[.]0+$', ''), {0})"
+        ),
+        "mark": "cast(quote({0}) as binary)",
+        "digest": "sha2({0}, 256)",
         "once": "",
         "anew": "",
         "fence": "limit 18446744073709551615",

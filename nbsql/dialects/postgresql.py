@@ -1,7 +1,7 @@
 """PostgreSQL's dialect, for a UTF-8 database on a server built with ICU. A list is an array."""
 
 from nbsql.dialects.base import Dialect
-from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.duckdb import VISIBLE_SPACES
 from nbsql.dialects.letters import word_characters
 
 
@@ -18,6 +18,9 @@ DIALECT = Dialect(
     # PostgreSQL's text cannot hold NUL, which would also cut the statement short.
     escapes=(("'", "''"), ("\0", "\ufffd")),
     max_columns=1600,
+    longest_name=63,
+    folds_names=True,
+    underflow_fails=True,
     phrases={
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",
@@ -32,7 +35,7 @@ DIALECT = Dialect(
         ),
         "variance": "var_pop({0})",
         "concat": "({0} || {1})",
-        "trim": "btrim({0}, '" + SPACES + "')",
+        "trim": "btrim({0}, e'" + VISIBLE_SPACES + "')",
         "compose": "normalize({0}, nfc)",
         # The database's own collation may know the case of ASCII letters only.
         "fold": (
@@ -63,6 +66,20 @@ DIALECT = Dialect(
         "unpivot": "unnest(array[{0}]) as feature, unnest(array[{1}]) as value",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        # A cast that fails quotes its text.
+        "fail": "cast({0} as integer)",
+        # Each cast must be allowed whatever the type is, so they go by way of text.
+        "typed_number": (
+            "case when pg_typeof({0}) = any ('{{float8,numeric,int2,int4,int8}}'::regtype[])"
+            " then {0}::text::float8 when pg_typeof({0}) = 'real'::regtype then {0}::text::real"
+            " when pg_typeof({0}) = 'boolean'::regtype then {0}::text::boolean::integer end"
+        ),
+        "any_text": (
+            "case when pg_typeof({0}) = any ('{{float4,float8,numeric}}'::regtype[])"
+            " then nullif(regexp_replace({0}::text, '[.]0+$', ''), 'NaN') else {0}::text end"
+        ),
+        "pack": "{0}",
+        "unpack": "({0}).{1}",
         "position": "array_position(array[{0}], {1})",
         "at": "(array[{0}])[{1}]",
         "once": "materialized",

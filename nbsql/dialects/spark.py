@@ -1,7 +1,7 @@
 """Spark SQL's dialect. A list is an array."""
 
 from nbsql.dialects.base import Dialect
-from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.duckdb import VISIBLE_SPACES
 from nbsql.dialects.letters import compositions
 
 
@@ -45,7 +45,7 @@ DIALECT = Dialect(
         "try_number": "case when not {0} rlike '[dDfFxX]' then try_cast({0} as double) end",
         "variance": "var_pop({0})",
         "concat": "({0} || {1})",
-        "trim": "btrim({0}, '" + SPACES + "')",
+        "trim": "btrim({0}, '" + VISIBLE_SPACES + "')",
         "compose": _compose(),
         "fold": "replace(replace(lower(replace({0}, 'İ', 'i')), 'ς', 'σ'), 'ß', 'ss')",
         "whole": r"regexp_replace({0}, r'^(-?[0-9]+)[.]0+\z', '$1')",
@@ -73,6 +73,15 @@ DIALECT = Dialect(
         "unpivot": "inline(arrays_zip(array({0}), array({1}))) as (feature, value)",
         "row_id": "monotonically_increasing_id()",
         "row_number": "row_number() over (order by monotonically_increasing_id())",
+        "typed_number": "case when typeof({0}) <> 'string' then try_cast({0} as double) end",
+        # The double 1e7 casts to 1.0E7. By way of text, each cast is allowed whatever the type.
+        "any_text": (
+            "case when not typeof({0}) rlike '^(float|double|decimal)' then string({0})"
+            " when double(string({0})) % 1 = 0 and abs(double(string({0}))) < 1e15"
+            " then string(bigint(double(string({0})))) else nullif(string({0}), 'NaN') end"
+        ),
+        "pack": "struct({0}.*)",
+        "unpack": "{0}.{1}",
         "fail": "raise_error({0})",
         "position": "nullif(array_position(array({0}), {1}), 0)",
         # element_at can give the last item for a null position.

@@ -16,7 +16,7 @@ DIALECT = Dialect(
         # A cast reads any prefix, but a comparison converts only text that is a number throughout.
         "try_number": "case when cast({0} as numeric) = {0} then cast({0} as real) end",
         "concat": "({0} || {1})",
-        "trim": "trim({0}, '" + SPACES + "')",
+        "trim": "trim({0}, char(" + ", ".join(str(ord(space)) for space in SPACES) + "))",
         "compose": "nbsql_compose({0})",
         "fold": "nbsql_fold({0})",
         "whole": (
@@ -46,6 +46,15 @@ DIALECT = Dialect(
         "items": "cross join json_each({0}) as nbsql_items",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        # The error for a bad path quotes it.
+        "fail": "json_extract('0', {0})",
+        "typed_number": "case when typeof({0}) in ('integer', 'real') then cast({0} as real) end",
+        "any_text": (
+            "cast(case when typeof({0}) = 'real' and {0} = cast({0} as integer)"
+            " then cast({0} as integer) else {0} end as text)"
+        ),
+        "mark": "quote({0}) || ','",
+        "digest": "{0}",
         "once": "materialized",
         "anew": "not materialized",
         "fence": "limit -1 offset 0",

@@ -104,6 +104,10 @@ class Engine(ABC):
         """Whether `objects` has a table or view of this unquoted name, in any letter case."""
         return name.lower() in map(str.lower, self.objects())
 
+    @abstractmethod
+    def definition(self, name: str) -> str:
+        """A view's SQL as the database keeps it. Empty for a table, or if there is nothing."""
+
     def find_table(self, typed: str) -> Sql | None:
         """The quoted name of the table or view that a user typed, with or without its schema."""
         readings = [parts for parts in (split_name(typed), (typed,)) if parts]
@@ -170,6 +174,15 @@ class Engine(ABC):
             self._receive(fields, others_as_text(fields, batches)) as name,
         ):
             yield name
+
+    @contextmanager
+    def nearby(self, table: str) -> Iterator[tuple["Engine", Sql]]:
+        """Where many small questions about a table of counts are cheapest, and its name there."""
+        yield self, Sql(table)
+
+    def offer(self, origin: "Engine", select: str) -> AbstractContextManager[Sql]:
+        """As `borrow`, for rows that no statement may turn out to need."""
+        return self.borrow(origin, select)
 
     # What each engine supplies
 

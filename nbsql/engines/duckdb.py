@@ -19,6 +19,7 @@ from nbsql.engines.base import (
     Resources,
     lock_timeout,
     one_line,
+    split_name,
     still_locked,
     unique_name,
 )
@@ -131,6 +132,21 @@ class DuckDBEngine(Engine):
             where table_catalog = current_database() and table_schema = current_schema()
                 and lower(table_name) = lower({self.dialect.literal(name)})""")
         return bool(found)
+
+    def definition(self, name: str) -> str:
+        *place, bare = (part.lower() for part in split_name(name))
+        found = self._run(f"""
+            select lower(database_name), lower(schema_name), current_database(), current_schema(),
+                sql
+            from duckdb_views() where lower(view_name) = {self.dialect.literal(bare)}""")
+        for database, schema, *current, sql in found:
+            here, usual = (part.lower() for part in current)
+            ways = [[database, schema], *[[schema]] * (database == here)]
+            if schema == usual:
+                ways += [[database], *[[]] * (database == here)]
+            if place in ways:
+                return str(sql)
+        return ""
 
     def drop(self, name: str, object_type: ObjectType) -> None:
         # nbsql's macros all return tables, and those have a namespace of their own.

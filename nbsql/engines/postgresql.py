@@ -70,6 +70,12 @@ class PostgreSQLEngine(DriverEngine):
             where nspname = current_schema() and relkind in ('r', 'p', 'f', 'm', 'v')""")
         return dict(found)
 
+    def definition(self, name: str) -> str:
+        found = self._run(f"""
+            select pg_get_viewdef(oid) from pg_class
+            where oid = {self._oid(name)} and relkind = 'v'""")
+        return found[0][0] if found else ""
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         *schema, bare = _short(split_name(name))
         with self.transaction():

@@ -1,8 +1,8 @@
 """Spark SQL, on a classic session or through Spark Connect."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, ClassVar
 
 import pyarrow
@@ -10,7 +10,7 @@ import pyarrow
 from nbsql.dialects import Sql
 from nbsql.dialects.spark import DIALECT
 from nbsql.engines.base import Engine, ObjectType, Resources, one_line, split_name, unique_name
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text, others_as_text
 from nbsql.engines.spark_rows import BACKING, SwitchedTable
 from nbsql.errors import Error, InputError, StorageError
 from nbsql.relations import Column
@@ -33,6 +33,10 @@ _ARROW = {
     "blob": pyarrow.binary(),
 }
 
+#: More counts than this stay on the executors.
+_MOST_NEARBY = 200_000
+_MOST_BYTES_IN_PLAN = 200_000
+
 
 class SparkEngine(Engine):
     """Spark has no transactions, so each change becomes visible by one call to its catalog."""
@@ -52,6 +56,10 @@ class SparkEngine(Engine):
         super().__init__(resources)
         self.label = label
         self._session = session
+        #: For the tables that `nearby` has open: the engine that holds each, and its name there.
+        self._near: dict[str, tuple[Engine, Sql]] = {}
+        #: For names that `offer` gave out: how to fetch the rows, once a statement reads them.
+        self._offers: dict[str, Callable[[], None]] = {}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -64,6 +72,12 @@ class SparkEngine(Engine):
             for _, name, temporary in self._run("show tables")
             if not temporary and not BACKING.fullmatch(name)
         }
+
+    def definition(self, name: str) -> str:
+        if not self._exists(name):
+            return ""
+        described = {label: text for label, text, _ in self._run(f"describe extended {name}")}
+        return str(described.get("View Text", ""))
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Write under another name, then rename. Between two renames the name is briefly free."""
@@ -102,35 +116,75 @@ class SparkEngine(Engine):
     def temporary(self, select: str) -> Iterator[Sql]:
         self._show(select)
         with self._errors():
-            frame = self._sql(select)
+            # A cached table would be computed again when a table that it reads changes.
+            frame = self._sql(select).localCheckpoint()
         with self._named(frame) as name:
             yield name
 
     @contextmanager
+    def nearby(self, table: str) -> Iterator[tuple[Engine, Sql]]:
+        """Spark takes seconds to plan and start a query that DuckDB answers at once."""
+        if table in self._near:
+            yield self._near[table]
+            return
+        select = f"select * from {table}"
+        rows = self.rows(f"{select} limit {_MOST_NEARBY + 1}")
+        with ExitStack() as stack:
+            self._near[table] = self, Sql(table)
+            stack.callback(self._near.pop, table)
+            if len(rows) <= _MOST_NEARBY:
+                copy = self.local()._receive(self._fields(select), [rows])
+                self._near[table] = self.local(), stack.enter_context(copy)
+            yield self._near[table]
+
+    @contextmanager
+    def offer(self, origin: Engine, select: str) -> Iterator[Sql]:
+        name = self.dialect.identifier(unique_name())
+
+        def fetch() -> None:
+            with origin._send(select) as (fields, batches):
+                frame = self._frame(fields, others_as_text(fields, batches))
+            frame.createTempView(name)
+            stack.callback(self._forget, name)
+
+        with ExitStack() as stack:
+            self._offers[name] = fetch
+            stack.callback(self._offers.pop, name, None)
+            yield name
+
+    @contextmanager
     def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+        with self._named(self._frame(fields, batches)) as name:
+            yield name
+
+    def _frame(self, fields: Sequence[Field], batches: Batches) -> Any:
         # Arrow needs no Python worker. Types that it would have to convert go as text.
         schema = pyarrow.schema(
             (f"c{at}", _ARROW.get(field.type, pyarrow.string())) for at, field in enumerate(fields)
         )
         parts = [_to_arrow(fields, batch, schema) for batch in batches if batch]
-        typed = ", ".join(
-            f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)
-        )
-        # Below this size the rows would become part of the plan, and be converted on the driver.
-        with self._errors(), self._setting("spark.sql.execution.arrow.localRelationThreshold", "0"):
-            frame = self._session.createDataFrame(pyarrow.Table.from_batches(parts, schema))
-            frame = frame.selectExpr(f"struct({typed}) as fields").select("fields.*")
+        rows = pyarrow.Table.from_batches(parts, schema)
+        typed = [f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)]
+        # Below this size the rows become part of the plan, and are converted on the driver.
+        inline = "spark.sql.execution.arrow.localRelationThreshold"
+        with self._errors(), self._setting(inline, str(_MOST_BYTES_IN_PLAN)):
+            frame = self._session.createDataFrame(rows).selectExpr(*typed)
             frame = frame.toDF(*(field.name for field in fields))
-        with self._named(frame) as name:
-            yield name
+            return frame if rows.nbytes < _MOST_BYTES_IN_PLAN else frame.localCheckpoint()
 
     @contextmanager
     def _named(self, frame: Any) -> Iterator[Sql]:
-        with self._temporary_name("view") as name:
-            with self._errors():
-                # A cached table would be computed again when a table that it reads changes.
-                frame.localCheckpoint().createTempView(name)
+        name = self.dialect.identifier(unique_name())
+        with self._errors():
+            frame.createTempView(name)
+        try:
             yield name
+        finally:
+            self._forget(name)
+
+    def _forget(self, name: str) -> None:
+        with suppress(Error), self._errors():
+            self._session.catalog.dropTempView(split_name(name)[0])
 
     def _run(self, statement: str) -> list[Row]:
         return [row for batch in self._stream(statement) for row in batch]
@@ -165,6 +219,8 @@ class SparkEngine(Engine):
             return bool(self._session.catalog.tableExists(name))
 
     def _sql(self, statement: str) -> Any:
+        for name in [name for name in self._offers if name in statement]:
+            self._offers.pop(name)()
         # Literals escape ${x}, but a quoted name has no way to.
         if "${" not in statement:
             return self._session.sql(statement)

@@ -10,7 +10,7 @@ from typing import ClassVar
 from nbsql.dialects import Sql
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.engines import sqlite_functions
-from nbsql.engines.base import ObjectType, lock_timeout, one_line, still_locked
+from nbsql.engines.base import ObjectType, lock_timeout, one_line, split_name, still_locked
 from nbsql.engines.dbapi import DriverEngine
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
 from nbsql.errors import InputError, StorageError
@@ -51,6 +51,7 @@ class SQLiteEngine(DriverEngine):
             # Python hears Ctrl-C only while it runs, so it must get a turn in queries and waits.
             self._driver.set_progress_handler(lambda: None, 100_000)
             self._run("pragma busy_timeout = 100")
+            self._run("pragma main.secure_delete = on")  # Forgotten rows must not linger.
         [(file,)] = self._run("select file from pragma_database_list where name = 'main'")
         self.path = Path(file).resolve() if file else None
         self.objects()  # SQLite does not look at the file until it has to.
@@ -61,15 +62,39 @@ class SQLiteEngine(DriverEngine):
             where type in ('table', 'view') and name not glob 'sqlite_*'""")
         return dict(found)
 
+    def definition(self, name: str) -> str:
+        *schema, bare = split_name(name)
+        found = self._run(f"""
+            select sql from {self.dialect.identifier(*schema or ["main"], "sqlite_master")}
+            where type = 'view' and name = {self.dialect.literal(bare)} collate nocase""")
+        return found[0][0] if found else ""
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         with self.transaction():
             if not (replace and self.find_table(name)):
-                super().create_table(name, select)
+                self._fill("table", name, select)
                 return
             # The SELECT may read the old table, and a rename would fail over views built on it.
             with self.temporary(select) as staged:
                 self.drop(name, "table")
-                super().create_table(name, f"select * from {staged}")
+                self._fill("table", name, f"select * from {staged}")
+
+    @contextmanager
+    def temporary(self, select: str) -> Iterator[Sql]:
+        with self._temporary_name() as name:
+            self._fill("temporary table", name, select)
+            yield name
+
+    def _fill(self, what: str, name: str, select: str) -> None:
+        """CREATE TABLE AS would forget which columns are booleans and dates."""
+        declared = self._described(select)
+        if not any(word in of for of in declared.values() for word in ("BOOL", "DATE", "TIME")):
+            self.execute(f"create {what} {name} as\n{select}")
+            return
+        quoted = self.dialect.identifier
+        columns = ", ".join(f"{quoted(column)} {of}" for column, of in declared.items())
+        self.execute(f"create {what} {name} ({columns})")
+        self.execute(f"insert into {name}\n{select}")
 
     def replace_view(self, name: str, select: str) -> None:
         with self.transaction():
@@ -123,13 +148,15 @@ class SQLiteEngine(DriverEngine):
 
     def _declared(self, select: str) -> dict[str, tuple[str, str]]:
         """Each column's declared type, and the test that its values must pass."""
-        with self._temporary_name("view") as view:
-            self._run(f"create temporary view {view} as select * from (\n{select}\n)")
-            described = self._run(f"pragma table_info({view})")
         return {
-            name: next((of, test) for word, of, test in _DECLARED if word in declared.upper())
-            for _, name, declared, *_ in described
+            name: next((of, test) for word, of, test in _DECLARED if word in declared)
+            for name, declared in self._described(select).items()
         }
+
+    def _described(self, select: str) -> dict[str, str]:
+        with self._temporary_name("view") as view:
+            self._run(f"create temporary view {view} as\n{select}")
+            return {row[1]: row[2].upper() for row in self._run(f"pragma table_info({view})")}
 
     def _examine(self, declared: Mapping[str, tuple[str, str]], relation: str) -> list[Field]:
         """Settle the types by a look at every value. Text needs none, as it can hold anything."""

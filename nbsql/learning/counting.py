@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from nbsql import faults
@@ -32,6 +32,8 @@ class Counted:
     unlabelled: int = 0
     levels: dict[str, int] = field(default_factory=dict)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    #: The sum of all the parts, where another engine works it out.
+    summed: Sql | None = None
 
     @property
     def spec(self) -> Spec:
@@ -39,6 +41,8 @@ class Counted:
 
     def counts(self, parts: str | None = None) -> Sql:
         """The SELECT of a model's counts: from all the parts, or from some that are given."""
+        if self.summed and not parts:
+            return Sql(f"select * from {self.summed}")
         given = {"count/parts": parts or self.parts}
         return model_query(self.rows.dialect, self.spec, None, given).select("count/merge")
 
@@ -55,10 +59,14 @@ class Counted:
 @contextmanager
 def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds."""
-    with engine.temporary(rows.counting(fold).select("count/parts")) as parts:
+    with ExitStack() as stack:
+        parts = stack.enter_context(engine.temporary(rows.counting(fold).select("count/parts")))
         counted = Counted(rows, parts)
-        remarks = model_query(engine.dialect, rows.spec, None, {"count/parts": parts})
-        for remark, feature, detail, other, tally in engine.rows(remarks.select("count/remarks")):
+        near, held = stack.enter_context(engine.nearby(parts))
+        query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
+        if near is not engine:
+            counted.summed = stack.enter_context(engine.offer(near, query.select("count/merge")))
+        for remark, feature, detail, other, tally in near.rows(query.select("count/remarks")):
             match remark:
                 case "fault":
                     counted.faults[feature, detail] = int(tally)

@@ -97,6 +97,8 @@ class Cells:
             number = dialect.cast(value, "float")
         else:
             number = self._parsed(value, family, decimal)
+        if family == "unknown" and dialect.has("typed_number"):
+            number = Sql(f"coalesce({dialect.say('typed_number', value)}, {number})")
         for absent in self.reading.na:
             if absent.lstrip("-+").replace(decimal, "", 1).isdecimal():
                 code = float(absent.replace(decimal, "."))
@@ -106,6 +108,10 @@ class Cells:
     def _parsed(self, value: str, family: Family, decimal: str) -> Sql:
         dialect, text = self.dialect, self.text(value, family)
         digits: str = dialect.say("trim", text)
+        if not dialect.has("matches"):
+            # With no pattern to check their places, thousands separators are unreadable.
+            swapped = f"replace(replace({digits}, '.', '?'), ',', '.')"
+            return dialect.say("try_number", swapped if decimal == "," else digits)
         readable = dialect.say("matches", digits, dialect.literal(number_pattern(decimal)))
         swaps = [*((gap, "") for gap in _THOUSANDS[decimal]), ("−", "-"), (decimal, ".")]
         for old, new in swaps:
@@ -124,7 +130,9 @@ class Cells:
 
     def finite(self, number: str) -> Sql:
         # NaN fails the comparison too, since engines sort it above every number.
-        return Sql(f"case when abs({number}) < {self.dialect.literal(LARGEST)} then {number} end")
+        literal = self.dialect.literal
+        tiny = f"when abs({number}) < {literal(1 / LARGEST)} then 0 " * self.dialect.underflow_fails
+        return Sql(f"case {tiny}when abs({number}) < {literal(LARGEST)} then {number} end")
 
     def bin(self, number: str, cuts: tuple[float, ...]) -> Sql:
         literal = self.dialect.literal

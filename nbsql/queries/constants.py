@@ -50,7 +50,9 @@ def speaking(spec: Spec) -> list[Feature]:
     return [feature for feature in spec.features if feature.weight > 0]
 
 
-def constants_select(dialect: Dialect, spec: Spec, counts: str) -> Sql:
+def constants_select(
+    dialect: Dialect, spec: Spec, counts: str, given: Mapping[str, str] | None = None
+) -> Sql:
     most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(spec.features))
-    query = model_query(dialect, spec, counts, features=speaking(spec))
+    query = model_query(dialect, spec, counts, given, features=speaking(spec))
     return query.select("model/constants", most_levels=_MOST_LEVELS, most_weights=most)

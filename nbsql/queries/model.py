@@ -9,6 +9,25 @@ from nbsql.queries.cells import Cells
 from nbsql.queries.templates import Query
 from nbsql.spec import COUNTS_FEATURE, MISSING_LEVEL, Feature, Spec
 
+#: The steps that scoring reads and that need only the counts, each with what it holds.
+_MODEL_STEPS = {
+    "classes/priors": "Each class's prior.",
+    "model/features": "The training rows that had a value for a feature.",
+    "category/matches": "A key that a value may have, and the level that it stands for.",
+    "category/weights": "What a level adds to a class's score.",
+    "dependent/likelihoods": "The likelihood of a level, given a class and its parents' levels.",
+    "gaussian/weights": "A number's bell curve in a class.",
+    "words/vocabulary": "The terms that a feature knows.",
+    "words/weights": "What a term adds to a class's score.",
+    "words/lookup": "What a term adds to each class's score.",
+}
+
+
+def model_steps(spec: Spec) -> dict[str, str]:
+    """What can be worked out ahead of the rows, or away from them."""
+    unused = {kind.name for kind in KINDS} - {feature.kind for feature in spec.features}
+    return {step: about for step, about in _MODEL_STEPS.items() if step.split("/")[0] not in unused}
+
 
 def model_query(
     dialect: Dialect,

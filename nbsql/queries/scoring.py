@@ -61,6 +61,8 @@ class Scoring:
     forced: Plan | None = None
     #: Nobody looks for faults beforehand, so a number that cannot be read must fail the query.
     strict: bool = False
+    #: Relations that stand in for steps, in every query.
+    given: Mapping[str, str] | None = None
 
     @cached_property
     def plan(self) -> Plan:
@@ -101,6 +103,7 @@ class Scoring:
             "label": self._label,
         }
         carried = context.pop("carried", None) or self._carried
+        given = {**(self.given or {}), **(given or {})}
         return self.rows.query(carried, self.counts, given, **defaults | context)
 
     def scored(self) -> Sql:
@@ -113,8 +116,7 @@ class Scoring:
         ]
         if self.keep is None:
             outputs = [(None, self.rows.dialect.say("own_columns"))]
-        for name, (column, is_label) in self._results.items():
-            outputs.append((name, self._label(column) if is_label else Sql(column)))
+        outputs += self.outputs
         return self.query({"score/scored": scored} if scored else None).select(
             "score/predictions",
             outputs=outputs,
@@ -136,7 +138,21 @@ class Scoring:
     def result_names(self) -> list[str]:
         return list(self._results)
 
+    @property
+    def outputs(self) -> list[tuple[str, Sql]]:
+        """Each result's public name, and its expression over score/scored."""
+        return [
+            (name, self._label(column) if is_label else Sql(column))
+            for name, (column, is_label) in self._results.items()
+        ]
+
     def refuse_clashes(self, kept: Sequence[str]) -> None:
+        dialect = self.rows.dialect
+        if long := [name for name in self._results if len(name.encode()) > dialect.longest_name]:
+            raise InputError(
+                f"{long[0]!r} is longer than {dialect.name}'s {dialect.longest_name} bytes for a "
+                "name; shorten the label or the --prefix, or predict with --top"
+            )
         taken = {name_key(name) for name in self._results}
         if clashes := [name for name in kept if name_key(name) in taken]:
             raise InputError(

@@ -63,7 +63,7 @@ class Query:
         if not tables:
             return Sql(body)
         if "\nwith " in f"\n{body}":
-            tables["nbsql_result"] = _common_table("nbsql_result", "", body)
+            tables["nbsql_result"] = common_table("nbsql_result", "", body)
             body = "select * from nbsql_result"
         return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{body}")
 
@@ -79,7 +79,7 @@ class Query:
             name = "nbsql_" + other.replace("/", "_") + (f"_{number}" if number else "")
             if name not in tables:
                 body, how = self._render(other, tables, shared, arguments)
-                tables[name] = _common_table(name, how, body)
+                tables[name] = common_table(name, how, body)
             return Sql(name)
 
         def compute(how: str) -> Sql:
@@ -105,7 +105,7 @@ class Query:
         return _balanced(values, lambda few: self.dialect.say("greatest", ", ".join(few)))
 
 
-def _common_table(name: str, advice: str, body: str) -> str:
+def common_table(name: str, advice: str, body: str) -> str:
     # Indenting every line would change a value or a user's query that has a line break in it.
     lines = body.split("\n")
     quoted = any(line.count("'") % 2 or line.count('"') % 2 for line in lines if line[:2] != "--")

@@ -45,8 +45,9 @@ spellings as (
 {% endif %}
 ),
 
+-- The test of tally stops a planner from moving the key, with its filter, to before the grouping.
 keyed as (
-    select spellings.*, {{ cells.key("value") }} as value_key from spellings
+    select spellings.*, case when tally > 0 then {{ cells.key("value") }} end as value_key from spellings
     {{ say("fence") }}
 )
 

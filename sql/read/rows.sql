@@ -13,7 +13,7 @@ select
         when {{ number }} is null and not {{ cells.is_marker(text) }}
             then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
         {% if field.input.role == "counts" %}
-        when {{ number }} < 0 then {{ say("fail", dialect.literal("nbsql: a negative count in " + field.name)) }}
+        when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
         {% endif %}
         else {{ cells.finite(number) }}
     end

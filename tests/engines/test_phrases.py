@@ -33,7 +33,12 @@ OPTIONAL = {
     "fail",
     "position",
     "at",
+    "at_number",
     "macro",
+    "pack",
+    "unpack",
+    "mark",
+    "digest",
 }
 
 

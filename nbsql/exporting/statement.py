@@ -1,0 +1,84 @@
+"""Export: work out a model's weights, and write them into one SELECT for any engine."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from nbsql import __version__, score_views
+from nbsql.dialects import Dialect, Sql
+from nbsql.engines import Engine
+from nbsql.engines.base import split_name
+from nbsql.errors import UsageError
+from nbsql.queries.constants import Constants, speaking
+from nbsql.queries.export import Export, Values
+from nbsql.queries.model import model_query
+from nbsql.store import Stored
+
+#: Stands for the table until the rest is escaped for dbt. No literal or name holds a NUL.
+_TABLE = Sql("\0")
+#: An export has no stored model to join, so all its levels are constants.
+_NO_LIMIT = 2**62
+
+
+def export(
+    engine: Engine,
+    stored: Stored,
+    dialect: Dialect,
+    table: str,
+    *,
+    dbt: bool,
+    keep: Sequence[str] | None,
+    prefix: str,
+) -> str:
+    relation = _dbt_relation(table) if dbt else _quoted(dialect, table)
+    spec, local = stored.spec, engine.local()
+    with local.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
+        given = score_views.aliased(local, dialect, spec, counts)
+        model = model_query(local.dialect, spec, counts, given, features=speaking(spec))
+        limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}
+        constants = Constants.from_rows(local.rows(model.select("model/constants", **limits)))
+        statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
+        inputs = [column.name for column in spec.inputs]
+        statement.scoring.refuse_clashes(inputs if keep is None else keep)
+        values = {}
+        for step in statement.steps:
+            select = given.get(step) or f"({model.select(step, classes=constants.classes)})"
+            # Sorted, so that exports of one model are the same text.
+            select = f"select * from {select} order by all"
+            values[step] = Values(local.columns(select), local.rows(select))
+    text = _heading(stored, dialect) + statement.select(values) + "\n"
+    return (_as_jinja_text(text) if dbt else text).replace(_TABLE, relation)
+
+
+def _heading(stored: Stored, dialect: Dialect) -> str:
+    # JSON keeps a line break in a name from ending the comment.
+    name, target = (json.dumps(each) for each in (stored.name, stored.spec.target))
+    return (
+        f"-- Naive Bayes for {target}: model {name}, revision {stored.revision}, "
+        f"from {stored.rows:,} rows.\n"
+        f"-- Written for {dialect.name} by nbsql {__version__}. It holds values from training.\n"
+    )
+
+
+def _parts(table: str) -> tuple[str, ...]:
+    if parts := split_name(table):
+        return parts
+    raise UsageError(f"{table!r} is not a table's name; give --table as TABLE or SCHEMA.TABLE")
+
+
+def _quoted(dialect: Dialect, table: str) -> str:
+    folded = dialect.folds_names and dialect.quote not in table
+    return dialect.identifier(*_parts(table.lower() if folded else table))
+
+
+def _dbt_relation(table: str) -> str:
+    parts = _parts(table)
+    if len(parts) > 2:
+        raise UsageError(f"with --dbt, --table is MODEL or SOURCE.TABLE, not {table!r}")
+    arguments = ", ".join(map(repr, parts))
+    return f"{{{{ {'source' if len(parts) == 2 else 'ref'}({arguments}) }}}}"
+
+
+def _as_jinja_text(text: str) -> str:
+    """dbt would run what follows {{ or {%, drop what follows {#, and change a carriage return."""
+    return re.sub(r"\{(?=[{%#\r])|\r", lambda found: f"{{{{ {found[0]!r} }}}}", text)

@@ -1,0 +1,52 @@
+"""Predict into a view, which any client can read."""
+
+from dataclasses import asdict, replace
+
+from nbsql import destinations, score_views, store
+from nbsql.database import Source
+from nbsql.engines import Engine
+from nbsql.errors import InputError, UsageError
+from nbsql.notices import warn
+from nbsql.relations import Relation
+from nbsql.score_views import ScoreView
+from nbsql.scoring.predicting import Request
+from nbsql.scoring.preparing import prepare
+from nbsql.scoring.runs import Run
+
+
+def create(
+    engine: Engine, model: str, source: Source, typed: str, request: Request, run: Run
+) -> None:
+    """Check the rows that are there now, as predict does, and then make the view."""
+    if request.out is not None or request.into is not None:
+        raise UsageError("scores go to one place; give only one of --out, --into and --view")
+    if source.local:
+        raise UsageError("--view follows a table in --db; put the rows there first, with load")
+
+    def work(_: Engine, relation: Relation) -> ScoreView:
+        stored = store.fetch(engine, model)
+        with prepare(engine, stored, engine, relation, na=request.na) as prepared:
+            coverage, decimals = prepared.coverage, prepared.scoring.rows.decimals
+        run.rows, run.features = coverage.rows, coverage.features
+        run.warnings = list(coverage.warnings())
+        coverage.enforce(request.max_unseen)
+        extras = asdict(request.extras)
+        return ScoreView(
+            relation.sql[:], request.keep, request.prefix, extras, request.na, decimals
+        )
+
+    name = destinations.new_table(engine, typed, source, replace=request.replace)
+    if engine.find_table(typed) and not engine.definition(name):
+        raise InputError(f"{typed!r} is a table, which a view cannot replace; choose another name")
+    view = source.visit(engine, work)
+    with engine.transaction():
+        stored = store.fetch(engine, model)
+        counts = stored.counts(engine)
+        live = score_views.is_live(engine, counts)
+        engine.replace_view(name, view.select(view.scoring(engine, stored.spec, counts, live=live)))
+        views = score_views.standing(engine, stored.storage.score_views) | {name: view}
+        recorded = {str(each): view.to_json() for each, view in views.items()}
+        storage = replace(stored.storage, score_views=recorded)
+        store.register(engine, replace(stored, storage=storage))
+    for message in run.warnings:
+        warn(message)

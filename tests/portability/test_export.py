@@ -1,0 +1,127 @@
+"""Exports, each run on its real engine by a client that has no nbsql."""
+
+import jinja2
+import pandas as pd
+import pytest
+
+import nbsql
+from nbsql import cli
+from tests.portability import clients, examples
+from tests.portability.examples import agree, expected, reference
+
+pytestmark = examples.quietly
+
+
+class Target:
+    def __init__(self, dialect, db):
+        self.dialect, self.db = dialect, db
+
+    def load(self, frame, table):
+        if self.dialect == "mysql":
+            clients.load_mariadb(self.db, frame, table)
+        else:
+            nbsql.load(frame, table, db=self.db)
+
+    def score(self, model, table, **options):
+        return clients.run(self.db, model.export(dialect=self.dialect, table=table, **options))
+
+
+@pytest.fixture(
+    params=[
+        "duckdb",
+        "sqlite",
+        *(pytest.param(n, marks=pytest.mark.all_engines) for n in ("postgresql", "spark", "mysql")),
+    ]
+)
+def target(request):
+    fixture = "mariadb" if request.param == "mysql" else f"{request.param}_db"
+    return Target(request.param, request.getfixturevalue(fixture))
+
+
+@pytest.mark.parametrize("name", examples.MODELS)
+def test_an_export_passes_the_table_on_and_scores_as_duckdb_does(target, name):
+    if target.dialect == "sqlite" and "text" in examples.MODELS[name]:
+        with pytest.raises(nbsql.InputError, match="split a text into words, which plain sqlite"):
+            reference(name).export(dialect="sqlite", table="fresh")
+        return
+    rows, wanted = examples.new(), expected(name)
+    if target.dialect == "mysql":
+        rows.loc[0, "body"] = "zzz CAFÉ"  # MariaDB cannot join an accent to its letter.
+    target.load(rows, "fresh")
+    found = target.score(reference(name), "fresh")
+    assert list(found.columns) == [*rows.columns, *wanted.columns[1:]]
+    agree(found[wanted.columns], wanted)
+    text = ["id", examples.PLAN, examples.CITY, "body"]
+    agree(found[text], rows[text])
+
+
+@pytest.mark.all_engines
+def test_an_export_takes_200_features_and_77_classes(target):
+    target.load(examples.wide().head(5).assign(x0=2.0, c0="b"), "wide")
+    agree(target.score(reference("wide"), "wide", keep="id"), expected("wide"))
+
+
+def test_numbers_are_read_by_their_type_and_text_that_is_none_fails(target):
+    rows = pd.DataFrame({"x": ["1,5", "2,25", "7,5", "9"], "y": [True, True, False, False]})
+    model = nbsql.train(rows, "y", number="x", decimal=",", var_smoothing=1)
+    wanted = model.predict(pd.DataFrame({"id": [1, 2], "x": [3.125, None]}), keep="id", prefix="s ")
+    for table, values in {"typed": [3.125, None], "written": [" 3,125", "NA"]}.items():
+        target.load(pd.DataFrame({"id": [1, 2], "x": values}), table)
+        agree(target.score(model, table, keep="id", prefix="s "), wanted)
+    target.load(pd.DataFrame({"x": ["1", "many"]}), "faulty")
+    with pytest.raises(Exception, match="nbsql: not a number in x"):
+        target.score(model, "faulty")
+
+
+def test_an_export_says_which_training_value_gives_which_weight():
+    rows = pd.DataFrame({"plan": list("mmmyy"), "label": ["yes", "yes", "no", "no", "no"]})
+    select = nbsql.train(rows, "label").export(dialect="duckdb", table="Sales.Plans")
+    assert "('y', (-0.5108256237659907e0), (-1.3862943611198906e0))" in select  # ln 3/5, ln 1/4
+    assert '"Sales"."Plans"' in select
+    assert "model_counts" not in select
+
+
+def test_postgresql_reads_an_unquoted_name_in_lower_case():
+    model = reference("exact")
+    assert 'from "sales"."plans"' in model.export(dialect="postgresql", table="Sales.Plans")
+    assert 'from "sales"."Plans"' in model.export(dialect="postgresql", table='sales."Plans"')
+
+
+def test_duckdb_refuses_a_result_whose_name_is_taken():
+    select = reference("exact").export(dialect="duckdb", table="taken")
+    db = examples.duck().cursor()
+    db.execute("create temporary view taken as select *, 1 as Prediction from fresh")
+    with pytest.raises(Exception, match="would clash with the column Prediction"):
+        db.execute(select)
+
+
+@pytest.mark.parametrize("table", ["fresh", "main.fresh"])
+def test_a_dbt_model_renders_to_the_plain_export(table):
+    model = reference("textbook")
+    rendered = jinja2.Template(
+        model.export(dialect="duckdb", table=table, dbt=True), keep_trailing_newline=True
+    ).render(ref=lambda name: f'"{name}"', source=lambda schema, name: f'"{schema}"."{name}"')
+    assert rendered == model.export(dialect="duckdb", table=table)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"dialect": "postgres"}, "did you mean 'postgresql'"),
+        ({"table": 'a"b'}, "is not a table's name"),
+        ({"table": "a.b.c", "dbt": True}, "MODEL or SOURCE.TABLE"),
+        ({"keep": "Probability"}, "--prefix"),
+        ({"dialect": "postgresql", "prefix": "x" * 60}, "63 bytes"),
+    ],
+)
+def test_an_export_that_cannot_work_is_refused(options, message):
+    with pytest.raises(nbsql.Error, match=message):
+        reference("exact").export(**{"dialect": "duckdb", "table": "t"} | options)
+
+
+def test_the_command_prints_the_select_alone(duckdb_db, capfdbinary):
+    model = reference("exact").copy(duckdb_db)
+    place = ["--db", duckdb_db, "--model", "exact"]
+    assert cli.run(["export", *place, "--dialect", "mysql", "--table", "t", "--keep", "a,b"]) == 0
+    wanted = model.export(dialect="mysql", table="t", keep=["a", "b"])
+    assert capfdbinary.readouterr().out.decode() == wanted
