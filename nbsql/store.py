@@ -31,6 +31,13 @@ _REGISTRY_COLUMNS = (
     Column("trained_at", "date"),
     Column("spec", "text"),
 )
+#: The columns of a revision's counts.
+COUNTS_COLUMNS = (
+    *(Column(name, "text") for name in ("kind", "feature", "parent_1", "parent_2")),
+    *(Column(name, "text") for name in ("value_key", "value", "class_key")),
+    Column("tally", "integer"),
+    *(Column(name, "float") for name in ("n", "mean", "m2")),
+)
 #: PostgreSQL cuts names at 63 bytes, and a model's objects add their endings to its name.
 _LONGEST_NAME = 40
 
@@ -49,7 +56,7 @@ class Storage:
     previous: Mapping[str, Any] | None = None
     #: Users' views of scores, by quoted name, each with what is needed to write it again.
     score_views: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    #: For counts that are a view: the `source` that they follow, and the view's `select`.
+    #: For counts that are a view: the `source` that they follow, its `label`, and their `select`.
     live: Mapping[str, str] | None = None
     #: The fingerprint of each named batch, or None once it has been purged.
     batches: Mapping[str, Mapping[str, Any] | None] = field(default_factory=dict)
@@ -97,7 +104,7 @@ def checked_name(name: str) -> str:
 
 def entries(engine: Engine) -> list[tuple[Any, ...]]:
     """The rows of the registry, by name."""
-    if REGISTRY not in _taken(engine):
+    if not engine.has_table(REGISTRY):
         return []
     quoted = engine.dialect.identifier
     columns = ", ".join(f"models.{quoted(column.name)}" for column in _REGISTRY_COLUMNS)
@@ -108,11 +115,22 @@ def find(engine: Engine, name: str) -> Stored | None:
     return next((opened(entry) for entry in entries(engine) if entry[0] == name), None)
 
 
-def fetch(engine: Engine, name: str) -> Stored:
+def fetch(engine: Engine, name: str, *, recount: bool = True) -> Stored:
+    """Without `recount`, a live model's rows are as last seen, and its table need not exist."""
     if stored := find(engine, name):
+        if recount and stored.storage.live:
+            return replace(stored, rows=counted_rows(engine, stored.counts(engine)))
         return stored
     hint = did_you_mean(name, (entry[0] for entry in entries(engine))) or "; train one first"
     raise InputError(f"{engine.label} has no model {name!r}{hint}")
+
+
+def refuse_to_replace(engine: Engine, name: str, *, replace: bool) -> None:
+    if find(engine, name) and not replace:
+        raise InputError(
+            f"{engine.label} already has a model {name!r}; "
+            "replace it with --replace, or choose another name with --model"
+        )
 
 
 def opened(entry: tuple[Any, ...]) -> Stored:
@@ -124,6 +142,7 @@ def opened(entry: tuple[Any, ...]) -> Stored:
         )
     stored = json.loads(text)
     storage = Storage(**stored["storage"] | {"history": tuple(stored["storage"]["history"])})
+    rows = storage.history[-1]["rows"] if rows is None else rows
     return Stored(name, revision, rows, moment(trained_at), Spec.from_json(stored), storage)
 
 
@@ -133,7 +152,8 @@ def moment(trained_at: object) -> datetime:
 
 
 def constants(engine: Engine, spec: Spec, counts: str) -> Constants:
-    return Constants.from_rows(engine.rows(constants_select(engine.dialect, spec, counts)))
+    with engine.nearby(counts) as (near, held):
+        return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held)))
 
 
 def commit(
@@ -187,10 +207,9 @@ def restore(engine: Engine, old: Stored) -> Stored:
     return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
 
 
-def strip(engine: Engine, old: Stored) -> Stored:
-    """Make the next revision the same model, with nothing that tells of earlier counts."""
-    names = dict.fromkeys(old.storage.batches)
-    storage = replace(old.storage, previous=None, batches=names, rounding={})
+def strip(engine: Engine, old: Stored, **about_counts: Any) -> Stored:
+    """Make the next revision the same model, with no earlier one kept."""
+    storage = replace(old.storage, previous=None, **about_counts)
     return _publish(engine, old.name, old, old.spec, storage, {"action": "purge"})
 
 
@@ -246,7 +265,7 @@ def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
 
 def drop(engine: Engine, name: str) -> None:
     with engine.transaction():
-        stored = fetch(engine, name)
+        stored = fetch(engine, name, recount=False)
         score_views.drop(engine, stored.storage.score_views)
         _drop(engine, stored.owned)
         engine.replace_row(engine.dialect.identifier(REGISTRY), _REGISTRY_COLUMNS, name, None)
@@ -255,7 +274,8 @@ def drop(engine: Engine, name: str) -> None:
 def register(engine: Engine, stored: Stored) -> None:
     text = json.dumps(stored.spec.to_json() | {"storage": asdict(stored.storage)})
     at = stored.trained_at.replace(tzinfo=None)
-    row = (stored.name, FORMAT_VERSION, stored.revision, stored.rows, at, text)
+    rows = None if stored.storage.live else stored.rows  # A number would soon be wrong.
+    row = (stored.name, FORMAT_VERSION, stored.revision, rows, at, text)
     engine.replace_row(engine.dialect.identifier(REGISTRY), _REGISTRY_COLUMNS, stored.name, row)
 
 

@@ -1,13 +1,14 @@
 """Train: draft a spec, count the rows, store the counts."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from nbsql import store
 from nbsql.database import Source
 from nbsql.engines import Engine
-from nbsql.errors import InputError
 from nbsql.learning.drafts import Draft, expected_columns
+from nbsql.live import check_source, definition
 from nbsql.notices import warn
 from nbsql.queries.model import model_query
 from nbsql.relations import Relation
@@ -25,31 +26,31 @@ def train(
     replace: bool,
     live: bool,
 ) -> Stored:
-    def refuse_to_replace() -> None:
-        if store.find(engine, name) and not replace:
-            raise InputError(
-                f"{engine.label} already has a model {name!r}; "
-                "replace it with --replace, or choose another name with --model"
-            )
-
     def work(place: Engine, relation: Relation) -> Stored:
         draft = Draft(place, relation, target, options)
         with learn(draft, options) as counted:
+            view = definition(engine, counted) if live else None
             with engine.borrow(place, counted.counts()) as counts, engine.transaction():
-                refuse_to_replace()
-                select = f"select * from {counts} as counts"
-                stored = store.commit(engine, name, counted.spec, select, "train")
+                store.refuse_to_replace(engine, name, replace=replace)
+                select = view["select"] if view else f"select * from {counts} as counts"
+                stored = store.commit(engine, name, counted.spec, select, "train", live=view)
             counted.announce()
-        _warn_of_columns(engine, stored, draft)
+            # A live model's view would count the table again at each mention.
+            with engine.temporary(counted.counts()) if live else nullcontext() as held:
+                _warn_of_columns(engine, stored, held or stored.counts(engine), draft)
         return stored
 
-    refuse_to_replace()
+    if live:
+        check_source(engine, source)
+    store.refuse_to_replace(engine, name, replace=replace)
     return source.visit(engine, work, expected_columns(target, options))
 
 
-def _warn_of_columns(engine: Engine, stored: Stored, draft: Draft) -> None:
-    query = model_query(engine.dialect, stored.spec, stored.counts(engine))
-    for (feature,) in sorted(engine.rows(query.select("model/giveaways"))):
+def _warn_of_columns(engine: Engine, stored: Stored, counts: str, draft: Draft) -> None:
+    with engine.nearby(counts) as (near, held):
+        query = model_query(near.dialect, stored.spec, held)
+        giveaways = near.rows(query.select("model/giveaways"))
+    for (feature,) in sorted(giveaways):
         warn(
             f"{feature!r} gives the label away; if it is not known at the time of scoring, "
             "leave it out with --ignore"

@@ -46,6 +46,34 @@ class ChangingMethods(Handle):
         with self._database.open(write=True) as engine:
             return tuning.tune(engine, self.name, rows, options)
 
+    def history(self) -> list[dict[str, Any]]:
+        """Each revision, oldest first: its revision, at, action, rows and batch."""
+        from nbsql.changes import revisions
+
+        with self._database.open() as engine:
+            return revisions.history(engine, self.name)
+
+    def rollback(self) -> "Change":
+        """Undo the last change, as a new revision."""
+        from nbsql.changes import revisions
+
+        with self._database.open(write=True) as engine:
+            return revisions.rollback(engine, self.name)
+
+    def purge(self) -> "Change":
+        """Remove what is kept of earlier revisions, so that forgotten rows are gone for good."""
+        from nbsql.changes import revisions
+
+        with self._database.open(write=True) as engine:
+            return revisions.purge(engine, self.name)
+
+    def freeze(self) -> "Change":
+        """Store a live model's counts as they are now, so that it no longer follows its table."""
+        from nbsql.changes import revisions
+
+        with self._database.open(write=True) as engine:
+            return revisions.freeze(engine, self.name)
+
     def drop(self) -> None:
         """Remove the model, with its counts, views and macros."""
         with self._database.open(write=True) as engine:

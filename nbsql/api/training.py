@@ -39,7 +39,7 @@ def load_model(name: str = "model", db: Any = None, **options: Unpack[ResourceOp
     given.refuse_unknown(options, ResourceOptions)
     name, database = store.checked_name(name), given.database(db, options)
     with database.open() as engine:
-        store.fetch(engine, name)
+        store.fetch(engine, name, recount=False)
     return Model(database, name)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nbsql import store
-from nbsql.changes import classes, rounding
+from nbsql.changes import rounding
 from nbsql.changes.results import Change
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, listing
+from nbsql.learning import classes
 from nbsql.learning.counting import check_classes
 from nbsql.notices import note, plural, warn
 from nbsql.queries.model import model_query
@@ -57,13 +58,13 @@ class Combined:
 
     def announce(self, stored: Stored, action: str, counted: int) -> Change:
         """Call it after the transaction, so that a warning made an error undoes nothing."""
-        how = "new" if self.sign > 0 else "gone"
+        how = "new in" if self.sign > 0 else "gone from"
         if labels := tuple(self.classes.values()):
-            note(f"{plural(len(labels), 'class')} {how}: {listing(labels)}")
+            note(f"{how} {self.spec.target!r}, {plural(len(labels), 'class')}: {listing(labels)}")
         worded = {column.name for column in self.spec.inputs if column.role == "text"}
         for feature, (many, examples) in self.levels.items():
             what = plural(many, "word" if feature in worded else "level")
-            note(f"{what} {how} in {feature!r}: {listing(examples)}{', ...' * (many > _EXAMPLES)}")
+            note(f"{how} {feature!r}, {what}: {listing(examples)}{', ...' * (many > _EXAMPLES)}")
         for message in self.warnings:
             warn(message)
         levels = {feature: many for feature, (many, _) in self.levels.items()}
@@ -96,10 +97,7 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
                 moved[key] = value
             else:
                 levels.setdefault(feature, (many, []))[1].append(value)
-        if moved:
-            _check_classes(engine, spec, table, forgetting=forgetting)
-        classes.check_new(spec, {} if forgetting else moved)
-        changed, warnings = classes.without(spec, moved if forgetting else ())
+        changed, warnings = _fitted(engine, spec, table, moved, forgetting) if moved else (spec, [])
 
         settled, known = rounding.Settled(), [base.storage.rounding, incoming.errors]
         if forgetting or any(known):
@@ -111,16 +109,22 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
         yield Combined(incoming.sign, changed, select, settled.errors, warnings, moved, levels)
 
 
-def _check_classes(engine: Engine, spec: Spec, counts: str, *, forgetting: bool) -> None:
-    found = engine.rows(f"select value from {counts} as counts where kind = 'class'")
-    labels = [label for (label,) in found]
-    if forgetting and len(labels) < 2:
-        left = f"only the class {labels[0]!r}" if labels else "no rows"
+def _fitted(
+    engine: Engine, spec: Spec, counts: str, moved: Mapping[str, str], forgetting: bool
+) -> tuple[Spec, list[str]]:
+    """The spec for classes that have changed, and warnings of what that took."""
+    select = f"select class_key, value from {counts} as counts where kind = 'class'"
+    labels: dict[str, str] = dict(engine.rows(select))
+    if not forgetting:
+        check_classes(list(labels.values()), spec.target)
+        classes.check_covered(spec, moved)
+    elif len(labels) < 2:
+        left = f"only the class {listing(labels.values())}" if labels else "no rows"
         raise InputError(
             f"forgetting these rows would leave {left}, and a model needs two classes; "
             "add other rows first, or drop the model"
         )
-    check_classes(labels, spec.target)
+    return classes.narrowed(spec, labels)
 
 
 def _never_counted(spec: Spec, problem: str, feature: str, key: str, label: str) -> InputError:

@@ -75,6 +75,17 @@ def settle(moments: Iterable[Sequence[Any]], known: Sequence[Errors]) -> Settled
     return settled
 
 
+def coarse(errors: Errors) -> Errors:
+    """As powers of ten, since an error's digits would give away the values that caused it."""
+    return {
+        feature: {
+            key: [each and 10.0 ** math.ceil(math.log10(each)) for each in pair]
+            for key, pair in classes.items()
+        }
+        for feature, classes in errors.items()
+    }
+
+
 def _subtracted(feature: str, bell: _Bell, old: Moments) -> None:
     now, deviation = bell.now, math.sqrt(old.m2 / old.n)
     # The roundings of a long sum partly cancel, so they grow as the root of its length.
@@ -102,7 +113,9 @@ def _single_values(bells: Sequence[_Bell]) -> dict[str, float]:
     values = {b.key: b.now.mean if abs(b.now.mean) > b.mean_error else 0.0 for b in bells if b.flat}
     best = min(bells, key=lambda bell: bell.mean_error)
     if all(b.flat and abs(b.now.mean - best.now.mean) <= 2 * b.mean_error for b in bells):
-        return dict.fromkeys(values, values[best.key])
+        rounded = (float(f"{values[best.key]:.{digits}g}") for digits in range(1, 18))
+        shortest = next(x for x in rounded if abs(x - values[best.key]) <= best.mean_error / 2)
+        return dict.fromkeys(values, shortest)
     return values
 
 

@@ -41,10 +41,11 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
     learnt = tuned(judged) if judged else None
     with engine.transaction():
         old = store.fetch(engine, name)
-        if judged and judged != old:
+        if judged and judged.revision != old.revision:
             raise InputError(f"model {name!r} changed while its rule was chosen; try again")
         spec = learnt or tuned(old)
-        if spec == old.spec:
+        # A live model's macros are written again in any case, for the classes that it now has.
+        if spec == old.spec and not old.storage.live:
             return Change.of(old, "tune", changed=False)
         return Change.of(store.revise(engine, old, spec, "tune"), "tune")
 

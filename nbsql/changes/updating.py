@@ -1,11 +1,10 @@
 """update and forget: count some rows, and add them to a model or take them out."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from nbsql import faults, store
+from nbsql import store
 from nbsql.changes import batches
 from nbsql.changes.combining import Incoming, combine
 from nbsql.changes.differences import differences, renaming
@@ -13,9 +12,8 @@ from nbsql.changes.results import Change
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
-from nbsql.learning.counting import Counted, count
+from nbsql.learning.recounting import recount
 from nbsql.notices import note
-from nbsql.queries.counting import Rows
 from nbsql.relations import Relation
 from nbsql.spec import Spec
 from nbsql.store import Stored
@@ -36,7 +34,7 @@ def apply(
     reading = replace(spec.reading, na=(*spec.reading.na, *na))
 
     def work(place: Engine, relation: Relation) -> Change:
-        with _count(place, replace(spec, reading=reading), relation) as counted:
+        with recount(place, replace(spec, reading=reading), relation) as counted:
             counts = counted.counts()
             mark = {batch: batches.fingerprint(place, counts, action)} if batch else {}
             with engine.borrow(place, counts) as new:
@@ -70,31 +68,15 @@ def _commit(
             return Change.of(old, action, changed=False)
         incoming = Incoming(new, sign=1 if action == "update" else -1)
         with combine(engine, old, old.counts(engine), incoming) as combined:
-            remarks = {"batch": batch for batch in mark}
+            remarks = {"batch": next(iter(mark))} if mark else None
             known = {**old.storage.batches, **mark}
             stored = combined.commit(engine, name, action, remarks=remarks, batches=known)
     return combined.announce(stored, action, rows)
 
 
 def _fetch(engine: Engine, name: str, action: str) -> Stored:
-    stored = store.fetch(engine, name)
+    stored = store.fetch(engine, name, recount=False)
     if live := stored.storage.live:
         verb = "insert the rows into" if action == "update" else "delete the rows from"
-        raise InputError(f"model {name!r} is live; {verb} {live['source']}, or freeze it first")
+        raise InputError(f"model {name!r} is live; {verb} {live['label']}, or freeze it first")
     return stored
-
-
-@contextmanager
-def _count(engine: Engine, spec: Spec, source: Relation) -> Iterator[Counted]:
-    """With the decimal marks of training, or with the source's own if those do not fit."""
-    rows = Rows(engine.dialect, spec, source, training=True)
-    rows = replace(rows, decimals=faults.given_decimals(rows))
-    with count(engine, rows) as counted:
-        if source.decimal or not faults.unreadable(counted.faults):
-            faults.refuse(engine, rows, counted.faults)
-            yield counted
-            return
-    rows = replace(rows, decimals=faults.found_decimals(engine, rows))
-    with count(engine, rows) as counted:
-        faults.refuse(engine, rows, counted.faults)
-        yield counted

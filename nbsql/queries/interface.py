@@ -50,7 +50,12 @@ def public_macros(
     rows = Rows(dialect, spec, unseen_source(spec, dialect.say("macro_table")))
     scoring = Scoring(rows, counts, constants, keep=None, strict=True)
     if live:
-        scoring = replace(scoring, counts=_LIVE_COUNTS, forced="long")
+        # A class that came after the costs were given has none.
+        costed = {key for key, _, _ in spec.rule.costs}
+        classes = tuple(each for each in constants.classes if each.key in costed or not costed)
+        scoring = replace(
+            scoring, counts=_LIVE_COUNTS, constants=Constants(classes, {}), forced="long"
+        )
     bodies = {
         "predict": scoring.predictions(),
         "explain": scoring.explaining().select("score/explanation", worked=False),

@@ -7,8 +7,10 @@ from typing import Any
 
 from nbsql import faults, store
 from nbsql.engines import Engine
+from nbsql.live import steady_counts
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import find_columns
+from nbsql.queries.model import model_query, model_steps
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Relation
 from nbsql.scoring.coverage import Coverage
@@ -43,12 +45,10 @@ def prepare(
     spec = replace(stored.spec, reading=reading)
     needed = [column.name for column in find_columns(source, model_columns(stored)).values()]
     with ExitStack() as stack:
-        counts = stored.counts(engine)
-        if place is not engine:
-            counts = stack.enter_context(place.borrow(engine, f"select * from {counts}"))
+        counts = stack.enter_context(steady_counts(engine, stored, place))
         rows = Rows(place.dialect, spec, source)
         rows = replace(rows, decimals=faults.given_decimals(rows))
-        scoring = Scoring(rows, counts, store.constants(place, spec, counts), **choices)
+        scoring = stack.enter_context(scoring_by(place, rows, counts, **choices))
         check(scoring)
 
         if source.costly:
@@ -61,6 +61,20 @@ def prepare(
             coverage = Coverage.measure(place, scoring)
         faults.refuse(place, scoring.rows, coverage.faults)
         yield Prepared(place, scoring, coverage)
+
+
+@contextmanager
+def scoring_by(place: Engine, rows: Rows, counts: str, **choices: Any) -> Iterator[Scoring]:
+    """Where counts are cheaper to ask about nearby, the model's own steps are worked out there."""
+    with ExitStack() as stack:
+        near, held = stack.enter_context(place.nearby(counts))
+        constants = store.constants(place, rows.spec, counts)
+        given = {}
+        if near is not place:
+            model = model_query(near.dialect, rows.spec, held, classes=constants.classes)
+            for step in model_steps(rows.spec):
+                given[step] = stack.enter_context(place.offer(near, model.select(step)))
+        yield Scoring(rows, counts, constants, given=given, **choices)
 
 
 @contextmanager

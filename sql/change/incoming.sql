@@ -18,8 +18,8 @@ with named as (
 ),
 
 {% if children %}
-lineage (child, first_parent, second_parent) as (
-    values {% for child in children %}({{ child.name }}, {{ child.parents[0] }}, {{ child.parents[1] if child.parents[1:] else "" }}){% if not loop.last %}, {% endif %}{% endfor %}
+lineage (child, own_column, first_parent, second_parent) as (
+    values {% for child in children %}({{ child.name }}, {{ child.columns[0] }}, {{ (child.parents + ("",))[:2] }}){% if not loop.last %}, {% endif %}{% endfor %}
 
 ),
 
@@ -45,10 +45,12 @@ select
     coalesce(labels.value_key, class_key) as class_key,
     tally, n, mean, m2
 from named
-left join synonyms as levels on levels.feature = named.feature and levels.match_key = named.value_key
 left join synonyms as labels on labels.feature = {{ spec.target }} and labels.match_key = named.class_key
 {% if children %}
 left join lineage on child = named.feature
 left join synonyms as first_parents on first_parents.feature = first_parent and first_parents.match_key = parent_1
 left join synonyms as second_parents on second_parents.feature = second_parent and second_parents.match_key = parent_2
 {% endif %}
+left join synonyms as levels
+    on levels.feature = {{ sql("coalesce(own_column, named.feature)" if children else "named.feature") }}
+    and levels.match_key = named.value_key

@@ -1,0 +1,83 @@
+"""merge: one model from the counts of two."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from nbsql import live, store
+from nbsql.changes import batches
+from nbsql.changes.combining import Incoming, combine
+from nbsql.changes.differences import differences, renaming
+from nbsql.changes.results import Change
+from nbsql.database import Database
+from nbsql.engines import Engine
+from nbsql.engines.base import Row
+from nbsql.errors import InputError, UsageError, listing
+from nbsql.notices import note, warn
+from nbsql.spec import Spec
+from nbsql.store import Stored
+
+_Carried = tuple[Stored, list[Row]]
+
+
+def merge(
+    database: Database, models: Sequence[tuple[Database, str]], name: str, *, replace: bool
+) -> Change:
+    """Store the sum of two models. It has the first one's spellings, smoothing and rule."""
+    (here, one), (there, other) = models
+    if one == other and here.same_as(there):
+        raise UsageError(f"merging {one!r} with itself would count its rows twice")
+    # Each other database is closed before this one opens, since it may be the same file.
+    carried = [None if home.same_as(database) else _carried(home, each) for home, each in models]
+    with database.open(write=True, create=all(carried)) as engine, ExitStack() as stack:
+        stack.enter_context(engine.transaction())
+        store.refuse_to_replace(engine, name, replace=replace)
+        (first, ours), (second, theirs) = (
+            stack.enter_context(_at_hand(engine, each, brought))
+            for each, brought in zip((one, other), carried, strict=True)
+        )
+        if found := list(differences(first.spec, second.spec, (one, other))):
+            more = f"; and {len(found) - 3} more" if found[3:] else ""
+            raise InputError(
+                f"cannot merge {one!r} and {other!r}: {'; '.join(found[:3])}{more}; "
+                "train both alike, or update one with the other's rows"
+            )
+        added = store.counted_rows(engine, theirs)
+        renamed = renaming(first.spec, second.spec)
+        errors = {renamed.get(key, key): each for key, each in second.storage.rounding.items()}
+        with combine(engine, first, ours, Incoming(theirs, 1, renamed, errors)) as combined:
+            had = {**second.storage.batches, **first.storage.batches}
+            stored = combined.commit(engine, name, "merge", batches=had)
+
+    twice = [
+        batch
+        for batch, mark in first.storage.batches.items()
+        if mark and (twin := second.storage.batches.get(batch)) and batches.same(mark, twin)
+    ]
+    if twice:
+        warn(f"both models have had the batch {listing(twice)}, so its rows now count twice")
+    if _settings(first.spec) != _settings(second.spec):
+        note(f"kept the smoothing and the rule of {one!r}, the first; those of {other!r} differ")
+    return combined.announce(stored, "merge", added)
+
+
+def _carried(database: Database, name: str) -> _Carried:
+    columns = ", ".join(column.name for column in store.COUNTS_COLUMNS)
+    with database.open() as engine, _at_hand(engine, name, None) as (stored, counts):
+        return stored, engine.rows(f"select {columns} from {counts} as counts")
+
+
+@contextmanager
+def _at_hand(engine: Engine, name: str, carried: _Carried | None) -> Iterator[tuple[Stored, str]]:
+    """A model, and what follows FROM for its counts."""
+    stored = carried[0] if carried else store.fetch(engine, name, recount=False)
+    with (
+        engine.receive(store.COUNTS_COLUMNS, [carried[1]])
+        if carried
+        else live.steady_counts(engine, stored, engine)
+    ) as counts:
+        yield stored, counts
+
+
+def _settings(spec: Spec) -> object:
+    own = sorted((feature.weight, spec.alpha(feature)) for feature in spec.features)
+    return spec.smoothing, spec.rule, own

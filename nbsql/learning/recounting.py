@@ -1,0 +1,28 @@
+"""Count rows by the spec of a model that exists, so that no role is chosen again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from nbsql import faults
+from nbsql.engines import Engine
+from nbsql.learning.counting import Counted, count
+from nbsql.queries.counting import Rows
+from nbsql.relations import Relation
+from nbsql.spec import Spec
+
+
+@contextmanager
+def recount(engine: Engine, spec: Spec, source: Relation) -> Iterator[Counted]:
+    """With the decimal marks of training, or with the source's own if those do not fit."""
+    rows = Rows(engine.dialect, spec, source, training=True)
+    rows = replace(rows, decimals=faults.given_decimals(rows))
+    with count(engine, rows) as counted:
+        if source.decimal or not faults.unreadable(counted.faults):
+            faults.refuse(engine, rows, counted.faults)
+            yield counted
+            return
+    rows = replace(rows, decimals=faults.found_decimals(engine, rows))
+    with count(engine, rows) as counted:
+        faults.refuse(engine, rows, counted.faults)
+        yield counted

@@ -1,0 +1,80 @@
+"""Live models, whose counts are a view over a table and so follow it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from nbsql.database import Source
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.engines.base import split_name
+from nbsql.errors import InputError, UsageError, listing
+from nbsql.learning import classes
+from nbsql.learning.counting import Counted, check_classes
+from nbsql.learning.recounting import recount
+from nbsql.queries.plain import plain
+from nbsql.relations import Relation
+from nbsql.store import Stored
+
+
+def check_source(engine: Engine, source: Source) -> None:
+    if source.local:
+        raise UsageError(
+            "--live follows a table or view in the database; copy the rows there first with load"
+        )
+    found = split_name(engine.find_table(source.rows) or "") if source.query is None else ()
+    if len(found) == 1 and found[0] not in engine.objects():
+        raise InputError(
+            f"a live model would outlast {source.rows!r} if that is temporary; "
+            "copy it into a lasting table or, if it is one, name it with its schema"
+        )
+
+
+def definition(engine: Engine, counted: Counted) -> dict[str, str]:
+    """For `Storage.live`. Any client must be able to run the view, not nbsql alone."""
+    source, name = counted.rows.source, engine.dialect.name
+    rows = replace(counted.rows, dialect=plain(engine.dialect))
+    try:
+        select = rows.counting().select("count/merge")
+    except InputError:
+        raise InputError(
+            f"a live model needs SQL that any client can run, and {name}'s cannot split text into "
+            "words or read numbers stored as text; leave such columns out, or train without --live"
+        ) from None
+    if engine.dialect.plain:
+        keys = engine.rows(rows.counting().select("classes/labels"))
+        if odd := sorted({label for _, key, label in keys if key and key not in counted.labels}):
+            raise InputError(
+                f"a live view on {name} can fold only ASCII letters, so it would not match the "
+                f"label {listing(odd)}; train with --exact-values, or without --live"
+            )
+    return {"source": source.sql, "label": source.label, "select": select}
+
+
+@contextmanager
+def snapshot(engine: Engine, stored: Stored) -> Iterator[Counted]:
+    """A live model's table, counted and checked as training would at this moment."""
+    assert stored.storage.live
+    sql, label = Sql(stored.storage.live["source"]), stored.storage.live["label"]
+    source = Relation(sql, engine.columns(f"select * from {sql} as source"), label)
+    with recount(engine, stored.spec, source) as counted:
+        check_classes(list(counted.labels.values()), stored.spec.target)
+        classes.check_covered(stored.spec, counted.labels)
+        yield counted
+
+
+@contextmanager
+def steady_counts(engine: Engine, stored: Stored, place: Engine) -> Iterator[Sql]:
+    """Any model's counts, for several statements that run in `place` and must agree."""
+    if stored.storage.live:
+        with (
+            snapshot(engine, stored) as counted,
+            engine.temporary(counted.counts()) as table,
+            place.borrow(engine, f"select * from {table}") as counts,
+        ):
+            yield counts
+    elif place is engine:
+        yield stored.counts(engine)
+    else:
+        with place.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
+            yield counts

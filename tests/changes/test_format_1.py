@@ -1,0 +1,29 @@
+"""A model stored in format 1, which every later version must open. Never remake its files."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import nbsql
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+RESULTS = ["prediction", "probability", "p_no", "p_paused", "p_yes"]
+
+
+@pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+def test_it_scores_as_it_did_and_can_be_changed(connection):
+    connection.execute((FIXTURES / "format_1.sql").read_text(encoding="utf-8"))
+    kinds = connection.sql("select distinct kind from kept_counts_5").fetchall()
+    assert {kind for (kind,) in kinds} == {"class", "category", "dependent", "gaussian", "words"}
+    expected = pd.read_csv(FIXTURES / "format_1.csv")
+    rows = expected.drop(columns=RESULTS)
+    model = nbsql.load_model("kept", connection)
+    pd.testing.assert_frame_equal(model.predict(rows), expected, check_dtype=False, rtol=1e-9)
+
+    assert not model.update(rows, batch="tuesday").changed
+    assert model.rollback().rows == 85
+    assert model.update(rows, batch="tuesday").rows == 91
+    connection.register("rows", rows)
+    scored = connection.sql("from kept_predict('rows')").df()
+    pd.testing.assert_frame_equal(scored[RESULTS], expected[RESULTS], check_dtype=False, rtol=1e-9)
