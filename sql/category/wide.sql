@@ -14,7 +14,8 @@ with placed as (
         {% if feature.name in listed and field.numeric %}
         {{ say("position", known, key) }}
         {%- elif feature.name in listed %}
-        coalesce({{ say("position", known, text) }}, {{ say("position", known, key) }})
+        {# Outside a CASE, the planner would normalise every value, and not only those not found. #}
+        coalesce({{ say("position", known, text) }}, case when {{ text }} is null then {{ (constants[feature.name] | list).index(missing_level) + 1 if reading.missing == "level" and missing_level in constants[feature.name] else none }} else {{ say("position", known, key) }} end)
         {%- elif known and not field.numeric %}
         case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end
         {%- else %}
