@@ -30,6 +30,8 @@ class Relation:
     costly: bool = False
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
+    #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
+    numbered: str | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
     #: What was assumed in reading it, as short phrases: "separated by ';'".

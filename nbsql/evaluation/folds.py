@@ -1,7 +1,7 @@
 """Part labelled rows into folds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +19,8 @@ _MOST_FOLDS = 200
 
 @dataclass(frozen=True)
 class Folds:
+    #: The rows, in the source's order.
+    numbered: Relation
     #: The rows, in no order. Their number and fold can be selected, but are not among the columns.
     source: Relation
     #: Each fold that is tested. Fold 0 only ever trains.
@@ -52,7 +54,7 @@ def checked_split(folds: Any, holdout: Any, seed: Any, group: Any) -> Split:
 def deal(
     engine: Engine, source: Relation, spec: Spec, split: Split, names: set[str]
 ) -> Iterator[Folds]:
-    """Hold the named columns of the source, each row with its fold."""
+    """The named columns of the source, each row with its fold."""
     columns = tuple(column for column in source.columns if column.name in names)
     held: dict[str, str] = {}
 
@@ -60,16 +62,18 @@ def deal(
         query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split, held)
         return query.select(f"evaluate/{step}")
 
-    with ExitStack() as stack:
-        with ExitStack() as scaffold:
-            for step in ("numbered", "lots"):
-                held[f"evaluate/{step}"] = scaffold.enter_context(engine.temporary(select(step)))
-            sizes = f"select fold, count(*) from {held['evaluate/lots']} as lots group by fold"
-            lots: dict[int, int] = dict(engine.rows(sizes))
-            table = stack.enter_context(engine.temporary(select("folded")))
-        _check(source, split, lots)
-        folded = replace(source, sql=table, columns=columns, costly=False, ordered=False)
-        yield Folds(folded, sorted(lots.keys() - {0}))
+    # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
+    in_place = source.numbered and not split.group
+    numbering = select("numbered")
+    with engine.borrow(engine, numbering) if in_place else engine.temporary(numbering) as numbered:
+        held["evaluate/numbered"] = numbered
+        with engine.temporary(select("lots")) as lots:
+            held["evaluate/lots"] = lots
+            sizes = engine.rows(f"select fold, count(*) from {lots} as lots group by fold")
+            _check(source, split, dict(sizes))
+            rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
+            folded = replace(rows, sql=f"({select('folded')})", ordered=False)
+            yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold))
 
 
 def _check(source: Relation, split: Split, lots: dict[int, int]) -> None:

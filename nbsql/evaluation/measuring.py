@@ -13,6 +13,11 @@ from nbsql.spec import Rule
 
 #: Past this many classes, the confusion matrix leaves out its zeros.
 _MOST_IN_FULL = 200
+#: Sorting more probabilities than this would take longer than scoring them did. They are gathered
+#: into fine steps of log-odds instead, if that cannot move an AUC by more than the doubt.
+_MOST_SORTED = 2_000_000
+_STEPS = 8192
+_MOST_DOUBT = 1e-4
 #: A model is overconfident if it expects this much more accuracy than it has, and more than
 #: chance would explain.
 _OVERCONFIDENCE = 0.05
@@ -30,7 +35,7 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
 
     given = {"evaluate/scored": scored.table}
     counting = figures_query(engine.dialect, scored.classes, given).select("evaluate/confusion")
-    with engine.temporary(counting) as confusion, ladder(scored, ranked) as rungs:
+    with engine.temporary(counting) as confusion, ladder(scored, ranked, exact=False) as rungs:
         given = {"evaluate/confusion": confusion, "evaluate/ladder": rungs}
         query = figures_query(engine.dialect, scored.classes, given, positive=positive)
         [summary] = engine.rows(query.select("evaluate/summary"))
@@ -87,11 +92,20 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
 
 
 @contextmanager
-def ladder(scored: Scored, classes: Sequence[int]) -> Iterator[Sql]:
+def ladder(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Iterator[Sql]:
     """A table of sql/evaluate/ladder.sql for these class numbers, to give to evaluate/curve."""
-    query = figures_query(scored.engine.dialect, scored.classes, {"evaluate/scored": scored.table})
-    ranked = [{"number": number} for number in classes]
-    with scored.engine.temporary(query.select("evaluate/ladder", ranked=ranked)) as table:
+    engine, ranked = scored.engine, [{"number": number} for number in classes]
+    query = figures_query(engine.dialect, scored.classes, {"evaluate/scored": scored.table})
+    if not exact and scored.rows * len(classes) > _MOST_SORTED:
+        with engine.temporary(
+            query.select("evaluate/ladder", ranked=ranked, steps=_STEPS)
+        ) as table:
+            check = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": table})
+            [(doubt,)] = engine.rows(check.select("evaluate/doubt"))
+            if doubt <= _MOST_DOUBT:
+                yield table
+                return
+    with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=None)) as table:
         yield table
 
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict
 
+from nbsql import pages
+
 
 class ClassFigures(TypedDict):
     precision: float | None
@@ -56,6 +58,9 @@ class Evaluation:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _repr_html_(self) -> str:
+        return pages.display("evaluation", self)
 
     def __repr__(self) -> str:
         shown = ("rows", "accuracy", "baseline_accuracy", "macro_f1", "log_loss", "roc_auc")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from nbsql.dialects import Sql
@@ -44,6 +45,10 @@ class Scored:
     @property
     def classes(self) -> Sequence[Class]:
         return self.scoring.constants.classes
+
+    @cached_property
+    def rows(self) -> int:
+        return int(self.engine.rows(f"select count(*) from {self.table} as scored")[0][0])
 
 
 def needed_columns(stored: Stored) -> list[str]:

@@ -2,13 +2,13 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
 from nbsql import options as given
-from nbsql import store, tuning
+from nbsql import tuning
 from nbsql.database import Source
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -24,7 +24,9 @@ from nbsql.notices import NOTES, note, warn
 from nbsql.queries.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.queries.fields import find_columns
 from nbsql.queries.scoring import Scoring
+from nbsql.queries.stacking import stacked
 from nbsql.relations import Relation, name_key
+from nbsql.scoring.preparing import scoring_by
 from nbsql.spec import Rule
 
 
@@ -39,7 +41,7 @@ def validate(
         with (
             deal(place, relation, draft.spec, split, _needed(draft, split, options)) as folds,
             _count(draft, folds) as counted,
-            _scoring(place, counted, counted.counts(), folds.source) as whole,
+            _scoring(place, counted, counted.parts, folds.numbered) as whole,
         ):
             terms = with_terms(place, counted.spec, whole.counts, Rule(), options)
             with _score_folds(place, folds, counted, whole, options) as scored:
@@ -70,13 +72,13 @@ def _needed(draft: Draft, split: Split, options: Mapping[str, Any]) -> set[str]:
 @contextmanager
 def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
     """The one counting pass, with each fold's counts apart."""
-    in_order, draft.source = draft.source, folds.source
+    draft.source = folds.source
     with ExitStack() as stack:
         try:
             counted = stack.enter_context(count_draft(draft, FOLD))
         except InputError:
             # Folds have lost the rows' order, which the error needs to name the place of a fault.
-            draft.source = in_order
+            draft.source = folds.numbered
             with count_draft(draft):
                 raise
         yield counted
@@ -86,23 +88,32 @@ def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
 def _score_folds(
     engine: Engine, folds: Folds, counted: Counted, whole: Scoring, options: Mapping[str, Any]
 ) -> Iterator[Scored]:
-    classes, unlearnt, tables = whole.constants.classes, set(), []
+    classes = whole.constants.classes
     with read_labels(engine, whole) as labels, ExitStack() as stack:
-        for fold in folds.tested:
-            with _model_without(engine, fold, folds, counted, options) as scoring:
-                known = {each.key for each in scoring.constants.classes}
-                if not known:
-                    raise InputError(f"all the weight is in fold {fold}, so the rest train nothing")
-                unlearnt |= {each.label for each in classes if each.key not in known}
-                select = scored_select(scoring, labels.table, classes)
-                tables.append(stack.enter_context(engine.temporary(select)))
-        if unlearnt:
-            warn(
-                f"every row of {listing(sorted(unlearnt))} is in one fold, where the model has no "
-                "such class to predict; those rows count as wrong"
-            )
+        models = [
+            stack.enter_context(_model_without(engine, fold, folds, counted, options))
+            for fold in folds.tested
+        ]
+        _check_classes(whole, models)
+        if together := stacked(models, folds.without(0), respelt=bool(counted.merged)):
+            selects = [scored_select(together, labels.table, classes, by_fold=True)]
+        else:
+            selects = [scored_select(model, labels.table, classes) for model in models]
+        tables = [stack.enter_context(engine.temporary(select)) for select in selects]
         union = " union all ".join(f"select * from {table}" for table in tables)
         yield Scored(engine, Sql(f"({union})"), labels, whole)
+
+
+def _check_classes(whole: Scoring, models: Sequence[Scoring]) -> None:
+    known = [{each.key for each in model.constants.classes} for model in models]
+    if not all(known):
+        raise InputError("one fold has all the weight, so the others train nothing; change --seed")
+    everywhere = set.intersection(*known)
+    if rare := [each.label for each in whole.constants.classes if each.key not in everywhere]:
+        warn(
+            f"every row of {listing(rare)} is in one fold, whose model then has no such class; "
+            "those rows count as wrong"
+        )
 
 
 @contextmanager
@@ -110,24 +121,31 @@ def _model_without(
     engine: Engine, fold: int, folds: Folds, counted: Counted, options: Mapping[str, Any]
 ) -> Iterator[Scoring]:
     """How to score a fold by the other folds."""
-    with ExitStack() as stack:
-        counts = counted.counts(f"(select * from {counted.parts} as parts where fold <> {fold})")
+    with ExitStack() as model:
         if tuning.learns_from_rows(options):
             rest = folds.without(fold)
             in_order = f"select * from {rest.sql} as source order by {NUMBER}"
-            rest = replace(rest, sql=stack.enter_context(engine.temporary(in_order)), ordered=True)
-            with _quietly():
-                draft = Draft(engine, rest, counted.spec.target, options)
-                counted = stack.enter_context(tuning.learn(draft, options))
-            counts = counted.counts()
-        yield stack.enter_context(_scoring(engine, counted, counts, folds.only(fold)))
+            with engine.temporary(in_order) as table, _quietly():
+                rest = replace(rest, sql=table, ordered=True)
+                with tuning.learn(
+                    Draft(engine, rest, counted.spec.target, options), options
+                ) as own:
+                    scoring = model.enter_context(
+                        _scoring(engine, own, own.parts, folds.only(fold))
+                    )
+        else:
+            others = f"(select * from {counted.parts} as parts where fold <> {fold})"
+            scoring = model.enter_context(_scoring(engine, counted, others, folds.only(fold)))
+        yield scoring
 
 
 @contextmanager
-def _scoring(engine: Engine, counted: Counted, counts: str, source: Relation) -> Iterator[Scoring]:
-    with engine.temporary(counts) as table:
+def _scoring(engine: Engine, counted: Counted, parts: str, source: Relation) -> Iterator[Scoring]:
+    """How to score a source by some parts of what was counted."""
+    with engine.temporary(counted.counts(parts)) as counts:
         rows = replace(counted.rows, source=source, training=False)
-        yield Scoring(rows, table, store.constants(engine, rows.spec, table), [rows.spec.target])
+        with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
+            yield scoring
 
 
 @contextmanager

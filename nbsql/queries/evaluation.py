@@ -45,7 +45,8 @@ def split_query(
     return Query(
         dialect,
         given,
-        source=Sql(source.sql),
+        source=Sql(source.numbered or source.sql),
+        numbered=source.numbered is not None,
         columns=columns,
         cells=Cells(dialect, reading),
         target=label[0],
@@ -71,12 +72,22 @@ def labels_select(scoring: Scoring) -> Sql:
 
 
 def scored_select(
-    scoring: Scoring, labels: str, classes: Sequence[Class], *, numbered: bool = False
+    scoring: Scoring,
+    labels: str,
+    classes: Sequence[Class],
+    *,
+    numbered: bool = False,
+    by_fold: bool = False,
 ) -> Sql:
-    """The target is the first column that `scoring` keeps. The rest are passed on."""
+    """The target is the first column that `scoring` keeps. The rest are passed on.
+
+    `by_fold` is for what `stacked` gives.
+    """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
     passed = [Sql(name) for name in carried][1:]
+    if by_fold:
+        carried[FOLD] = rows.column(FOLD)
     if numbered:
         carried["nbsql_row"] = rows.dialect.say("row_number")
         passed.append(Sql("nbsql_row"))

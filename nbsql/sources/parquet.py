@@ -25,10 +25,16 @@ def scan(file: File, reading: Reading) -> Scan:
             column_names((name for name, _ in schema[1:]), file.label)
     names = column_names((column.name for column in found), file.label)
     pairs = list(zip(found, names, strict=True))
+    items = [(quote(column.name), name) for column, name in pairs]
+    # DuckDB offers this column unless the file has its own of that name.
+    offered = all(column.name.lower() != "file_row_number" for column in found)
     relation = Relation(
-        renamed(sql, ((quote(column.name), name) for column, name in pairs)),
+        renamed(sql, items),
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
         ordered=True,
+        numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
+        if offered
+        else None,
     )
     return lambda _: relation

@@ -1,7 +1,6 @@
 -- A row of the source, with its fold. A row in no lot has no label, and is in fold 0.
-{% from "evaluate/lot.sql" import lot with context %}
 select source.*, coalesce(lots.fold, 0) as nbsql_fold
 from {{ ref("evaluate/numbered") }} as source
 left join {{ ref("evaluate/lots") }} as lots
-    on lots.lot = {{ lot() }}{% if not group %} and lots.nbsql_class = {{ target }}{% endif %}
+    on lots.lot = source.nbsql_lot{% if not group %} and lots.nbsql_class = {{ target }}{% endif %}
 

@@ -1,14 +1,10 @@
 -- A lot of labelled rows, and its fold. Lots are lined up by class, then by size, then at random,
 -- and dealt out in turn. A holdout is fold 1, and what it leaves is fold 0.
-{% from "evaluate/lot.sql" import lot with context %}
 {% set prime = 2147483647 %}
 with spellings as (
-    select lot, nbsql_class, count(*) as tally, min(nbsql_number) as first_row
-    from (
-        select {{ lot() }} as lot, {{ target }} as nbsql_class, nbsql_number
-        from {{ ref("evaluate/numbered") }} as source
-    ) as each_row
-    group by lot, nbsql_class
+    select nbsql_lot as lot, {{ target }} as nbsql_class, count(*) as tally, min(nbsql_number) as first_row
+    from {{ ref("evaluate/numbered") }} as source
+    group by nbsql_lot, {{ target }}
 ),
 
 labelled as (
