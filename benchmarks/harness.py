@@ -82,7 +82,7 @@ class Bench:
 
     def run(self, command: Command, timing: Timing | None = None) -> Timing:
         """Run a command once, without listing it in the results."""
-        timing, reading = timing or Timing("", ""), self.folder / "reading"
+        timing, reading = timing or Timing("a step", Path(command[1]).stem), self.folder / "reading"
         settings = {key: value for key, value in os.environ.items() if "NBSQL_" not in key}
         with subprocess.Popen(
             [sys.executable, "-IS", HERE / "stopwatch.py", reading, *command],
@@ -103,7 +103,7 @@ class Bench:
                     os.killpg(process.pid, signal.SIGKILL)
         if process.returncode:
             print(" ".join(command), errors[-3000:], sep="\n", file=sys.stderr)
-            raise Failure(f"{timing.work or 'preparing'}, {timing.program}: {_last(errors)}")
+            raise Failure(f"{timing.work}, {timing.program}: {_last(errors)}")
         seconds, peak = map(float, reading.read_text().split())
         timing.runs.append(seconds)
         timing.megabytes = max(timing.megabytes or 0, peak / 1e6)
