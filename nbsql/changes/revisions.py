@@ -3,11 +3,10 @@
 from typing import Any
 
 from nbsql import live, store
-from nbsql.changes.erasing import erase_free_space
 from nbsql.changes.results import Change
 from nbsql.changes.rounding import coarse
 from nbsql.engines import Engine
-from nbsql.errors import InputError, listing
+from nbsql.errors import Error, InputError, listing
 from nbsql.learning import classes
 from nbsql.notices import warn
 
@@ -30,7 +29,10 @@ def purge(engine: Engine, name: str) -> Change:
         # Batches keep their names, or else sending one again would count it twice.
         names = dict.fromkeys(old.storage.batches)
         stored = store.strip(engine, old, batches=names, rounding=coarse(old.storage.rounding))
-    erase_free_space(engine)
+    try:
+        engine.erase_free_space()
+    except Error as error:
+        warn(f"old counts may remain in the file's free space ({error}); purge again later")
     if cut := [column.name for column in stored.spec.inputs if column.cuts]:
         warn(f"the cut points of {listing(cut)} stay as trained, forgotten rows included")
     return Change.of(stored, "purge")

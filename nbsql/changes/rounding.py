@@ -55,10 +55,10 @@ class Settled:
 def settle(moments: Iterable[Sequence[Any]], known: Sequence[Errors]) -> Settled:
     """Judge the rows of sql/change/moments.sql, given the errors that their parts came with."""
     columns: dict[str, list[_Bell]] = {}
-    for feature, key, *figures in sorted(moments, key=lambda row: row[:2]):
+    for feature, key, *figures in sorted(moments, key=lambda row: (row[0], row[1])):
         inherited = [errors.get(feature, {}).get(key, (0, 0)) for errors in known]
-        errors = (math.hypot(*each) for each in zip(*inherited, strict=True))
-        bell, old = _Bell(key, Moments(*figures[:4]), *errors), Moments(*figures[4:])
+        sum_error, m2_error = (math.hypot(*each) for each in zip(*inherited, strict=True))
+        bell, old = _Bell(key, Moments(*figures[:4]), sum_error, m2_error), Moments(*figures[4:])
         if old.tally and bell.now.tally < old.tally:
             _subtracted(feature, bell, old)
         else:

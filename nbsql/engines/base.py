@@ -148,6 +148,9 @@ class Engine(ABC):
         """Remove an object if it is there, and never anything that was built on it."""
         self.execute(f"drop {object_type} if exists {name}")
 
+    def erase_free_space(self) -> None:  # noqa: B027
+        """Overwrite what dropped tables left in the file. A server's files are out of reach."""
+
     # Rows that last for one block
 
     @contextmanager

@@ -154,6 +154,21 @@ class DuckDBEngine(Engine):
             f"drop {'macro table' if object_type == 'macro' else object_type} if exists {name}"
         )
 
+    def erase_free_space(self) -> None:
+        if not self.path:
+            return
+        if self._in_transaction():  # A checkpoint would abort it.
+            raise StorageError("a transaction is open")
+        self.execute("checkpoint")
+        [(free,)] = self._run("""
+            select (free_blocks + 1) * block_size from pragma_database_size()
+            where database_name = current_database()""")
+        with self._temporary_name() as filler:
+            # Hashes do not compress, so each takes its eight bytes.
+            self.create_table(filler, f"select hash(range) as noise from range({free // 8})")
+            self.execute("checkpoint")
+        self.execute("checkpoint")
+
     def _in_transaction(self) -> bool:
         # Trying BEGIN would abort an open transaction. Outside one, each statement has a new id.
         return self._run("select txid_current()") == self._run("select txid_current()")

@@ -102,6 +102,17 @@ class SQLiteEngine(DriverEngine):
             self.execute(f"create view {name} as\n{select}")
             self._run(f"select * from {name} limit 0")  # Creating a view checks only its syntax.
 
+    def erase_free_space(self) -> None:
+        # VACUUM would rewrite users' tables too, and may renumber their rows.
+        with self.transaction(), self._temporary_name() as filler:
+            [(free,)] = self._run("pragma main.freelist_count")
+            zeros = f"""
+                with recursive pages (page) as (
+                    select 0 union all select page + 1 from pages where page < {free})
+                select zeroblob(page_size) from pages, pragma_page_size"""
+            self.create_table(filler, zeros)
+        self.execute("pragma main.wal_checkpoint(truncate)")
+
     def _in_transaction(self) -> bool:
         return bool(self._driver.in_transaction)
 

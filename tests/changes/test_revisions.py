@@ -2,6 +2,7 @@
 
 import sqlite3
 
+import duckdb
 import pandas as pd
 import pytest
 
@@ -46,6 +47,16 @@ def test_purge_leaves_no_trace_in_the_file(database, tmp_path):
         model.rollback()
     with pytest.raises(InputError, match="a purge has removed"):
         model.update(secret, batch="monday")
+
+
+def test_purge_keeps_a_lenders_transaction_open(duckdb_db):
+    with duckdb.connect(duckdb_db) as connection:
+        model = nbsql.train(PLANS, "label", db=connection)
+        connection.execute("begin")
+        with pytest.warns(nbsql.DataWarning, match="a transaction is open"):
+            model.purge()
+        connection.execute("commit")
+        assert model.history()[-1]["action"] == "purge"
 
 
 def test_purge_overwrites_pages_that_sqlite_freed_without_erasing(sqlite_db, tmp_path):

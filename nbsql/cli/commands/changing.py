@@ -38,7 +38,8 @@ def rule(
         float | None, _rule("Predict the positive class from this probability up.", value="P")
     ] = None,
     best: Annotated[
-        str | None, _rule("Find the threshold best for a measure, such as f1.", value="MEASURE")
+        str | None,
+        _rule("Seek f1, accuracy or balanced-accuracy.", value="MEASURE"),
     ] = None,
     costs: Annotated[
         str | None,
