@@ -52,3 +52,25 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 
 {# The rows of a group, each counted by its weight. #}
 {% macro weighted_count() %}{% if weight %}sum({{ weight.value }}){% else %}count(*){% endif %}{% endmacro %}
+
+{# Looking weights up in constants: `weights` holds a number for each class, by item. The first
+   macro gives a column, from an item's place (from 1, or null). The second reads a class's weight
+   from that column. One record with all classes is quicker to find than a number for each. #}
+{% macro entry(weights, place) -%}
+{% if has("record") %}
+{% set records %}{% for numbers in weights.values() %}({{ digits(numbers) }}),{% endfor %}({{ digits([0] * classes | length) }}){% endset %}
+{% set members %}{% for class in classes %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{% set found %}coalesce({{ place }}, {{ weights | length + 1 }}){% endset %}
+{{ say("record", records, members, found) }}
+{%- else %}
+{{ place }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro weight_in(column, weights, class) -%}
+{% if has("record") %}
+{{ column }}.class_{{ class.number }}
+{%- else %}
+coalesce({{ say("at", dialect.literal(weights.values() | map(attribute=class.number - 1) | list), column) }}, 0)
+{%- endif %}
+{%- endmacro %}

@@ -10,17 +10,7 @@ import nbsql
 from nbsql.cli import console
 from nbsql.cli.commands import changing, describing, evaluating, exporting, scoring, training
 
-app = typer.Typer(
-    name="nbsql",
-    help="Naive Bayes that lives in the database.",
-    epilog="Example: nbsql train data/car.csv --target class --model car",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-for _topic in (training, scoring, evaluating, describing, changing, exporting):
-    app.add_typer(_topic.commands)
-
+_TOPICS = (training, scoring, evaluating, describing, changing, exporting)
 _INTERRUPTED = 130
 
 
@@ -30,7 +20,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _top(
     _: Annotated[
         bool,
@@ -42,8 +31,26 @@ def _top(
     pass
 
 
+def application(wanted: str | None = None) -> typer.Typer:
+    """Typer takes long to prepare all the options, so a command that is named is built alone."""
+    app = typer.Typer(
+        name="nbsql",
+        help="Naive Bayes that lives in the database.",
+        epilog="Example: nbsql train data/car.csv --target class --model car",
+        callback=_top,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    every = [command for topic in _TOPICS for command in topic.commands.registered_commands]
+    app.registered_commands = [command for command in every if command.name == wanted] or every
+    return app
+
+
 def run(arguments: list[str] | None = None) -> int:
     """Do what the arguments ask, and give the exit status. Only an internal fault is raised."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    app = application(arguments[0] if arguments else None)
     try:
         with console.notices():
             status = app(arguments, prog_name="nbsql", standalone_mode=False)

@@ -71,7 +71,7 @@ def command(
         every = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in every]
         expanded.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
         expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
-        commands.command(name, epilog=f"Example: nbsql {example}")(expanded)
+        commands.command(name or function.__name__, epilog=f"Example: nbsql {example}")(expanded)
         return function
 
     return register

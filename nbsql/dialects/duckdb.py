@@ -40,6 +40,8 @@ DIALECT = Dialect(
         # --- Lists of text, in any form that these phrases agree on. Null text has no items.
         # The runs of Unicode letters, marks and digits in a text.
         "words": r"regexp_extract_all({0}, '[\pL\pM\pN]+')",
+        # Optional: "words" with empty items among them, where that is quicker.
+        "loose_words": r"string_split(regexp_replace({0}, '[^\pL\pM\pN ]+', ' ', 'g'), ' ')",
         # The items that are not among the literals {1}.
         "without": "list_filter({0}, lambda nbsql_item: not list_contains([{1}], nbsql_item))",
         # Each run of {1} neighbouring items, joined by spaces. {0} is a column.
@@ -76,6 +78,8 @@ DIALECT = Dialect(
         "at": "[{0}][{1}]",
         # Optional: "at" for plain numbers, which is much quicker to plan when they are many.
         "at_number": "cast('[{0}]' as double[])[{1}]",
+        # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
+        "record": "cast('[{0}]' as struct({1})[])[{2}]",
         # --- Columns whose type is not known when the SQL is written
         # A number or a boolean as a double. Text is null.
         "typed_number": "case when typeof({0}) <> 'VARCHAR' then try_cast({0} as double) end",

@@ -26,7 +26,8 @@ _TEXT = {
 _FORMATS: dict[str, str | None] = {
     **_TEXT,
     **{f"{ending}.gz": f"{options}, compression gzip" for ending, options in _TEXT.items()},
-    ".parquet": "format parquet",
+    # Probabilities never repeat, and the default limit spends long on finding that out.
+    ".parquet": "format parquet, dictionary_size_limit 4096",
     ".xlsx": None,
 }
 

@@ -58,7 +58,8 @@ def stacked(models: Sequence[Scoring], source: Relation, *, respelt: bool) -> Sc
 
     # In a list of levels, each level's folds now stand side by side.
     at = dialect.say("at_number", "{0}", f"({{1}} - 1) * {len(models)} + {FOLD}")
-    dialect = replace(dialect, phrases={**dialect.phrases, "at": at})
+    phrases = {name: phrase for name, phrase in dialect.phrases.items() if name != "record"}
+    dialect = replace(dialect, phrases=phrases | {"at": at})
     rows = replace(first.rows, dialect=dialect, source=source)
     return replace(first, rows=rows, constants=Constants(classes, features))
 

@@ -2,13 +2,16 @@
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 
+from nbsql import __version__
 from nbsql.dialects import Dialect, Sql
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -25,7 +28,24 @@ def _escape(context: Context, value: object) -> Sql:
     return dialect.literal(value)
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates takes longer than scoring a row, so it is done once for each user."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        # A full disk must not stop work that writes nothing there.
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled_templates() -> _CompiledTemplates | None:
+    try:
+        return _CompiledTemplates(pattern=f"nbsql-{__version__}-{jinja2.__version__}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
+
+
 _ENVIRONMENT = jinja2.Environment(
+    bytecode_cache=_compiled_templates(),
     loader=jinja2.FileSystemLoader(ROOT),
     finalize=_escape,
     # With this, what a macro or a block has rendered counts as SQL, and is not escaped twice.
@@ -97,6 +117,7 @@ class Query:
             compute=compute,
             exists=exists,
             added=_added,
+            digits=_digits,
             greatest=self._greatest,
         )
         return rendered.strip(), advice[0]
@@ -111,6 +132,11 @@ def common_table(name: str, advice: str, body: str) -> str:
     quoted = any(line.count("'") % 2 or line.count('"') % 2 for line in lines if line[:2] != "--")
     inside = body if quoted else textwrap.indent(body, "    ")
     return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
+
+
+def _digits(numbers: Sequence[float]) -> Sql:
+    """Numbers for a phrase that reads them from text."""
+    return Sql(",".join(repr(float(number)) for number in numbers))
 
 
 def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:

@@ -1,5 +1,6 @@
 -- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
 -- levels are looked up in constants, which keeps the rows in order. The rest are joined.
+{% from "macros.sql" import entry, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
@@ -11,11 +12,22 @@ with placed as (
         {% set text = field.level_text(field.level) %}
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
-        {% if feature.name in listed and field.numeric %}
+        {% if feature.name in listed %}
+        {% set found %}
+        {% if field.numeric %}
         {{ say("position", known, key) }}
-        {%- elif feature.name in listed %}
+        {% else %}
         {# Outside a CASE, the planner would normalise every value, and not only those not found. #}
-        coalesce({{ say("position", known, text) }}, case when {{ text }} is null then {{ (constants[feature.name] | list).index(missing_level) + 1 if reading.missing == "level" and missing_level in constants[feature.name] else none }} else {{ say("position", known, key) }} end)
+        coalesce(
+            {{ say("position", known, text) }},
+            case
+                when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
+                else {{ say("position", known, key) }}
+            end
+        )
+        {% endif %}
+        {% endset %}
+        {{ entry(listed[feature.name], found | trim) }}
         {%- elif known and not field.numeric %}
         case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end
         {%- else %}
@@ -34,7 +46,7 @@ select {% if joined %}{{ say("broadcast", lookups) }}{% endif %}
     {% for class in classes %}
     {%+ call(feature) added(features) %}
     {% if feature.name in listed %}
-    coalesce({{ say("at", dialect.literal(listed[feature.name].values() | map(attribute=class.number - 1) | list), place(feature)) }}, 0)
+    {{ weight_in(place(feature), listed[feature.name], class) }}
     {% else %}
     coalesce({{ lookup(feature) }}.class_{{ class.number }}, 0)
     {% endif %}

@@ -3,7 +3,7 @@
 select
     {{ by_groups() }}feature,
     term as value_key,
-    count(*) as tally,
-    sum(times{% if weight %} * {{ weight.value }}{% endif %}) as n
+    sum(copies) as tally,
+    sum(copies * times{% if weight %} * {{ weight.value }}{% endif %}) as n
 from {{ ref("words/terms") }} as terms
 group by {{ by_groups() }}feature, term

@@ -1,7 +1,8 @@
 -- A term of one text, once for each time that it is there: a word, a run of words, or a run of
 -- characters. Words are runs of letters, marks and digits, in any script and in lower case.
 {% set field = fields[feature.columns[0]] %}
-{% set words = say("words", cells.folded(field.value)) %}
+{% set loose = has("loose_words") and feature.ngrams == 1 and not feature.characters %}
+{% set words = say("loose_words" if loose else "words", cells.folded(field.value)) %}
 {% set kept = say("without", words, dialect.literal(reading.stop_words)) if reading.stop_words else words %}
 with texts as (
     select
@@ -15,14 +16,18 @@ with texts as (
     from {{ texts }} as each_row
     where {{ field.value }} is not null
     {{ say("fence") }}
-)
+),
 
+terms as (
 {% for size in range(1, feature.ngrams + 1) %}
 {% set terms = say("slices" if feature.characters else "runs", "content", size | string) if feature.characters or size > 1 else "content" %}
 {% set terms = say("unique", terms) if reading.text_model == "bernoulli" else terms %}
-select {{ carry }}, {{ say("item", terms) }} as term
-from texts {{ say("items", terms) }}
+    select {{ carry }}, {{ say("item", terms) }} as term
+    from texts {{ say("items", terms) }}
 {% if not loop.last %}
-union all
+    union all
 {% endif %}
 {% endfor %}
+)
+
+select * from terms where term <> {{ " " if feature.characters else "" }}

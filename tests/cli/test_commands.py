@@ -16,7 +16,7 @@ from nbsql import cli
 from tests.model.examples import DATA
 
 NBSQL = [sys.executable, "-m", "nbsql"]
-COMMANDS = sorted(typer.main.get_command(cli.app).commands)
+COMMANDS = sorted(typer.main.get_command(cli.application()).commands)
 
 
 def test_train_prints_rows_classes_and_roles(run):

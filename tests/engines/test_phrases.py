@@ -34,6 +34,8 @@ OPTIONAL = {
     "position",
     "at",
     "at_number",
+    "record",
+    "loose_words",
     "macro",
     "pack",
     "unpack",

@@ -75,7 +75,7 @@ def test_after_attach(path):
 @pytest.mark.parametrize("name", ["source", "counts", "levels", "earlier", "placed", "evidence"])
 def test_users_names_do_not_collide_with_the_macros_own(name):
     client = duckdb.connect()
-    others = {word: 7 for word in (name, "feature", "value", "class_key", "numerator", "term")}
+    others = dict.fromkeys((name, "feature", "value", "class_key", "numerator", "term"), 7)
     rows = plans().assign(note="a b", x=[1.0, 2, 3, 5, 8], **others)
     client.register("frame", rows)
     client.execute(f"create table {name} as from frame")
