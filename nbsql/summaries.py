@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from nbsql import pages
 from nbsql.engines import Engine
+from nbsql.options import flag
 from nbsql.queries.cells import bin_labels
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
@@ -75,14 +77,32 @@ class Summary:
     rule: str
     #: The most telling comes first. A brief summary has none.
     features: tuple[FeatureSummary, ...] = ()
+    #: What --auto compared, each with its cross-validated log loss. It chose the lowest.
+    candidates: Mapping[str, float] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def changed_text(self) -> str:
+        """The changed settings as options, with long values cut short."""
+        return " ".join(
+            flag(key) if value is True else f"{flag(key)} {_typed(value)}"
+            for key, value in self.changed_settings.items()
+        )
+
+    def _repr_html_(self) -> str:
+        return pages.display("summary", self)
+
 
 def summarise(engine: Engine, stored: Stored, *, brief: bool = False) -> Summary:
+    with engine.nearby(stored.counts(engine)) as (near, counts):
+        return _summarise(near, stored, counts, brief=brief)
+
+
+def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> Summary:
     spec = stored.spec
-    query = model_query(engine.dialect, spec, stored.counts(engine))
+    query = model_query(engine.dialect, spec, counts)
     priors = f"select class_key, class, n, probability from ({query.select('classes/priors')}) as p"
     classes = {
         key: ClassSummary(*row) for key, *row in engine.rows(f"{priors} order by class_number")
@@ -102,13 +122,13 @@ def summarise(engine: Engine, stored: Stored, *, brief: bool = False) -> Summary
         {key: value for key, value in counting.items() if value != defaults[key]},
         _described(labelled.rule),
         () if brief else _features(engine, query, spec),
+        dict(spec.candidates),
     )
 
 
-def setting_text(value: object) -> str:
-    """A setting's value as it would be typed, cut short if it is long."""
+def _typed(value: object) -> str:
     if isinstance(value, Mapping):
-        value = tuple(f"{key}={setting_text(item)}" for key, item in value.items())
+        value = tuple(f"{key}={_typed(item)}" for key, item in value.items())
     if isinstance(value, tuple):
         return ",".join(value[:8]) + (f" and {len(value) - 8:,} more" if value[8:] else "")
     return f"{value:g}" if isinstance(value, float) else str(value)

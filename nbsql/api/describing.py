@@ -1,7 +1,14 @@
 """Describing a model."""
 
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+from nbsql import options as given
 from nbsql import store, summaries
 from nbsql.api.handle import Handle
+from nbsql.errors import Error, UsageError
+from nbsql.options import SourceOptions
 from nbsql.summaries import Summary
 
 
@@ -10,3 +17,33 @@ class DescribingMethods(Handle):
         """The classes, columns, settings and, unless `brief`, what each feature tells."""
         with self._database.open() as engine:
             return summaries.summarise(engine, store.fetch(engine, self.name), brief=brief)
+
+    def report(
+        self,
+        source: Any = None,
+        *,
+        out: str | PathLike[str],
+        row: int | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> None:
+        """Draw the model in one HTML file, with its results if labelled rows are given.
+
+        `row` is the one whose prediction is explained, from 1.
+        """
+        from nbsql.reports.writing import write_report
+
+        given.refuse_unknown(options, SourceOptions)
+        asked = [key for key, value in {"row": row, **options}.items() if value is not None]
+        rows = given.source(source, options) if source is not None or "query" in asked else None
+        if asked and not rows:
+            raise UsageError(f"{given.flag(asked[0])} is for labelled rows; give some")
+        row, na = given.whole(1, "row", 1 if row is None else row), given.names(options.get("na"))
+        with self._database.open() as engine:
+            write_report(engine, store.fetch(engine, self.name), rows, Path(out), row, na)
+
+    def _repr_html_(self) -> str | None:
+        try:
+            return self.show()._repr_html_()
+        except Error:
+            # The model is gone or out of reach, and a notebook then shows the plain repr.
+            return None

@@ -39,7 +39,11 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
                 for label, words in feature.words.items()
             ]
             _table(("class", f"most telling in {feature.name}"), words, left=(0, 1))
-    _print_settings(summary)
+        tried = [(name, f"{score:.4g}") for name, score in summary.candidates.items()]
+        _table(("--auto tried", "log loss"), tried, left=(0,))
+    console.say()
+    console.say(f"Settings: {summary.changed_text or 'the defaults'}")
+    console.say(f"Predicts: {summary.rule}")
 
 
 def _print_columns(columns: Sequence["ColumnSummary"]) -> None:
@@ -67,19 +71,6 @@ def _print_features(features: Sequence["FeatureSummary"]) -> None:
         columns["parents"] = [", ".join(each.parents) for each in features]
     left = [place for place, name in enumerate(columns) if name in ("feature", "", "parents")]
     _table(list(columns), list(zip(*columns.values(), strict=True)), left, _MOST_FEATURES)
-
-
-def _print_settings(summary: "Summary") -> None:
-    from nbsql.options import flag
-    from nbsql.summaries import setting_text
-
-    changed = " ".join(
-        flag(key) if value is True else f"{flag(key)} {setting_text(value)}"
-        for key, value in summary.changed_settings.items()
-    )
-    console.say()
-    console.say(f"Settings: {changed or 'the defaults'}")
-    console.say(f"Predicts: {summary.rule}")
 
 
 def _table(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from nbsql import destinations
+from nbsql import destinations, pages
 from nbsql.database import Source
 from nbsql.destinations import Out
 from nbsql.dialects import Sql
@@ -13,9 +13,11 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural, warn
 from nbsql.queries.constants import speaking
+from nbsql.queries.scoring import Scoring
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
 from nbsql.scoring.preparing import Prepared, model_columns, prepare
+from nbsql.spec import Spec
 from nbsql.store import Stored
 
 if TYPE_CHECKING:
@@ -36,10 +38,15 @@ class Term:
     denominator: float | None
     times: float
     weight: float
+    parents: tuple[str, ...] = ()
 
     def described(self, label: str) -> str:
         if self.value is None:
             return f"P({label})"
+        if self.parents:
+            child, _, parents = self.feature.rpartition(" | ")
+            level, _, levels = self.value.partition(" | ")
+            return f"P({child} = {level} | {parents} = {levels}; {label})"
         return f"P({self.feature} = {self.value} | {label})"
 
     @property
@@ -83,6 +90,9 @@ class Worked:
         """Every product is 0, so the probabilities are the priors."""
         return self.log_total == -math.inf
 
+    def _repr_html_(self) -> str:
+        return pages.display("worked", self, magnitude=magnitude)
+
 
 def magnitude(logarithm: float) -> str:
     """The number that has this logarithm, written out even if no float could hold it."""
@@ -112,26 +122,40 @@ def explain(
 
 
 def work_out(engine: Engine, stored: Stored, source: Source, row: int, na: Sequence[str]) -> Worked:
-    weights = {feature.name: feature.weight for feature in speaking(stored.spec)}
-
     def work(prepared: Prepared, query: Query) -> Worked:
-        terms: dict[str, list[Term]] = {}
-        select = query.select("score/explanation", worked=True, label=Sql)
-        for _, label, feature, value, log, above, below, times in prepared.place.rows(select):
-            term = Term(feature, value, log, above, below, times, weights.get(feature, 1.0))
-            terms.setdefault(label, []).append(term)
-        verdicts = prepared.place.rows(query.select("score/verdict"))
-        classes = tuple(
-            WorkedClass(label, tuple(terms[label]), score, probability)
-            for label, score, probability, _ in verdicts
-        )
-        prediction = next((label for label, _, _, chosen in verdicts if chosen), None)
-        heard = {term.feature for term in classes[0].terms}
-        return Worked(
-            row, classes, prediction, tuple(name for name in weights if name not in heard)
-        )
+        return _worked(prepared.place, query, stored.spec, row)
 
     return _visit(engine, stored, source, row, na, work)
+
+
+def worked_row(place: Engine, scoring: Scoring, row: int) -> Worked:
+    """One of the rows that have been prepared together."""
+    rows = replace(scoring.rows, source=_one_row(scoring.rows.source, row))
+    return _worked(place, replace(scoring, rows=rows).explaining(row), rows.spec, row)
+
+
+def check_row(source: Relation, row: int, rows: int) -> None:
+    if row > rows:
+        raise InputError(f"{source.label} has {plural(rows, 'row')}, so no row {row}")
+
+
+def _worked(place: Engine, query: Query, spec: Spec, row: int) -> Worked:
+    weights = {feature.name: feature.weight for feature in speaking(spec)}
+    parents = {feature.name: feature.parents for feature in spec.features}
+    terms: dict[str, list[Term]] = {}
+    select = query.select("score/explanation", worked=True, label=Sql)
+    for _, label, feature, value, log, above, below, times in place.rows(select):
+        weight, given = weights.get(feature, 1.0), parents.get(feature, ())
+        term = Term(feature, value, log, above, below, times, weight, given)
+        terms.setdefault(label, []).append(term)
+    verdicts = place.rows(query.select("score/verdict"))
+    classes = tuple(
+        WorkedClass(label, tuple(terms[label]), score, probability)
+        for label, score, probability, _ in verdicts
+    )
+    prediction = next((label for label, _, _, chosen in verdicts if chosen), None)
+    heard = {term.feature for term in classes[0].terms}
+    return Worked(row, classes, prediction, tuple(name for name in weights if name not in heard))
 
 
 def _visit(
@@ -150,7 +174,7 @@ def _visit(
         with prepare(engine, stored, place, chosen, na=na) as prepared:
             if row and not prepared.coverage.rows:
                 [(rows,)] = place.rows(f"select count(*) from {relation.sql} as source")
-                raise InputError(f"{relation.label} has {plural(rows, 'row')}, so no row {row}")
+                check_row(relation, row, rows)
             result = work(prepared, prepared.scoring.explaining(row))
         for message in prepared.coverage.warnings():
             warn(message)

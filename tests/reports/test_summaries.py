@@ -123,3 +123,23 @@ def test_a_wide_model_fits_on_a_screen_or_two(duckdb_db, capsys):
     assert max(map(len, lines)) <= 100
     assert "and 90 more, which --json lists" in lines
     assert next(line for line in lines if "#" in line).startswith("x77 ")
+
+
+def test_a_feature_with_parents_tells_what_they_have_not(duckdb_db, capsys):
+    first, second = np.arange(400) % 2, np.arange(400) // 2 % 2
+    rows = pd.DataFrame({"first": first, "second": second, "label": first ^ second})
+    child, *others = nbsql.train(rows, "label", parents=1, db=duckdb_db).show().features
+    # Neither column tells anything alone, and one beside the other tells the whole bit.
+    assert child.bits == pytest.approx(1 - 2 / 2 / 400 / math.log(2))
+    assert {each.bits for each in others} == {0}
+    assert run(["show", "--db", duckdb_db]) == 0
+    line = next(line for line in capsys.readouterr().out.splitlines() if "#" in line)
+    assert line.split()[-2:] == ["1.000", *child.parents]
+
+
+def test_the_rule_names_classes_as_they_are_spelt():
+    model = nbsql.train(PENGUINS, "species")
+    model.tune(positive="gentoo", threshold=0.25)
+    summary = model.show(brief=True)
+    assert summary.rule.startswith("Gentoo where its probability is 0.25 or more")
+    assert summary.settings["positive"] == "Gentoo"

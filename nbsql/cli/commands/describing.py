@@ -1,12 +1,15 @@
-"""show and list."""
+"""show, report and list."""
+
+from typing import Annotated
 
 import typer
 
 import nbsql
 from nbsql.cli import console, groups
 from nbsql.cli.console import count
-from nbsql.cli.groups import JsonOption, ModelOption, Place
+from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.summary import print_summary
+from nbsql.notices import note
 
 __all__ = ["commands", "print_summary"]
 
@@ -17,6 +20,26 @@ commands = typer.Typer()
 def show(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
     """Describe a model: its classes, columns and settings, and what each feature tells."""
     print_summary(place.model(model).show(), as_json=as_json)
+
+
+@groups.command(
+    commands,
+    "report data/car.csv --model car --out report.html",
+    reading=groups.reading,
+    place=groups.place,
+)
+def report(
+    *,
+    source: SourceArgument = None,
+    model: ModelOption = "model",
+    out: Annotated[str, option("The .html file to write.", value="FILE")],
+    row: Annotated[int | None, option("The row to explain, from 1.", value="N")] = None,
+    reading: Keywords,
+    place: Place,
+) -> None:
+    """Draw a model, and its results on labelled rows, in one HTML file."""
+    place.model(model).report(source, out=out, row=row, **reading)
+    note(f"wrote {out}")
 
 
 @groups.command(commands, "list --db models.duckdb", name="list", place=groups.place)

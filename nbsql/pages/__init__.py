@@ -1,0 +1,44 @@
+"""HTML for notebooks and for the report, from the templates here. Every value is escaped."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+FOLDER = Path(__file__).parent
+
+
+def render(page: str, **context: Any) -> str:
+    return _environment().get_template(f"{page}.html").render(context)
+
+
+def display(part: str, value: object, **context: Any) -> str:
+    """One template as a notebook's output, with a style that touches nothing around it."""
+    return render("notebook", part=part, **{part: value}, **context)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"figure": _figure, "rows": _rows}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment
+
+
+def _figure(number: float | None, form: str = ".3f") -> str:
+    return "–" if number is None or math.isnan(number) else format(number, form)
+
+
+def _rows(number: float | None) -> str:
+    """A count, which has a fraction only when it is weighted."""
+    if number is None:
+        return ""
+    return f"{number:,.0f}" if number == round(number) else f"{number:,.6g}"

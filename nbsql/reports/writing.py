@@ -1,0 +1,90 @@
+"""Gather what the report shows, and write it as one file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from nbsql import destinations, outputs, pages, summaries
+from nbsql.database import Source
+from nbsql.engines import Engine
+from nbsql.engines.base import missing_extra
+from nbsql.errors import UsageError
+from nbsql.evaluation.measuring import measure
+from nbsql.evaluation.scored import Scored, needed_columns, scored_rows
+from nbsql.relations import Relation
+from nbsql.reports import features, results
+from nbsql.reports.waterfall import waterfall
+from nbsql.scoring import explaining
+from nbsql.store import Stored
+from nbsql.summaries import Summary
+
+#: Charts show this many of the commonest classes.
+_MOST_CLASSES = 100
+#: A mistake is shown with this many of the most telling columns.
+_MOST_COLUMNS = 5
+
+
+def write_report(
+    engine: Engine, stored: Stored, source: Source | None, out: Path, row: int, na: Sequence[str]
+) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"cannot write {out}: a report's name ends with .html")
+    outputs.check_writable(out, filter(None, [engine.path]))
+    library = _chart_library()
+    summary = summaries.summarise(engine, stored)
+    labels = _commonest({each.label: each.n for each in summary.classes})
+    telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
+    columns = list(telling)[:_MOST_COLUMNS]
+
+    def work(place: Engine, relation: Relation) -> dict[str, Any]:
+        outputs.check_writable(out, destinations.protected(engine, relation))
+        with scored_rows(
+            engine, stored, place, relation, na=na, keep=columns, numbered=True
+        ) as scored:
+            return _tested(scored, summary, labels, columns, row)
+
+    page = pages.render(
+        "report",
+        library=library,
+        summary=summary,
+        ranking=features.ranking(summary.features),
+        likelihoods=features.likelihoods(engine, stored, summary, labels),
+        tested=source and source.visit(engine, work, needed_columns(stored)),
+    )
+    with outputs.atomic(out) as temporary:
+        temporary.write_text(page, encoding="utf-8")
+
+
+def _tested(
+    scored: Scored, summary: Summary, labels: Sequence[str], columns: Sequence[str], row: int
+) -> dict[str, Any]:
+    source = scored.scoring.rows.source
+    explaining.check_row(source, row, sum(scored.labels.rows.values()) + scored.labels.missing)
+    found = measure(scored)
+    curves = results.curves(scored, sorted(labels, key=lambda label: label != found.positive))
+    supports = {label: figures["support"] for label, figures in found.classes.items()}
+    return {
+        # A file's folder is of no use to whoever is sent the report.
+        "label": Path(source.label).name if source.paths else source.label,
+        "evaluation": found,
+        "confusion": results.confusion(found.confusion, _commonest(supports)),
+        "choices": [each.label for each in curves],
+        "curves": results.curve_charts(curves, found, summary.settings),
+        "waterfall": waterfall(explaining.worked_row(scored.engine, scored.scoring, row)),
+        "columns": columns,
+        "mistakes": results.mistakes(scored, len(columns)),
+    }
+
+
+def _commonest(rows: Mapping[str, float]) -> list[str]:
+    """In the order that they came in."""
+    chosen = set(sorted(rows, key=lambda label: -rows[label])[:_MOST_CLASSES])
+    return [label for label in rows if label in chosen]
+
+
+def _chart_library() -> str:
+    try:
+        from plotly.offline import get_plotlyjs
+    except ImportError:
+        raise missing_extra("a report", "plotly", "report") from None
+    return str(get_plotlyjs())
