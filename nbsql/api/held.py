@@ -1,0 +1,77 @@
+"""A model in memory, held as an estimator needs it: it pickles, and threads may share it."""
+
+import json
+import threading
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from nbsql import destinations, store
+from nbsql.api.model import Model
+from nbsql.database import Database, Source
+from nbsql.engines import Engine
+from nbsql.relations import Relation
+from nbsql.scoring.preparing import prepare
+from nbsql.spec import Spec
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class HeldModel:
+    def __init__(self, model: Model, threads: int | None) -> None:
+        self.model, self._threads = model, threads
+        # A database in memory has one connection, which runs one statement at a time.
+        self._lock = threading.Lock()
+
+    def predict(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        with self._lock:
+            return self.model.predict(rows, keep=[])
+
+    def log_probabilities(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        """A column for each class, under its label as text."""
+        with self._lock, self.model._database.open() as engine:
+            stored = store.fetch(engine, self.model.name)
+
+            def work(place: Engine, relation: Relation) -> "pd.DataFrame":
+                with prepare(engine, stored, place, relation) as prepared:
+                    select = prepared.scoring.explaining().select("score/long/log_posterior")
+                    return destinations.frame(place, select)
+
+            found = Source(rows).visit(engine, work)
+        return found.pivot(index="nbsql_row", columns="class", values="log_probability")
+
+    def update(self, rows: "pd.DataFrame", weight: str) -> None:
+        """Add rows, which may have the column `weight` whether or not earlier ones had."""
+        with self._lock, self.model._database.open(write=True) as engine:
+            stored = store.fetch(engine, self.model.name)
+            reading = stored.spec.reading
+            if reading.weight and weight not in rows:
+                rows = rows.assign(**{weight: 1.0})
+            elif weight in rows and not reading.weight:
+                spec = replace(stored.spec, reading=replace(reading, weight=weight))
+                counts = f"select * from {stored.counts(engine)}"
+                store.commit(engine, stored.name, spec, counts, "tune")
+            self.model.update(rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The stored format in plain values, so that a pickle outlives a version of DuckDB."""
+        with self._lock, self.model._database.open() as engine:
+            stored = store.fetch(engine, self.model.name)
+            counts = f"select * from {stored.counts(engine)}"
+            return {
+                "name": stored.name,
+                "spec": json.dumps(stored.spec.to_json()),
+                "columns": engine.columns(counts),
+                "counts": engine.rows(counts),
+                "threads": self._threads,
+            }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        database = Database(None, threads=state["threads"])
+        spec = Spec.from_json(json.loads(state["spec"]))
+        with (
+            database.open(write=True) as engine,
+            engine.receive(state["columns"], iter([state["counts"]])) as counts,
+        ):
+            store.commit(engine, state["name"], spec, f"select * from {counts}", "train")
+        HeldModel.__init__(self, Model(database, state["name"]), state["threads"])

@@ -1,0 +1,261 @@
+"""nbsql as a scikit-learn classifier."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from nbsql import options as given
+from nbsql.api.held import HeldModel
+from nbsql.api.model import Model
+from nbsql.api.training import train
+from nbsql.database import Database
+from nbsql.dialects import DUCKDB
+from nbsql.engines.base import missing_extra
+from nbsql.errors import InputError, UsageError, listing
+from nbsql.options import Names, Priors
+from nbsql.queries.cells import Cells
+from nbsql.relations import name_key
+from nbsql.spec import Reading, TextModel
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import check_array, check_consistent_length, column_or_1d
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(str(missing_extra("nbsql.sklearn", "scikit-learn", "sklearn"))) from error
+
+__all__ = ["NaiveBayes"]
+
+#: Columns by name or by position.
+Columns = str | int | Sequence[str | int]
+_ROLES = ("category", "number", "text", "counts", "ignore")
+
+
+class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Naive Bayes over categories, numbers and text at once, with no encoding or imputing first.
+
+    The parameters are the options of `nbsql.train`. Those that name columns also take positions.
+    After fitting, `model_` is the `nbsql.Model`, in a database in memory.
+    """
+
+    _held: HeldModel | None
+    #: Batches that came before the second class did.
+    _waiting: pd.DataFrame | None
+
+    def __init__(
+        self,
+        *,
+        category: Columns | None = None,
+        number: Columns | None = None,
+        text: Columns | None = None,
+        counts: Columns | None = None,
+        ignore: Columns | None = None,
+        alpha: float = 1.0,
+        prior_alpha: float = 0.0,
+        priors: Priors | None = None,
+        var_smoothing: float = 1e-9,
+        ddof: int = 0,
+        min_count: int = 1,
+        exact_values: bool = False,
+        missing: Literal["skip", "level"] = "skip",
+        na: Names | None = None,
+        text_model: TextModel = "multinomial",
+        ngrams: int = 1,
+        char_ngrams: int | Mapping[str, int] | None = None,
+        stop_words: str | Sequence[str] | None = None,
+        bins: int | Literal["auto"] | None = None,
+        parents: int | None = None,
+        auto: bool = False,
+        seed: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.category = category
+        self.number = number
+        self.text = text
+        self.counts = counts
+        self.ignore = ignore
+        self.alpha = alpha
+        self.prior_alpha = prior_alpha
+        self.priors = priors
+        self.var_smoothing = var_smoothing
+        self.ddof = ddof
+        self.min_count = min_count
+        self.exact_values = exact_values
+        self.missing = missing
+        self.na = na
+        self.text_model = text_model
+        self.ngrams = ngrams
+        self.char_ngrams = char_ngrams
+        self.stop_words = stop_words
+        self.bins = bins
+        self.parents = parents
+        self.auto = auto
+        self.seed = seed
+        self.threads = threads
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Count the rows, in place of any that were counted before."""
+        rows, labels = self._rows(X, reset=True), _labels(y)
+        self._begin(rows, np.unique(labels), getattr(y, "name", None))
+        self._train(self._labelled(rows, labels, sample_weight))
+        return self
+
+    def partial_fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Add rows to the counts. The first call lists all `classes`, and settles the roles."""
+        first = not hasattr(self, "classes_")
+        rows, labels = self._rows(X, reset=first), _labels(y)
+        if first:
+            if classes is None:
+                raise UsageError("the first call to partial_fit needs classes=, with every label")
+            self._begin(rows, np.unique(classes), getattr(y, "name", None))
+        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise UsageError(f"classes must stay {listing(self.classes_.tolist())}, as at first")
+        rows = self._labelled(rows, labels, sample_weight)
+        if self._held:
+            self._held.update(rows, self._weight)
+            return self
+        # A model needs two classes, so batches wait until they hold as many.
+        rows = pd.concat([self._waiting, rows], ignore_index=True).fillna({self._weight: 1.0})
+        if rows[self._target].nunique() > 1:
+            self._train(rows)
+        self._waiting = None if self._held else rows
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's class, by the model's decision rule."""
+        places = self._scores(X)["prediction"].map({n: i for i, n in enumerate(self._names)})
+        if places.isna().any():
+            raise InputError("some rows got none of classes_; score them with model_.predict")
+        return self.classes_.take(places.to_numpy(dtype=int))
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each row's probabilities, in the order of `classes_`. A class with no rows gets 0."""
+        scores = self._scores(X)
+        columns = [f"p_{given.label_text(name)}" for name in self._names]
+        return scores.reindex(columns=columns, fill_value=0.0).to_numpy(np.float64, copy=True)
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The logarithms of `predict_proba`, finite even where a probability rounds to 0."""
+        logarithms = self._fitted().log_probabilities(self._rows(X, reset=False))
+        columns = [given.label_text(name) for name in self._names]
+        logarithms = logarithms.reindex(columns=columns, fill_value=-np.inf)
+        return logarithms.to_numpy(np.float64, copy=True)
+
+    @property
+    def model_(self) -> Model:
+        """The model, for `explain`, `report`, `export` and the rest."""
+        return self._fitted().model
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return getattr(self, "_held", None) is not None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _rows(self, X: Any, *, reset: bool) -> pd.DataFrame:
+        """X as a frame, with the columns named as they were in fitting."""
+        if hasattr(X, "columns") and not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame({name: np.asarray(X[name]) for name in X.columns})
+        cells = X
+        if not isinstance(X, pd.DataFrame):
+            # NumPy would make text of every cell in a list that has some, and "nan" of a gap.
+            mixed = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+            cells = check_array(mixed, dtype=None, ensure_all_finite=False, estimator=self)
+        rows = pd.DataFrame(cells, copy=False)
+        validate_data(self, rows, reset=reset, skip_check_array=True)
+        unnamed = [f"x{place}" for place in range(rows.shape[1])]
+        return rows.set_axis(getattr(self, "feature_names_in_", unnamed), axis=1)
+
+    def _begin(self, rows: pd.DataFrame, classes: NDArray[Any], target: object) -> None:
+        if len(classes) < 2:
+            raise InputError("y has one class or none; a model needs rows of two or more")
+        self.classes_ = classes
+        self._names = _class_names(classes, given.names(self.na))
+        self._target = _unused(target if isinstance(target, str) else "target", list(rows))
+        self._weight = _unused("sample_weight", [*rows, self._target])
+        self._held = self._waiting = None
+
+    def _labelled(
+        self, rows: pd.DataFrame, labels: NDArray[Any], weights: ArrayLike | None
+    ) -> pd.DataFrame:
+        check_consistent_length(rows, labels)
+        places = pd.Index(self.classes_).get_indexer(pd.Index(labels))
+        if unknown := np.unique(labels[places < 0]).tolist():
+            raise InputError(f"y has {listing(unknown)}; list every label in classes= at first")
+        rows = rows.copy(deep=False)
+        rows[self._target] = pd.Index(self._names).take(places)
+        if weights is not None:
+            rows[self._weight] = _check_sample_weight(weights, rows, ensure_non_negative=True)
+        return rows
+
+    def _train(self, rows: pd.DataFrame) -> None:
+        options = self.get_params()
+        for role in _ROLES:
+            options[role] = _named(options[role], list(rows)[: self.n_features_in_])
+        if isinstance(self.priors, Mapping):
+            names = dict(zip(self.classes_.tolist(), self._names, strict=True))
+            options["priors"] = {names.get(label, label): p for label, p in self.priors.items()}
+        if self._weight in rows:
+            options["weight"] = self._weight
+        self._held = HeldModel(train(rows, self._target, **options), self.threads)
+
+    def _scores(self, X: Any) -> pd.DataFrame:
+        return self._fitted().predict(self._rows(X, reset=False))
+
+    def _fitted(self) -> HeldModel:
+        check_is_fitted(self)
+        assert self._held
+        return self._held
+
+
+def _labels(y: ArrayLike) -> NDArray[Any]:
+    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    if pd.isna(labels).any():
+        raise InputError("y contains NaN or another missing label; leave those rows out")
+    check_classification_targets(labels)
+    return labels
+
+
+def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
+    """What the model calls each class: its label, numbered if nbsql would merge or change any."""
+    labels = [int(each) if isinstance(each, float) else each for each in classes.tolist()]
+    texts = [given.label_text(label) for label in labels]
+    cells = Cells(DUCKDB, Reading(na=na))
+    listed = f"unnest([{DUCKDB.literal(texts)}]) as labels(label)"
+    kept = f"{cells.spelling('label')} = label"
+    with Database(None).open() as engine, engine:
+        [(apart,)] = engine.rows(
+            f"select count(distinct {cells.key('label')}) from {listed} where {kept}"
+        )
+    if apart == len(labels):
+        return labels
+    return [unicodedata.normalize("NFC", f"{place}: {text!r}") for place, text in enumerate(texts)]
+
+
+def _named(columns: Columns | None, names: list[Any]) -> list[str]:
+    asked = [] if columns is None else np.array(columns, dtype=object).ravel().tolist()
+    try:
+        return [each if isinstance(each, str) else names[each] for each in asked]
+    except (IndexError, TypeError):
+        raise UsageError(f"X has {len(names)} columns, which {columns!r} does not name") from None
+
+
+def _unused(name: str, taken: list[Any]) -> str:
+    keys = set(map(name_key, taken))
+    name = name.strip() or "target"
+    while name_key(name) in keys:
+        name += "_"
+    return name
