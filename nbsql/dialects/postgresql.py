@@ -64,6 +64,7 @@ DIALECT = Dialect(
         "items": "",
         "split": "string_to_array({0}, ' ')",
         "unpivot": "unnest(array[{0}]) as feature, unnest(array[{1}]) as value",
+        "grouping_sets": "grouping sets ({0})",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
         # A cast that fails quotes its text.
@@ -80,7 +81,11 @@ DIALECT = Dialect(
         ),
         "pack": "{0}",
         "unpack": "({0}).{1}",
-        "position": "array_position(array[{0}], {1})",
+        # The planner builds the object once, and a binary search in it beats array_position.
+        "position": (
+            "cast(jsonb_object(array[{0}], cast(array_positions("
+            "array_fill(0, array[cardinality(array[{0}])]), 0) as text[])) ->> {1} as integer)"
+        ),
         "at": "(array[{0}])[{1}]",
         "once": "materialized",
         "anew": "not materialized",

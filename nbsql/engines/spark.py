@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, ClassVar
 
 import pyarrow
@@ -115,10 +115,10 @@ class SparkEngine(Engine):
     @contextmanager
     def temporary(self, select: str) -> Iterator[Sql]:
         self._show(select)
-        with self._errors():
+        with self._sql(select) as frame:
             # A cached table would be computed again when a table that it reads changes.
-            frame = self._sql(select).localCheckpoint()
-        with self._named(frame) as name:
+            held = frame.localCheckpoint()
+        with self._named(held) as name:
             yield name
 
     @contextmanager
@@ -190,8 +190,7 @@ class SparkEngine(Engine):
         return [row for batch in self._stream(statement) for row in batch]
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
-        with self._errors():
-            frame = self._sql(select)
+        with self._sql(select) as frame:
             if not (width := len(frame.columns)):
                 return
             table = frame.toDF(*(f"c{at}" for at in range(width))).toArrow()
@@ -200,8 +199,8 @@ class SparkEngine(Engine):
                 yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))
 
     def _fields(self, select: str) -> list[Field]:
-        with self._errors():
-            described = self._sql(f"select * from (\n{select}\n)").dtypes
+        with self._sql(f"select * from (\n{select}\n)") as frame:
+            described = frame.dtypes
         return [
             Field(name, of if kind == "decimal" else _PORTABLE.get(kind, "other"))
             for name, of in described
@@ -218,14 +217,15 @@ class SparkEngine(Engine):
         with self._errors():
             return bool(self._session.catalog.tableExists(name))
 
-    def _sql(self, statement: str) -> Any:
+    @contextmanager
+    def _sql(self, statement: str) -> Iterator[Any]:
+        """A statement's frame. Use it in the block, since Connect parses it again at each use."""
         for name in [name for name in self._offers if name in statement]:
             self._offers.pop(name)()
         # Literals escape ${x}, but a quoted name has no way to.
-        if "${" not in statement:
-            return self._session.sql(statement)
-        with self._setting("spark.sql.variable.substitute", "false"):
-            return self._session.sql(statement)
+        as_written = self._setting("spark.sql.variable.substitute", "false")
+        with self._errors(), as_written if "${" in statement else nullcontext():
+            yield self._session.sql(statement)
 
     @contextmanager
     def _setting(self, name: str, value: str) -> Iterator[None]:

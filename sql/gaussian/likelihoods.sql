@@ -2,7 +2,11 @@
 --     variance = m2 / (n − ddof) + var_smoothing × the column's variance
 -- A bell needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
 -- only for a constant column, which gives no evidence.
-with bells as (
+with counts as {{ say("once") }} (
+    select * from {{ ref("counts") }} as counts where kind = 'gaussian'
+),
+
+bells as (
     select
         pooled.feature,
         priors.class_key,
@@ -16,10 +20,7 @@ with bells as (
         pooled.variance as column_variance
     from {{ ref("gaussian/columns") }} as pooled
     cross join {{ ref("classes/priors") }} as priors
-    left join {{ ref("counts") }} as counts
-        on counts.kind = 'gaussian'
-        and counts.feature = pooled.feature
-        and counts.class_key = priors.class_key
+    left join counts on counts.feature = pooled.feature and counts.class_key = priors.class_key
 )
 
 select

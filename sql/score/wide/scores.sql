@@ -5,10 +5,13 @@
 {% endfor %}
 with evidence as (
     select
-        {% for class in classes %}
-        {%+ call(kind) added(kinds) %}nbsql_{{ sql(kind.name) }}_{{ class.number }}{% endcall %} as nbsql_evidence_{{ class.number }},
+        {% for name in carried %}
+        {{ name }},
         {% endfor %}
-        earlier.*
+        {% for class in classes %}
+        {%+ call(kind) added(kinds) %}nbsql_{{ sql(kind.name) }}_{{ class.number }}{% endcall %} as nbsql_evidence_{{ class.number }}{% if not loop.last %},{% endif %}
+
+        {% endfor %}
     from {{ chain.last }} as earlier
     {{ say("fence") }}
 )
