@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 from nbsql import sources
@@ -22,17 +24,28 @@ class Database:
     def __init__(self, db: Any, **resources: Any) -> None:
         self.db = db
         self._resources = resources
-        self._memory: Engine | None = None
+        self._kept: Engine | None = None
 
     def same_as(self, other: "Database") -> bool:
         return self is other or (self.db not in (None, ":memory:") and self.db == other.db)
 
+    def file_stamp(self) -> list[tuple[int, int, int]]:
+        """What any write to a DuckDB file changes, in it or in its log. Empty if there is none."""
+        files = [self._file, self._file.with_name(f"{self._file.name}.wal")] if self._file else []
+        found = [file.stat() for file in files if file.exists()]
+        return [(each.st_ino, each.st_size, each.st_mtime_ns) for each in found]
+
+    @property
+    def _file(self) -> Path | None:
+        named = isinstance(self.db, str | PathLike) and self.db != ":memory:"
+        return Path(self.db) if named and "://" not in str(self.db) else None
+
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
-        engine = self._memory or connect(self.db, write=write, create=create, **self._resources)
+        engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
         engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
-        if self.db is None or (isinstance(self.db, str) and self.db == ":memory:"):
-            self._memory = engine
+        if engine.dialect.name == "duckdb" and self._file is None:
+            self._kept = engine
             yield engine
         else:
             with engine:

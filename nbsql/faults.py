@@ -1,6 +1,6 @@
 """Numbers that cannot be used, turned into messages that name the place."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from nbsql.engines import Engine
 from nbsql.errors import InputError
@@ -33,6 +33,14 @@ def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = Tr
             problem = f"{text!r} in {column!r} is not a number; mend it, {ways}"
         others = f" ({plural(tally, 'such row')})" if tally > 1 else ""
         raise InputError(f"{rows.source.label}, {rows.source.locate(row)}{others}: {problem}")
+
+
+def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple[str, str], int]:
+    """The faults that a pass left unwatched. It found a value in every row of those in `whole`."""
+    columns = find_columns(rows.source, set(rows.unwatched) - set(whole))
+    floats = {name for name, column in columns.items() if column.family == "float"}
+    found = engine.rows(rows.faults(floats)) if floats else []
+    return {(column, fault): int(tally) for column, fault, tally in found}
 
 
 def skipped(faults: Faults) -> list[str]:

@@ -111,6 +111,12 @@ def entries(engine: Engine) -> list[tuple[Any, ...]]:
     return sorted(engine.rows(f"select {columns} from {quoted(REGISTRY)} as models"))
 
 
+def stamp(engine: Engine, name: str) -> list[tuple[Any, ...]]:
+    """A value that differs after any change to a model, and is quick to get."""
+    registry, literal = engine.dialect.identifier(REGISTRY), engine.dialect.literal(name)
+    return engine.rows(f"select revision, trained_at from {registry} where name = {literal}")
+
+
 def find(engine: Engine, name: str) -> Stored | None:
     return next((opened(entry) for entry in entries(engine) if entry[0] == name), None)
 
@@ -180,7 +186,7 @@ def commit(
         table = _free_name(name, old, taken)
         storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
         create = engine.replace_view if storage.live else engine.create_table
-        create(engine.dialect.identifier(table), counts)
+        create(engine.dialect.identifier(table), _uniform(engine, counts))
         return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
 
 
@@ -202,7 +208,8 @@ def restore(engine: Engine, old: Stored) -> Stored:
     storage = replace(old.storage, previous=None, **about)
     if storage.live and storage.table != old.storage.table:
         table = _free_name(old.name, old, _taken(engine))
-        engine.replace_view(engine.dialect.identifier(table), storage.live["select"])
+        select = _uniform(engine, storage.live["select"])
+        engine.replace_view(engine.dialect.identifier(table), select)
         storage = replace(storage, table=table)
     return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
 
@@ -230,8 +237,13 @@ def _publish(
     dialect, live = engine.dialect, bool(storage.live)
     counts = dialect.identifier(storage.table)
     revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
-    now = datetime.now(UTC).replace(microsecond=0)
-    change = {"revision": revision, "at": now.isoformat(), "rows": rows, **remarks}
+    now = datetime.now(UTC)
+    change = {
+        "revision": revision,
+        "at": now.isoformat(timespec="seconds"),
+        "rows": rows,
+        **remarks,
+    }
     before = old.storage if old else storage
     storage = replace(storage, history=(*before.history, change), score_views=before.score_views)
     new = Stored(name, revision, rows, now, spec, storage)
@@ -247,6 +259,17 @@ def _publish(
     if old:
         _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
     return new
+
+
+def _uniform(engine: Engine, counts: str) -> str:
+    """With one collation: PostgreSQL cannot change that of a view that users have built on."""
+    columns = (
+        f"{engine.dialect.say('binary', each.name)} as {each.name}"
+        if each.family == "text"
+        else each.name
+        for each in COUNTS_COLUMNS
+    )
+    return f"select {', '.join(columns)} from (\n{counts}\n) as counts"
 
 
 def _kept(old: Stored) -> dict[str, Any]:

@@ -113,7 +113,7 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
     return Summary(
         stored.name,
         stored.revision,
-        stored.trained_at.isoformat(),
+        stored.trained_at.isoformat(timespec="seconds"),
         stored.rows,
         spec.target,
         tuple(classes.values()),
@@ -206,7 +206,7 @@ def _described(rule: Rule) -> str:
     if rule.threshold is not None:
         text = f"{rule.positive} where its probability is {rule.threshold:g} or more"
         text += ", else the likeliest other class"
-    if rule.costs:
+    elif rule.costs:
         dearest = sorted((each for each in rule.costs if each[2]), key=lambda each: -each[2])
         shown = [f"{truth} taken for {chosen} costs {cost:g}" for truth, chosen, cost in dearest]
         text = (

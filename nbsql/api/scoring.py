@@ -1,5 +1,6 @@
 """Scoring and explaining rows."""
 
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, overload
@@ -13,6 +14,7 @@ from nbsql.queries.scoring import Extras
 from nbsql.scoring import explaining, predicting
 from nbsql.scoring.explaining import Worked
 from nbsql.scoring.runs import Run, reported
+from nbsql.scoring.warm import Warm
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,6 +63,9 @@ class ScoringMethods(Handle):
     ) -> "pd.DataFrame | Run":
         """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
         given.refuse_unknown(options, PredictOptions)
+        plain = out is None and into is None and view is None and not options
+        if plain and (scores := predicting.at_once(self._warm, source)) is not None:
+            return scores
         run, report = Run(self.name), options.get("run_report")
         if report:
             check_report(Path(report), source, self._database.db, out)
@@ -91,6 +96,10 @@ class ScoringMethods(Handle):
                     return run
                 scores = predicting.predict(engine, stored, rows, request, run)
         return run if scores is None else scores
+
+    @cached_property
+    def _warm(self) -> Warm:
+        return Warm(self._database, self.name)
 
     def explain(
         self,

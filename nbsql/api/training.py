@@ -67,7 +67,7 @@ def list_models(db: Any) -> list[dict[str, Any]]:
                 "format_version": version,
                 "revision": revision,
                 "rows": rows,
-                "trained_at": store.moment(trained_at).isoformat(),
+                "trained_at": store.moment(trained_at).isoformat(timespec="seconds"),
             }
             for name, version, revision, rows, trained_at, _ in store.entries(engine)
         ]

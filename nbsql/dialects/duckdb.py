@@ -21,6 +21,9 @@ DIALECT = Dialect(
         "greatest": "greatest({0})",
         # Text such as ' -1.5e3 ' as a double. Anything else is null or not finite, never an error.
         "try_number": "try_cast({0} as double)",
+        # Optional: whether a number is neither NaN nor infinite, where a comparison cannot tell.
+        # DuckDB answers comparisons from Parquet's statistics, and those leave NaN out.
+        "finite": "isfinite({0})",
         # Optional: the population variance, computed without a sum of squares.
         "variance": "var_pop({0})",
         # --- Text
@@ -76,8 +79,6 @@ DIALECT = Dialect(
         # Optional, as a pair: where {1} stands among the literals {0}, and the literal there.
         "position": "list_position([{0}], {1})",
         "at": "[{0}][{1}]",
-        # Optional: "at" for plain numbers, which is much quicker to plan when they are many.
-        "at_number": "cast('[{0}]' as double[])[{1}]",
         # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
         "record": "cast('[{0}]' as struct({1})[])[{2}]",
         # --- Columns whose type is not known when the SQL is written

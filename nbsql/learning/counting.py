@@ -61,7 +61,7 @@ def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Count
     """Count rows by a spec that is settled. The caller refuses what `faults` holds."""
     with ExitStack() as stack:
         parts = stack.enter_context(engine.temporary(rows.counting(fold).select("count/parts")))
-        counted = Counted(rows, parts)
+        counted, whole = Counted(rows, parts), []
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
         if near is not engine:
@@ -76,8 +76,11 @@ def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Count
                     counted.unlabelled = int(tally)
                 case "levels":
                     counted.levels[feature] = int(tally)
+                case "whole":
+                    whole.append(feature)
                 case "merged":
                     counted.merged.setdefault(feature, []).append((detail, other))
+        counted.faults |= faults.not_finite(engine, rows, whole)
         yield counted
 
 

@@ -51,9 +51,8 @@ class Cells:
         if family == "float":
             whole = cast(cast(value, "integer"), "text")
             return Sql(
-                f"case when abs({value}) < 1e15 and {value} = round({value}) then {whole}"
-                f" when abs({value}) < {self.dialect.literal(LARGEST)}"
-                f" then {cast(value, 'text')} end"
+                f"case when {self._below(1e15, value)} and {value} = round({value}) then {whole}"
+                f" when {self._below(LARGEST, value)} then {cast(value, 'text')} end"
             )
         return cast(value, "text")
 
@@ -129,10 +128,16 @@ class Cells:
         return Sql(f"lower({say('trim', text)}) in ({literal(markers)})")
 
     def finite(self, number: str) -> Sql:
-        # NaN fails the comparison too, since engines sort it above every number.
         literal = self.dialect.literal
         tiny = f"when abs({number}) < {literal(1 / LARGEST)} then 0 " * self.dialect.underflow_fails
-        return Sql(f"case {tiny}when abs({number}) < {literal(LARGEST)} then {number} end")
+        return Sql(f"case {tiny}when {self._below(LARGEST, number)} then {number} end")
+
+    def _below(self, size: float, number: str) -> str:
+        # NaN fails the comparison too, since engines sort it above every number.
+        small = f"abs({number}) < {self.dialect.literal(size)}"
+        if self.dialect.has("finite"):
+            return f"{self.dialect.say('finite', number)} and {small}"
+        return small
 
     def bin(self, number: str, cuts: tuple[float, ...]) -> Sql:
         literal = self.dialect.literal

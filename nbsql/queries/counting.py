@@ -1,6 +1,6 @@
 """Queries that read a source's rows to count them or to find a fault in them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,6 +31,21 @@ class Rows:
         weights = [Input(weight, "number")] if weight and self.training else []
         return (*self.spec.inputs, *weights)
 
+    @property
+    def unwatched(self) -> list[str]:
+        """Numbers whose only possible fault is not to be finite, which shows as a missing value.
+
+        Looking for that costs a scan, so it waits until some value has turned out to be missing.
+        """
+        names = [column.name for column in self.spec.inputs if column.role == "number"]
+        found = find_columns(self.source, () if self.source.costly else names)
+        return [name for name, column in found.items() if column.family in ("integer", "float")]
+
+    def faults(self, names: Collection[str]) -> Sql:
+        query = self.query({})
+        watched = [each for name, each in query.context["fields"].items() if name in names]
+        return query.select("read/faults", watched=watched)
+
     def column(self, name: str) -> Sql:
         return Sql(f"source.{self.dialect.identifier(name)}")
 
@@ -44,6 +59,7 @@ class Rows:
         """`carried` names expressions over `source` that sql/read/ passes on with each row."""
         cells = Cells(self.dialect, self.spec.reading)
         fields = bind(self.inputs, self.source, cells, self.decimals)
+        unwatched = set(self.unwatched)
         defaults = {
             "source": replace(self.source, sql=Sql(self.source.sql)),
             "fields": fields,
@@ -53,6 +69,7 @@ class Rows:
             "counting": self.training,
             "shared": self.source.costly,
             "strict": False,
+            "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
 

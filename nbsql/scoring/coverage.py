@@ -51,10 +51,10 @@ class Coverage:
             texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
         )
         trained_rows, nothing = found["trained", spec.target, None][0], (0, 0, 0, None)
+        # Features that read the same columns would all say the same.
+        firsts = {feature.columns: feature for feature in reversed(spec.features)}
         for feature in spec.features:
-            # Features that read the same columns would all say the same.
-            first = next(other for other in spec.features if other.columns == feature.columns)
-            if feature is not first or not coverage.rows:
+            if feature is not firsts[feature.columns] or not coverage.rows:
                 continue
             present, observed, unseen, example = found.get(("seen", feature.name, None), nothing)
             coverage.features[feature.name] = FeatureCoverage(
@@ -65,6 +65,8 @@ class Coverage:
                 unseen / observed if observed else 0.0,
                 example,
             )
+        whole = [name for name, seen in coverage.features.items() if not seen.missing]
+        coverage.faults |= faults.not_finite(engine, scoring.rows, whole)
         return coverage
 
     @property

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nbsql import destinations
 from nbsql.database import Source
@@ -17,6 +17,7 @@ from nbsql.queries.scoring import Extras, Scoring
 from nbsql.relations import Relation, name_key
 from nbsql.scoring.preparing import Prepared, model_columns, prepare
 from nbsql.scoring.runs import Run
+from nbsql.scoring.warm import Warm
 from nbsql.store import Stored
 
 if TYPE_CHECKING:
@@ -50,9 +51,8 @@ def predict(
     table = None
     if request.into is not None:
         table = destinations.new_table(engine, request.into, source, replace=request.replace)
-    # A pandas frame's own columns never enter SQL, so they keep their types whatever those are.
-    pandas = sys.modules.get("pandas")
-    beside = not (table or request.out) and pandas and isinstance(source.rows, pandas.DataFrame)
+    # These rows' own columns never enter SQL, so they keep their types whatever those are.
+    beside = not (table or request.out) and (_is_pandas(source.rows) or type(source.rows) is dict)
 
     def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
         destinations.check_out(request.out, engine, relation)
@@ -91,6 +91,25 @@ def predict(
     return scores
 
 
+def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
+    """The scores of a single row, if the warm scorer can give them."""
+    import pandas as pd
+
+    if type(rows) is dict:
+        results = warm.score(rows)
+        return pd.DataFrame([rows | results]) if results else None
+    if _is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
+        cells = zip(rows.columns, rows.to_numpy(object, na_value=None)[0], strict=True)
+        results = warm.score(dict(cells))
+        return _beside(rows, None, pd.DataFrame([results])) if results else None
+    return None
+
+
+def _is_pandas(rows: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(rows, pandas.DataFrame)
+
+
 def kept_columns(relation: Relation, keep: Sequence[str] | None) -> list[str]:
     columns = relation.columns if keep is None else find_columns(relation, keep).values()
     return list(dict.fromkeys(column.name for column in columns))
@@ -126,11 +145,10 @@ def _can_rule_out(scoring: Scoring) -> bool:
     return any(spec.alpha(feature) == 0 for feature in spec.features)
 
 
-def _beside(
-    frame: "pd.DataFrame", keep: Sequence[str] | None, scores: "pd.DataFrame"
-) -> "pd.DataFrame":
+def _beside(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") -> "pd.DataFrame":
     import pandas as pd
 
+    frame = pd.DataFrame([rows]) if isinstance(rows, dict) else rows
     if keep is not None:
         places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
         frame = frame.iloc[:, list(dict.fromkeys(places[name_key(name)] for name in keep))]

@@ -38,7 +38,7 @@ select
 from {{ ref(kind.name + "/counts") }} as counts
 join {{ ref("classes/labels") }} as labels on labels.nbsql_class = counts.nbsql_class
 {% endfor %}
-{% if fields.values() | selectattr("numeric") | list %}
+{% if watched %}
 
 union all
 

@@ -1,5 +1,5 @@
 -- What a counting pass found besides counts: faults, the classes, rows with no label, each
--- category's levels, and a few spellings that merged.
+-- category's levels, numbers that no row lacks, and a few spellings that merged.
 select 'fault' as remark, feature, value_key as detail, value as other, tally
 from {{ ref("count/parts") }} as parts
 where kind = 'fault'
@@ -17,6 +17,16 @@ select 'levels', feature, null, null, count(distinct value_key)
 from {{ ref("count/parts") }} as parts
 where kind = 'category'
 group by feature
+
+union all
+
+select 'whole', feature, null, null, 0
+from {{ ref("count/parts") }} as parts
+where mean is not null
+group by feature
+having sum(tally) = (
+    select sum(tally) from {{ ref("count/parts") }} as parts where kind = 'class' and class_key is not null
+)
 
 union all
 

@@ -1,13 +1,12 @@
 -- A fault in a column of numbers, and how many rows have it.
 {% from "macros.sql" import unpivot with context %}
-{% set numbers = fields.values() | selectattr("numeric") | list %}
 with faulty as (
     select * from {{ ref("read/rows") }} as each_row
-    where coalesce({% for field in numbers %}{{ field.alias("fault") }}, {% endfor %}null) is not null
+    where coalesce({% for field in watched %}{{ field.alias("fault") }}, {% endfor %}null) is not null
 ),
 
 faults as (
-    {% call(field) unpivot(sql("faulty"), [], numbers) %}{{ field.alias("fault") }}{% endcall %}
+    {% call(field) unpivot(sql("faulty"), [], watched) %}{{ field.alias("fault") }}{% endcall %}
 
 )
 

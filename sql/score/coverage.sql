@@ -17,7 +17,7 @@ union all
 
 select 'seen', feature, present, observed, unseen, example from {{ ref(kind.name + "/coverage") }} as coverage
 {% endfor %}
-{% if fields.values() | selectattr("numeric") | list %}
+{% if watched %}
 
 union all
 

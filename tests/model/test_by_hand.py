@@ -2,8 +2,11 @@
 
 import math
 
+import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import nbsql
@@ -126,6 +129,16 @@ def test_nan_and_infinity_are_skipped_and_reported(tmp_path, duckdb_db):
         assert bells(path, duckdb_db, var_smoothing=0)["a"] == exactly((2, 2, 1))
 
 
+def test_nan_that_parquet_statistics_leave_out(tmp_path, duckdb_db):
+    path = tmp_path / "rows.parquet"
+    pq.write_table(pa.table({"x": [1, 3, math.nan, 2], "label": list("aaab")}), path)
+    with pytest.warns(nbsql.DataWarning, match="skipped 1 value of 'x'"):
+        assert bells(path, duckdb_db, var_smoothing=0)["a"] == exactly((2, 2, 1))
+    with pytest.warns(nbsql.DataWarning) as caught:
+        assert nbsql.load_model(db=duckdb_db).predict(path).p_a[2] == exactly(3 / 4)
+    assert "skipped 1 value of 'x'" in str(caught[0].message)
+
+
 def test_variance_near_a_large_mean(duckdb_db):
     rows = pd.DataFrame({"x": np.array([1, 2, 3, 0, 9]) + 1.7e9, "label": list("aaabb")})
     assert bells(rows, duckdb_db, var_smoothing=0)["a"] == exactly((3, 1.7e9 + 2, 2 / 3))
@@ -137,8 +150,6 @@ def test_ddof_and_variance_smoothing(duckdb_db):
 
 
 def bells(rows, db, **options):
-    import duckdb
-
     nbsql.train(rows, "label", db=db, **options)
     with duckdb.connect(db, read_only=True) as client:
         found = client.sql("select class, n, mean, variance from model_gaussians").fetchall()

@@ -1,0 +1,125 @@
+"""One row after another, as a service scores them, by a statement that is planned once.
+
+Only a row that would raise no warning is scored here. Any other takes the usual way, so the answer
+never depends on how often a model has been asked.
+"""
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from nbsql import store
+from nbsql.database import Database
+from nbsql.engines import Engine, connect
+from nbsql.errors import Error
+from nbsql.queries.cells import LARGEST
+from nbsql.queries.counting import Rows
+from nbsql.queries.model import model_query, model_steps
+from nbsql.queries.scoring import Scoring
+from nbsql.relations import Column, Relation, name_key
+from nbsql.spec import Input
+from nbsql.store import Stored
+
+#: A larger model is not copied into memory.
+_MOST_COUNTS = 500_000
+
+
+class Warm:
+    """A model's scorer, made when a second single row is asked for, and again after a change."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self._database, self._name = database, name
+        self._lock = threading.Lock()
+        self._stamp: object = None
+        self._rows_asked = 0
+        self._scorer: _Scorer | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Warm, (self._database, self._name)
+
+    def score(self, row: Mapping[Any, Any]) -> dict[str, Any] | None:
+        """The results by name, or None if the row must take the usual way."""
+        with self._lock:
+            try:
+                if (stamp := self._database.file_stamp() or self._revision()) != self._stamp:
+                    self._stamp, self._rows_asked, self._scorer = stamp, 0, None
+                self._rows_asked += 1
+                if self._rows_asked == 2:
+                    self._scorer = self._prepared()
+            except Error:
+                return None
+            return self._scorer.score(row) if self._scorer else None
+
+    def _revision(self) -> object:
+        with self._database.open() as engine:
+            return store.stamp(engine, self._name)
+
+    def _prepared(self) -> "_Scorer | None":
+        with self._database.open() as engine:
+            stored = store.fetch(engine, self._name)
+            [(size,)] = engine.rows(f"select count(*) from {stored.counts(engine)}")
+            return None if stored.storage.live or size > _MOST_COUNTS else _Scorer(engine, stored)
+
+
+class _Scorer:
+    def __init__(self, origin: Engine, stored: Stored) -> None:
+        self._inputs, spec = stored.spec.inputs, stored.spec
+        self._engine = engine = connect(None, write=True, threads=1).local()
+        with engine.borrow(origin, f"select * from {stored.counts(origin)}") as borrowed:
+            engine.create_table("counts", f"select * from {borrowed}")
+        constants = store.constants(engine, spec, "main.counts")
+        model = model_query(engine.dialect, spec, "main.counts", classes=constants.classes)
+        given = {step: engine.dialect.identifier(step) for step in model_steps(spec)}
+        for step, table in given.items():
+            engine.create_table(table, model.select(step))
+
+        self._levels: dict[str, set[str]] = {}
+        levels = "select distinct feature, value, value_key from counts where kind = 'category'"
+        for feature, *spellings in engine.rows(levels):
+            self._levels.setdefault(feature, set()).update(spellings)
+
+        rows = Rows(engine.dialect, spec, _parameters(engine, self._inputs))
+        scoring = Scoring(rows, "main.counts", constants, given=given)
+        self._results = scoring.result_names
+        self._taken = {name_key(name) for name in self._results}
+        select = scoring.query().select("score/unremarkable", outputs=scoring.outputs)
+        engine.execute(f"prepare scored as {select}")
+
+    def score(self, row: Mapping[Any, Any]) -> dict[str, Any] | None:
+        keys = {name_key(str(name)) for name in row}
+        if len(keys) < len(row) or keys & self._taken:
+            return None
+        try:
+            values = [self._plain(column, row[column.name]) for column in self._inputs]
+        except (KeyError, ValueError):
+            return None
+        # Not through the engine, whose care for long statements would double the time.
+        call = f"execute scored({self._engine.dialect.literal(values)})"
+        found = self._engine.connection.execute(call).fetchall()
+        return dict(zip(self._results, found[0], strict=True)) if found else None
+
+    def _plain(self, column: Input, value: Any) -> str | float | None:
+        """The value as a parameter. ValueError if there could be anything to say of it."""
+        if value is None or (column.role == "text" and type(value) is str):
+            return value
+        if column.role == "category" and type(value) in (str, int, bool):
+            text = str(value).lower() if isinstance(value, bool) else str(value)
+            if text in self._levels.get(column.name, ()):
+                return text
+        elif column.role in ("number", "counts") and isinstance(value, int | float):
+            if (0 if column.role == "counts" else -LARGEST / 2) <= value < LARGEST:
+                return float(value)
+        raise ValueError(value)
+
+
+def _parameters(engine: Engine, inputs: tuple[Input, ...]) -> Relation:
+    dialect = engine.dialect
+    columns = tuple(
+        Column(each.name, "float" if each.role in ("number", "counts") else "text")
+        for each in inputs
+    )
+    items = [
+        f"{dialect.cast(f'${place}', column.family)} as {dialect.identifier(column.name)}"
+        for place, column in enumerate(columns, 1)
+    ]
+    return Relation(f"(select {', '.join(items)})", columns, "the row")

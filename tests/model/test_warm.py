@@ -1,0 +1,78 @@
+"""A model that is asked for one row after another gives what it gave the first time."""
+
+import logging
+import warnings
+
+import duckdb
+import pandas as pd
+import pytest
+
+import nbsql
+from tests.model.examples import plans
+
+KNOWN = plans().assign(fee=[1.0, 2, 4, 5, 9], note=["a b", "a", "b c", "c", "c c"], flag=True)
+KNOWN.loc[0, "flag"] = False
+ROW = {"id": 7, "plan": "m", "channel": "web", "fee": 3, "note": "A, c", "flag": True}
+
+
+def outcome(model, row):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            scores = model.predict(row)
+        except nbsql.Error as error:
+            return str(error), None
+    return [str(each.message) for each in caught], scores
+
+
+@pytest.fixture(scope="module")
+def client():
+    client = duckdb.connect()
+    nbsql.train(KNOWN, "label", db=client, text="note")
+    return client
+
+
+@pytest.fixture(scope="module")
+def warm(client):
+    model = nbsql.load_model(db=client)
+    model.predict(ROW), model.predict(ROW)
+    return model
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ROW,
+        pd.DataFrame([ROW], index=["x"]),
+        ROW | {"plan": None, "note": ""},
+        ROW | {"plan": "family"},
+        ROW | {"fee": float("inf")},
+        ROW | {"fee": "lots"},
+        ROW | {"P_yes": 0},
+        dict.fromkeys(ROW),
+        {"plan": "m"},
+    ],
+    ids=range(9),
+)
+def test_the_same_scores_warnings_and_errors(client, warm, row):
+    said, scores = outcome(warm, row)
+    expected_said, expected = outcome(nbsql.load_model(db=client), row)
+    assert said == expected_said
+    if expected is not None:
+        pd.testing.assert_frame_equal(scores, expected, rtol=0, atol=1e-12)
+
+
+def test_a_warm_row_is_not_planned_again(warm, caplog):
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        warm.predict(ROW)
+    assert "nbsql_models" in caplog.text
+    assert "nbsql_score" not in caplog.text
+
+
+def test_it_follows_a_change_by_anyone(database):
+    row = {"plan": "m", "channel": "web"}
+    model = nbsql.train(plans(), "label", db=database)
+    assert [model.predict(row).p_yes[0] for _ in range(3)] == pytest.approx([25 / 41] * 3)
+    nbsql.load_model(db=database).drop()
+    nbsql.train(plans(), "label", db=database, priors="uniform")
+    assert [model.predict(row).p_yes[0] for _ in range(3)] == pytest.approx([75 / 107] * 3)
