@@ -59,18 +59,16 @@ def _print_columns(columns: Sequence["ColumnSummary"]) -> None:
 
 
 def _print_features(features: Sequence["FeatureSummary"]) -> None:
+    heading = "feature | parents" if any(each.parents for each in features) else "feature"
     columns = {
-        "feature": [each.name for each in features],
+        heading: [each.name for each in features],
         "bits": [f"{each.bits:.3f}" for each in features],
         "tells": [f"{each.share:.1%}" for each in features],
         "": ["#" * round(_BAR_WIDTH * each.bits / (features[0].bits or 1)) for each in features],
     }
     if any(each.weight != 1 for each in features):
         columns["weight"] = [f"{each.weight:.3f}" for each in features]
-    if any(each.parents for each in features):
-        columns["parents"] = [", ".join(each.parents) for each in features]
-    left = [place for place, name in enumerate(columns) if name in ("feature", "", "parents")]
-    _table(list(columns), list(zip(*columns.values(), strict=True)), left, _MOST_FEATURES)
+    _table(list(columns), list(zip(*columns.values(), strict=True)), (0, 3), _MOST_FEATURES)
 
 
 def _table(

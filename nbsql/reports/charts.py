@@ -10,7 +10,7 @@ Figure = dict[str, Any]
 #: Up to this many classes each get a colour. More are laid out one to a line.
 COLOURS = ("#2a78c2", "#e08a1e", "#2f9e77", "#c2467d", "#7a5cc4", "#6b7785")
 BLUE, ORANGE, GREEN, *_, GREY = COLOURS
-SHADES = [[0, "#f6f9fd"], [0.15, "#c4dbf2"], [1, "#14508c"]]
+SHADES = [[0, "#f9fbfe"], [0.03, "#d9e8f7"], [0.2, "#92bbe4"], [1, "#14508c"]]
 
 
 @dataclass(frozen=True)
