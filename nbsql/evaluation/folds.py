@@ -10,18 +10,20 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural
 from nbsql.queries.evaluation import FOLD, Split, split_query
+from nbsql.queries.fields import find_columns
 from nbsql.relations import Relation
 from nbsql.spec import Spec
 
 _USUAL_FOLDS = 5
 _MOST_FOLDS = 200
+_MOST_LISTED = 50
 
 
 @dataclass(frozen=True)
 class Folds:
     #: The rows, in the source's order.
     numbered: Relation
-    #: The rows, in no order. Their number and fold can be selected, but are not among the columns.
+    #: The labelled rows, in no order. Their number and fold are there too, unlisted in `columns`.
     source: Relation
     #: Each fold that is tested. Fold 0 only ever trains.
     tested: Sequence[int]
@@ -58,9 +60,9 @@ def deal(
     columns = tuple(column for column in source.columns if column.name in names)
     held: dict[str, str] = {}
 
-    def select(step: str) -> str:
+    def select(step: str, **context: Any) -> str:
         query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split, held)
-        return query.select(f"evaluate/{step}")
+        return query.select(f"evaluate/{step}", **context)
 
     # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
     in_place = source.numbered and not split.group
@@ -72,8 +74,20 @@ def deal(
             sizes = engine.rows(f"select fold, count(*) from {lots} as lots group by fold")
             _check(source, split, dict(sizes))
             rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
-            folded = replace(rows, sql=f"({select('folded')})", ordered=False)
+            spellings = None if split.group else _spellings(engine, lots, source, spec.target)
+            folded = replace(rows, sql=f"({select('folded', spellings=spellings)})", ordered=False)
             yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold))
+
+
+def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:
+    """The labels as text, if that tells them apart and the engine can look them up in a list."""
+    # 0.0 and -0.0 are one label with two texts.
+    fractional = find_columns(source, [target])[target].family == "float"
+    if fractional or not engine.dialect.has("position"):
+        return None
+    text = engine.dialect.cast("nbsql_class", "text")
+    found = engine.rows(f"select distinct {text} from {lots} as lots limit {_MOST_LISTED + 1}")
+    return sorted(label for (label,) in found) if len(found) <= _MOST_LISTED else None
 
 
 def _check(source: Relation, split: Split, lots: dict[int, int]) -> None:

@@ -18,13 +18,13 @@ from nbsql.evaluation.measuring import measure
 from nbsql.evaluation.results import Evaluation
 from nbsql.evaluation.rules import with_terms
 from nbsql.evaluation.scored import Scored, read_labels
+from nbsql.evaluation.stacking import can_stack, stacked_select
 from nbsql.learning.counting import Counted, count_draft
 from nbsql.learning.drafts import Draft, expected_columns
 from nbsql.notices import NOTES, note, warn
 from nbsql.queries.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.queries.fields import find_columns
 from nbsql.queries.scoring import Scoring
-from nbsql.queries.stacking import stacked
 from nbsql.relations import Relation, name_key
 from nbsql.scoring.preparing import scoring_by
 from nbsql.spec import Rule
@@ -45,7 +45,7 @@ def validate(
         ):
             terms = with_terms(place, counted.spec, whole.counts, Rule(), options)
             with _score_folds(place, folds, counted, whole, options) as scored:
-                counted.announce()
+                replace(counted, unlabelled=scored.labels.missing).announce()
                 if counted.spec.reading.weight:
                     note("weights count in training; in the figures each row counts once")
                 return measure(scored, terms)
@@ -95,8 +95,9 @@ def _score_folds(
             for fold in folds.tested
         ]
         _check_classes(whole, models)
-        if together := stacked(models, folds.without(0), respelt=bool(counted.merged)):
-            selects = [scored_select(together, labels.table, classes, by_fold=True)]
+        if can_stack(models, respelt=bool(counted.merged)):
+            together = stacked_select(engine, models, folds.source, labels.table)
+            selects = [stack.enter_context(together)]
         else:
             selects = [scored_select(model, labels.table, classes) for model in models]
         tables = [stack.enter_context(engine.temporary(select)) for select in selects]

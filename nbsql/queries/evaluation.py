@@ -17,6 +17,8 @@ from nbsql.spec import Reading
 
 #: The columns that sql/evaluate/folded.sql adds to a source.
 NUMBER, FOLD = "nbsql_number", "nbsql_fold"
+#: Rows this far apart share a lot. It is a prime, so that it is no period of the data's.
+_PERIOD = 20_011
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def split_query(
         label_family=label[1],
         group=group[0],
         group_family=group[1],
+        period=_PERIOD,
         folds=split.folds,
         holdout=split.holdout,
         salts=[int.from_bytes(digest[at : at + 4]) // 2 for at in range(0, 16, 4)],
@@ -77,23 +80,28 @@ def scored_select(
     classes: Sequence[Class],
     *,
     numbered: bool = False,
-    by_fold: bool = False,
+    extra: Sequence[str] = (),
+    categories: Mapping[str, Any] | None = None,
 ) -> Sql:
     """The target is the first column that `scoring` keeps. The rest are passed on.
 
-    `by_fold` is for what `stacked` gives.
+    `extra` columns of the source are carried through the plan, and `categories` is the context
+    for evaluate/categories, if that is to stand in for category/wide.
     """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
     passed = [Sql(name) for name in carried][1:]
-    if by_fold:
-        carried[FOLD] = rows.column(FOLD)
+    carried |= {name: rows.column(name) for name in extra}
     if numbered:
         carried["nbsql_row"] = rows.dialect.say("row_number")
         passed.append(Sql("nbsql_row"))
     elif scoring.regroups:
         carried["nbsql_row"] = rows.dialect.say("row_id")
-    query = scoring.query({"evaluate/labels": labels}, carried=carried)
+    given = {"evaluate/labels": labels}
+    if categories:
+        stand_in = scoring.query(carried=carried).select("evaluate/categories", **categories)
+        given["category/wide"] = f"({stand_in})"
+    query = scoring.query(given, carried=carried)
     return query.select("evaluate/scored", passed=passed, all_classes=classes)
 
 

@@ -2,23 +2,40 @@
 -- (hits), and how many the model expects to be. Class 0 stands for each row's likeliest class.
 -- With `steps`, probabilities share a rung if their log-odds fall in the same 1/steps.
 {% from "macros.sql" import unpivot with context %}
-with scores as (
-    {% call(class) unpivot(ref("evaluate/outcomes"), ["truth", "likeliest"], ranked, key="number") %}p_{{ class.number or sql("top") }}{% endcall %}
+{% macro probability(class) %}p_{{ class.number or sql("top") }}{% endmacro %}
+{% macro rungs(class, p, rows, apart) %}
+select
+    {{ class }} as class,
+    min({{ p }}) as lowest,
+    max({{ p }}) as highest,
+    {{ cast("count(*)", "float") }} as n,
+    sum(case when truth = case when {{ class }} = 0 then likeliest else {{ class }} end then {{ 1.0 }} else 0 end) as hits,
+    sum({{ p }}) as expected
+from {{ rows }} as scores
+group by
+    {% if apart %}
+    {{ class }},
+    {% endif %}
+    {% if steps %}
+    case when {{ p }} <= 0 then {{ -1e9 }} when {{ p }} >= 1 then {{ 1e9 }} else floor(ln({{ p }} / (1 - {{ p }})) * {{ steps }}) end
+    {% else %}
+    {{ p }}
+    {% endif %}
+{% endmacro %}
+{# A few columns are quicker to group one by one than to turn into rows. #}
+{% if ranked | length <= 8 %}
+{% for class in ranked %}
+{{ rungs(class.number, probability(class), ref("evaluate/outcomes"), false) }}
+{% if not loop.last %}
+union all
+
+{% endif %}
+{% endfor %}
+{% else %}
+with unpivoted_scores as (
+    {% call(class) unpivot(ref("evaluate/outcomes"), ["truth", "likeliest"], ranked, key="number") %}{{ probability(class) }}{% endcall %}
 
 )
 
-select
-    feature as class,
-    min(value) as lowest,
-    max(value) as highest,
-    {{ cast("count(*)", "float") }} as n,
-    {{ cast("sum(case when truth = feature or (feature = 0 and truth = likeliest) then 1 else 0 end)", "float") }} as hits,
-    sum(value) as expected
-from scores
-group by
-    feature,
-    {% if steps %}
-    case when value <= 0 then {{ -1e9 }} when value >= 1 then {{ 1e9 }} else floor(ln(value / (1 - value)) * {{ steps }}) end
-    {% else %}
-    value
-    {% endif %}
+{{ rungs(sql("feature"), sql("value"), sql("unpivoted_scores"), true) }}
+{% endif %}

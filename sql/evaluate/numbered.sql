@@ -7,7 +7,7 @@ select
     {% set named = say("concat", "'group '", cells.key(cells.text(group, group_family))) %}
     coalesce({{ named }}, {{ say("concat", "'row '", cast("nbsql_number", "text")) }}) as nbsql_lot
     {% else %}
-    nbsql_number % 20011 as nbsql_lot
+    nbsql_number % {{ period }} as nbsql_lot
     {% endif %}
 from (
     select

@@ -31,6 +31,13 @@ def test_figures_are_scikit_learns(labelled, labels, positive, number):
     assert_figures(model.evaluate(test, positive=positive), test.y, model.predict(test), positive)
 
 
+def test_many_classes(database, labelled):
+    rows = labelled(150, "abcdefghij", 10)
+    nbsql.load(rows, "labelled", db=database)
+    model = nbsql.train(rows, "y", db=database)
+    assert_figures(model.evaluate("labelled"), rows.y, model.predict(rows))
+
+
 def test_probabilities_of_exactly_0_and_1(database):
     rows = pd.DataFrame({"x": list("aabbcc"), "y": list("nnyyny")})
     model, test = nbsql.train(rows, "y", alpha=0, db=database), rows.assign(y=list("nyyyny"))

@@ -121,7 +121,8 @@ def test_a_group_stays_in_one_fold(database):
 def test_rows_with_no_group_or_no_label(labelled):
     rows = labelled(40, "ny", 4).assign(g=None)
     rows.loc[:3, "g"], rows.loc[[0, 9], "y"] = "one", None
-    assert len(set(folds_of(rows, folds=2, group="g")[10:])) == 2
+    folds = folds_of(rows, folds=2, group="g")
+    assert (len(set(folds[:4])), len(set(folds[4:]))) == (1, 2)
     with pytest.warns(DataWarning, match="skipped 2 rows with no 'y'"):
         found = nbsql.validate(rows, "y", folds=2, group="g")
     assert (found.rows, found.rows_without_label) == (38, 2)
