@@ -1,6 +1,6 @@
 """The models that --auto compares. Each is a list of terms, whose weights are fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +18,8 @@ _TEXT_ALPHAS = (0.3, 0.1, 0.03)
 _PARENT_CHOICES = 3
 #: Each term with parents is a lookup in every query that scores, so only so many are kept.
 _MOST_DEPENDENT = 48
+#: Planning slows with the square of a statement's columns. All that have parents fit in this many.
+_COLUMNS_AT_ONCE = 100
 #: Weights are judged on the rows that they were fitted to. Each is charged this, over all rows.
 _OPTIMISM = 1.5
 
@@ -46,11 +48,11 @@ def compare(
     texts = [feature for feature in words.features if feature.kind == "words"]
     texts = [replace(feature, weight=1.0) for feature in texts]
     levels = [feature for feature in levelled.features if feature.kind != "words"]
-    dependent = dict.fromkeys(term for family in families.values() for term in family)
+    dependent = list(dict.fromkeys(term for family in families.values() for term in family))
     if levels and (dependent or levelled != spec):
-        terms = (*levels, *dependent)
         evidence = {feature: evidence[feature] for feature in texts}
-        evidence |= trial.evidence(replace(levelled, features=terms), [terms])
+        for terms in _batches(levels, dependent):
+            evidence |= trial.evidence(replace(levelled, features=terms), [terms])
 
     def fitted(name: str, family: Sequence[Feature]) -> Candidate:
         return _fitted(name, levelled, [*levels, *texts, *family], evidence, trial.truth)
@@ -61,6 +63,15 @@ def compare(
     if levelled != spec:
         tried.append(fitted("bins" if levelled.features != spec.features else "missing level", []))
     return tried + with_parents
+
+
+def _batches(levels: list[Feature], dependent: list[Feature]) -> Iterator[tuple[Feature, ...]]:
+    """Terms to count together. One with parents needs its columns' plain features beside it."""
+    related = {name for term in dependent for name in (*term.columns, *term.parents)}
+    levels = sorted(levels, key=lambda feature: feature.name not in related)
+    yield (*levels[:_COLUMNS_AT_ONCE], *dependent)
+    for start in range(_COLUMNS_AT_ONCE, len(levels), _COLUMNS_AT_ONCE):
+        yield tuple(levels[start : start + _COLUMNS_AT_ONCE])
 
 
 def _families(
@@ -90,7 +101,7 @@ def _as_they_are(trial: Trial, spec: Spec, request: Request) -> tuple[list[Candi
         if text.columns[0] in written and not text.characters and "ngrams" not in request.fixed
     ]
     variants = {
-        f"text, alpha {alpha:g}": [replace(term, alpha=alpha) for term in (*texts, *pairs)]
+        f"text alpha {alpha:g}": [replace(term, alpha=alpha) for term in (*texts, *pairs)]
         for alpha in (_TEXT_ALPHAS if texts else ())
     }
     if "alpha" in request.fixed:

@@ -15,8 +15,8 @@ _MOST_CHILDREN = 64
 _MOST_PARENTS = 16
 #: A feature's table has a weight for each class, level and parents' levels.
 _MOST_WEIGHTS = 150_000
-#: SQLite takes up to 500 SELECTs in a union.
-_AT_ONCE = 300
+#: Each table that is being counted holds some memory, however few the rows.
+_AT_ONCE = 100
 #: The classic model's strength, for --parents without --auto.
 _CLASSIC_BACK_OFF = 3.0
 
@@ -39,7 +39,7 @@ class Kinship:
             else sample.levels.get(column.name, 0)
             for column in spec.inputs
         }
-        usable = [f for f in plain if 2 <= sizes[f.name] + extra and sizes[f.name] <= _MOST_LEVELS]
+        usable = [f for f in plain if 2 - extra <= sizes[f.name] <= _MOST_LEVELS]
         about_class = _information(sample, spec, usable)
         ranked = [f.name for f in _best_first(usable, about_class)][:_MOST_CHILDREN]
         pairs = [
@@ -93,7 +93,8 @@ def unused_name(name: str, spec: Spec) -> str:
 
 
 def _information(sample: Sample, spec: Spec, features: Sequence[Feature]) -> dict[str, float]:
-    engine, dialect, found = sample.engine, sample.engine.dialect, {}
+    engine, dialect = sample.engine, sample.engine.dialect
+    found: dict[str, float] = {}
     for start in range(0, len(features), _AT_ONCE):
         rows = sample.rows(replace(spec, features=tuple(features[start : start + _AT_ONCE])))
         with (

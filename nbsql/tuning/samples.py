@@ -37,7 +37,7 @@ class Sample:
 
     @property
     def scale(self) -> float:
-        """What brings the rows' weights to a mean of 1, since their unit is no sign of certainty."""
+        """What brings the rows' weights to a mean of 1: their unit is no sign of certainty."""
         return self.size / sum(self.classes.values())
 
     def rows(self, spec: Spec, sql: str | None = None, *, training: bool = True) -> Rows:

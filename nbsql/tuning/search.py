@@ -22,7 +22,7 @@ def choose_spec(draft: Draft, plain: Counted, request: Request) -> Spec:
     if request.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
         raise InputError(
             f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
-            f"{len(spec.features):,} × {len(plain.labels):,}; leave columns out, or train without it"
+            f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
         )
     with samples.draw(draft, plain, request.seed) as sample:
         if request.bins:
@@ -41,13 +41,23 @@ def _best(sample: samples.Sample, spec: Spec, plain: Counted, request: Request) 
     best = min(tried, key=lambda each: each.score)
     scores = ", ".join(f"{each.name} {each.score:.4g}" for each in tried)
     note(f"--auto chose {best.name!r}, by cross-validated log loss: {scores}")
-    return replace(best.spec, candidates=tuple((each.name, each.score) for each in tried))
+    spec = replace(best.spec, candidates=tuple((each.name, each.score) for each in tried))
+    return _with_one_alpha(spec)
+
+
+def _with_one_alpha(spec: Spec) -> Spec:
+    """An alpha that all features share is the model's, where show and tune look for it."""
+    alpha, *others = {spec.alpha(feature) for feature in spec.features}
+    if others:
+        return spec
+    features = tuple(replace(feature, alpha=None) for feature in spec.features)
+    return replace(spec, features=features, smoothing=replace(spec.smoothing, alpha=alpha))
 
 
 def _has_gaps(sample: samples.Sample, plain: Counted) -> bool:
     """Whether a category or a number is missing in some labelled row."""
     tallies = sample.engine.rows(
-        f"select sum(tally) from {plain.parts} as parts"
-        " where class_key is not null and kind in ('class', 'category', 'gaussian') group by feature"
+        f"select sum(tally) from {plain.parts} as parts where class_key is not null"
+        " and kind in ('class', 'category', 'gaussian') group by feature"
     )
     return len(set(tallies)) > 1

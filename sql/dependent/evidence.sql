@@ -1,7 +1,7 @@
 -- What one feature of one row says about one class, given its parents. Only the entries that the
 -- rows have are worked out.
 {% set observations = ref("dependent/observations") %}
-{% set asked %}(select distinct feature, parent_1, parent_2, value_key from {{ observations }} as observations){% endset %}
+{% set asked %}(select distinct feature, parent_1, parent_2, value_key, 0 as entry from {{ observations }} as observations){% endset %}
 select
     nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
 from {{ observations }} as observations

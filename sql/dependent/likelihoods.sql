@@ -30,7 +30,7 @@ pairs as {{ say("once") }} (
         own.value || ' | ' || firsts.value || case when second_parent = '' then '' else ', ' || seconds.value end as value,
         priors.class_key,
         priors.class
-    from {{ asked if asked is defined else ref("dependent/entries") }} as entries
+    from {{ asked if asked is defined and asked else ref("dependent/entries") }} as entries
     join {{ ref("dependent/terms") }} as terms on terms.feature = entries.feature
     join {{ ref("dependent/levels") }} as own on own.name = child and own.value_key = entries.value_key
     join {{ ref("dependent/levels") }} as firsts on firsts.name = first_parent and firsts.value_key = parent_1
@@ -78,7 +78,7 @@ with_two as (
 )
 
 select
-    with_two.*,
+    feature, parent_1, parent_2, value_key, entry, value, class_key, class, n, numerator, denominator,
     numerator / denominator as probability,
     {{ log("numerator / denominator") }} as log_probability
 from with_two

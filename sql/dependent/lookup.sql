@@ -16,7 +16,7 @@ select
     {{ of_class("log_likelihood", class) }} as class_{{ class.number }},
     {% endfor %}
     entry
-from {{ ref("dependent/weights", asked=ref("dependent/entries")) }} as weights
+from {{ ref("dependent/weights") }} as weights
 where feature = {{ feature.name }}
 group by entry
 {% endif %}

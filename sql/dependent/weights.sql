@@ -1,4 +1,3 @@
--- What an entry in `asked` adds to a class's score: ln P(level | parents, class), times the
--- feature's weight.
+-- What an entry adds to a class's score: ln P(level | parents, class), times the feature's weight.
 select likelihoods.*, {{ by_feature("feature", "weight") }} * log_probability as log_likelihood
-from {{ ref("dependent/likelihoods", asked=asked) }} as likelihoods
+from {{ ref("dependent/likelihoods", asked=asked | default(none)) }} as likelihoods
