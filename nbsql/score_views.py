@@ -42,10 +42,12 @@ class ScoreView:
         keep = list(dict.fromkeys(column.name for column in kept))
         spec = replace(spec, reading=replace(spec.reading, na=(*spec.reading.na, *self.na)))
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
+        with engine.nearby(counts) as (near, held):
+            constants = near.rows(constants_select(near.dialect, spec, held, given))
         scoring = Scoring(
             Rows(plain.plain(engine.dialect), spec, source, self.decimals),
             counts,
-            Constants.from_rows(engine.rows(constants_select(engine.dialect, spec, counts, given))),
+            Constants.from_rows(constants),
             keep=keep,
             prefix=self.prefix,
             extras=Extras(**self.extras),

@@ -27,6 +27,8 @@ class Dialect:
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
     max_joins: int = 200
     max_columns: int = 100_000
+    #: How many look-ups in constant lists it can plan in one statement.
+    max_terms: int = 40_000
     #: In bytes. A longer name would be cut short.
     longest_name: int = 1_000_000
     #: A name that is typed without quotes means its lower case.

@@ -37,6 +37,7 @@ DIALECT = Dialect(
     quote="`",
     # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
     escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000")),
+    max_terms=2_000,
     phrases={
         "double": "{0}",
         "infinity": "cast('infinity' as double)",

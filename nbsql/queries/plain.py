@@ -3,7 +3,7 @@
 import string
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.errors import InputError
@@ -31,7 +31,7 @@ def plain(dialect: Dialect, without: Iterable[str] = ()) -> Dialect:
     absent = {*dialect.registered, *without}
     phrases = {name: sql for name, sql in dialect.phrases.items() if name not in absent}
     settings = {each.name: getattr(dialect, each.name) for each in fields(dialect)}
-    return _Plain(**settings | {"phrases": phrases | dict(dialect.plain)})
+    return replace(_Plain(**settings), phrases=phrases | dict(dialect.plain))
 
 
 def matches_select(dialect: Dialect, spec: Spec, counts: str, aliases: Iterable[Alias] = ()) -> Sql:

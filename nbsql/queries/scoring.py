@@ -15,9 +15,8 @@ from nbsql.relations import name_key
 
 Plan = Literal["wide", "long"]
 
-#: The wide plan has a term for each feature and class. Past these, planning it costs more than it
-#: saves. Engines with constant lists plan far larger ones than engines that must join.
-_MOST_TERMS_LISTED = 40_000
+#: The wide plan has a term for each feature and class. Past this, planning it costs more than it
+#: saves. An engine with constant lists may plan far more: its dialect says how many.
 _MOST_TERMS_JOINED = 2_000
 #: How many texts' words are compared with the vocabulary.
 COVERAGE_TEXTS = 20_000
@@ -69,7 +68,7 @@ class Scoring:
         if self.forced or self.extras.steps:
             return self.forced or "long"
         dialect, classes = self.rows.dialect, len(self.constants.classes)
-        most = _MOST_TERMS_LISTED if dialect.has("position") else _MOST_TERMS_JOINED
+        most = dialect.max_terms if dialect.has("position") else _MOST_TERMS_JOINED
         columns = classes * (len(self._kinds) + 5) + 4 * len(self.rows.source.columns)
         fits = (
             all(exists(f"{kind.name}/wide") for kind in self._kinds)

@@ -8,7 +8,7 @@ select
     {{ fingerprint }} as nbsql_source,
 {% endif %}
     {% for name, value in values.items() %}
-    {% if packs %}{{ value }}{% else %}min({{ value }}){% endif %} as {{ dialect.identifier(name) }}{% if not loop.last %},{% endif %}
+    {{ value if packs else sql("min(" ~ value ~ ")") }} as {{ dialect.identifier(name) }}{% if not loop.last %},{% endif %}
 
     {% endfor %}
 from {{ table }} as nbsql_table

@@ -73,6 +73,7 @@ def test_validating(database):
     same(found.to_json(), nbsql.validate("labelled", TARGET, db=duck(), **options).to_json())
 
 
+@pytest.mark.all_engines
 def test_choosing_a_model(database):
     options = examples.WORDLESS | {"auto": True, "bins": "auto"}
     model = nbsql.train("labelled", TARGET, db=examples.load(database), **options)
@@ -85,5 +86,5 @@ def test_200_features_and_77_classes(database):
     nbsql.load(examples.wide(), "wide", db=database)
     nbsql.load(examples.wide().head(5).assign(x0=2.0, c0="b"), "wide_fresh", db=database)
     model = nbsql.train("wide", "y", db=database, **examples.WIDE)
-    assert len(model.show().columns) >= 200
+    assert len(model.show(brief=True).columns) >= 200
     agree(model.predict("wide_fresh", keep="id"), expected("wide"))

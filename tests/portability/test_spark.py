@@ -1,0 +1,100 @@
+"""Spark beyond one process: two executors, and Spark Connect."""
+
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import nbsql
+from tests.portability import examples
+from tests.portability.examples import agree, expected
+
+pytestmark = [pytest.mark.all_engines, examples.quietly]
+
+# A process can have only one Spark, so this one has its own. It lasts until its input is closed.
+CLUSTER = """
+import sys, time
+from tests import servers
+
+folder, port = sys.argv[1:]
+settings = {
+    "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+    "spark.connect.grpc.binding.address": "127.0.0.1",
+    "spark.connect.grpc.binding.port": port,
+    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    "spark.locality.wait": "0",
+}
+with servers.spark(folder, "local-cluster[2,1,1024]", **settings) as spark:
+    status = spark._jsc.sc().statusStore()
+
+    def tasks():
+        found = status.executorList(True)
+        found = [found.apply(at) for at in range(found.size())]
+        return [each.completedTasks() for each in found if each.id() != "driver"]
+
+    deadline = time.monotonic() + 180
+    while len(tasks()) < 2 and time.monotonic() < deadline:
+        time.sleep(0.5)
+    print("ready", flush=True)
+    for _ in sys.stdin:
+        print(*tasks(), flush=True)
+"""
+
+
+@contextmanager
+def cluster(folder):
+    """Yields the cluster's URL, and a function that gives each executor's finished tasks."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with subprocess.Popen(
+        [sys.executable, "-c", CLUSTER, str(folder), str(port)],
+        cwd=Path(__file__).parents[2],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+
+        def tasks():
+            print(file=server.stdin, flush=True)
+            return [int(number) for number in server.stdout.readline().split()]
+
+        assert "ready\n" in server.stdout
+        yield f"sc://127.0.0.1:{port}", tasks
+
+
+def test_two_executors_train_and_score_through_spark_connect(tmp_path):
+    with cluster(tmp_path) as (url, tasks):
+        examples.load(url)
+        before = tasks()
+        model = nbsql.train("labelled", examples.TARGET, db=url, **examples.MODELS["bernoulli"])
+        agree(model.predict("fresh", keep="id"), expected("bernoulli"))
+        assert [now > then for now, then in zip(tasks(), before, strict=True)] == [True, True]
+
+
+def test_only_counts_reach_the_driver_and_no_python_runs(spark_db, monkeypatch):
+    from nbsql.engines.spark import SparkEngine
+
+    spark_db.sql("""
+        create table facts using parquet as
+        select id, 'level ' || id % 3 as kind, id % 7 + 0.5d as size, 'now or ' || id % 5 as body,
+            id % 2 = 0 as even
+        from range(5000)""")
+    fetched, stream = [], SparkEngine._stream
+
+    def watched(engine, select):
+        for batch in stream(engine, select):
+            fetched.append(len(batch))
+            yield batch
+
+    monkeypatch.setattr(SparkEngine, "_stream", watched)
+    model = nbsql.train("facts", "even", db=spark_db, text="body", ignore="id")
+    assert model.predict("facts", into="scores").rows == 5000
+    model.predict("facts", view="followed")
+    assert 0 < max(fetched) < 100
+
+    [(plan,)] = spark_db.sql("explain select * from followed").collect()
+    assert "BroadcastHashJoin" in plan
+    assert "Python" not in plan
