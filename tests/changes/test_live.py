@@ -21,7 +21,10 @@ def test_any_clients_insert_changes_the_model_until_it_is_frozen(database):
     def priors():
         return dict(sql(database, "select class, probability from model_priors"))
 
-    model = live(database)
+    nbsql.train(PLANS, "label", db=database)
+    sql(database, "create view mine as select * from model_counts")
+    model = live(database, replace=True)
+    sql(database, "drop view mine")
     sql(database, INSERT)
     assert priors() == pytest.approx({"yes": 2 / 6, "no": 3 / 6, "paused": 1 / 6})
     likelihood = "select probability from model_likelihoods where value = 'family' and n = 1"

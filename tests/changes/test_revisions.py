@@ -78,7 +78,7 @@ def test_users_objects_are_never_touched(database):
     with pytest.raises(InputError, match="'taken_priors', which nbsql did not make"):
         nbsql.train(PLANS, "label", db=database, name="taken")
     model = nbsql.train(PLANS, "label", db=database)
-    sql(database, "create view mine as select class from model_priors")
+    sql(database, "create view mine as select value from model_counts where kind = 'class'")
     model.update(PAUSED)
     assert len(sql(database, "select * from mine")) == 3
     model.purge()
