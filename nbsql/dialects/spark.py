@@ -36,7 +36,7 @@ DIALECT = Dialect(
     types={"text": "string", "float": "double", "integer": "bigint", "boolean": "boolean"},
     quote="`",
     # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
-    escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000")),
+    escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000"), ("\n", "\\n")),
     max_terms=2_000,
     phrases={
         "double": "{0}",

@@ -1,6 +1,6 @@
 """The files of sql/, and how they join into one statement."""
 
-import textwrap
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -20,6 +20,8 @@ ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "s
 
 #: Engines nest a chain of additions, and some take only a hundred arguments in a call.
 _CHAIN = 32
+#: A literal or a quoted name, or else a comment, in which quotes mean nothing.
+_QUOTED = re.compile(r"""--.*|'[^']*'|"[^"]*"|`[^`]*`""")
 
 
 @jinja2.pass_context
@@ -128,9 +130,8 @@ class Query:
 
 def common_table(name: str, advice: str, body: str) -> str:
     # Indenting every line would change a value or a user's query that has a line break in it.
-    lines = body.split("\n")
-    quoted = any(line.count("'") % 2 or line.count('"') % 2 for line in lines if line[:2] != "--")
-    inside = body if quoted else textwrap.indent(body, "    ")
+    quoted = any("\n" in token for token in _QUOTED.findall(body))
+    inside = body if quoted else "\n".join(line and f"    {line}" for line in body.split("\n"))
     return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
 
 

@@ -15,7 +15,16 @@ PLAN = 'order "x" `1`'
 CITY = "Città ${x} %s :y"
 TARGET = "la'bel"
 LABELS = ["d'Or:1%", "não", "nao", "a\\b {{ x }}"]
-PLANS = ["d'Or:1%", "a\\b\\", "${x}", "{{ 1 }}{% if %}{# #}", 'say "so"', "two\r\nlines", "--", "?"]
+PLANS = [
+    "d'Or:1%",
+    "a\\b\\",
+    "${x}",
+    "{{ 1 }}{% if %}{# #}",
+    'say "so"',
+    "two\r\nlines",
+    "-- \r\u2028.",
+    "?",
+]
 CITIES = ["São Paulo", "Sao Paulo", "ΟΔΟΣ", "Straße", "数据库", "😀", "😁"]
 WORDS = ["cancel", "café", "cafe", "नमस्ते", "ПРИВЕТ", "it's", "now", "thanks", "42", "İz", "a_b"]
 ROLES = {"category": ["code", "flag", "agreed"], "counts": ["hits", "misses"], "text": "body"}
