@@ -89,7 +89,8 @@ DIALECT = Dialect(
         "at": "(array[{0}])[{1}]",
         "once": "materialized",
         "anew": "not materialized",
-        "fence": "offset 0",
+        # A bare 0 is cast to bigint too late for the planner, which then shares out no work.
+        "fence": "offset '0'",
         "broadcast": "",
     },
 )
