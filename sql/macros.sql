@@ -47,6 +47,20 @@ cross join (
 max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {%- endmacro %}
 
+{# The same where every class has a row. Testing each row against each of many classes would take
+   their number squared, so they are gathered in a list instead. #}
+{% macro of_each_class(value, class) -%}
+{% if has("gathered") and classes | length > 32 %}
+{{ say("gathered", value, "class_key", places[class.key] | string) }}
+{%- else %}
+{{ of_class(value, class) }}
+{%- endif %}
+{%- endmacro %}
+
+{# What a row carries through the wide plan, each with a comma after it. Planners slow down with
+   the square of the columns, so a step passes on no others that it can do without. #}
+{% macro carried_on() %}{% for name in carried %}{{ name }}, {% endfor %}{% endmacro %}
+
 {# The columns that counts are kept apart by, each with a comma after it. #}
 {% macro by_groups() %}{% for column in groups %}{{ column }}, {% endfor %}{% endmacro %}
 

@@ -81,6 +81,8 @@ DIALECT = Dialect(
         "at": "[{0}][{1}]",
         # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
         "record": "cast('[{0}]' as struct({1})[])[{2}]",
+        # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.
+        "gathered": "list({0} order by {1})[{2}]",
         # --- Columns whose type is not known when the SQL is written
         # A number or a boolean as a double. Text is null.
         "typed_number": "case when typeof({0}) <> 'VARCHAR' then try_cast({0} as double) end",

@@ -44,6 +44,7 @@ def model_query(
         return _by_name(dialect, column, values)
 
     features = context.pop("features", spec.features)
+    keys = sorted(each.key for each in context.get("classes", ()))
     return Query(
         dialect,
         ({"counts": counts} if counts else {}) | dict(given or {}),
@@ -58,6 +59,7 @@ def model_query(
         all_kinds=KINDS,
         features_of=lambda kind: _of_kind(features, kind),
         by_feature=by_feature,
+        places={key: place for place, key in enumerate(keys, 1)},
         **context,
     )
 

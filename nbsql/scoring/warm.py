@@ -107,7 +107,8 @@ class _Scorer:
             if text in self._levels.get(column.name, ()):
                 return text
         elif column.role in ("number", "counts") and isinstance(value, int | float):
-            if (0 if column.role == "counts" else -LARGEST / 2) <= value < LARGEST:
+            signed = column.role == "number"
+            if abs(value) < LARGEST and (signed or value >= 0):
                 return float(value)
         raise ValueError(value)
 

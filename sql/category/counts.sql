@@ -16,25 +16,21 @@ with levels as {{ say("anew") }} (
 ),
 
 spellings as (
-{% if has("grouping_sets") %}
-    {% for batch in features | batch(32) %}
-    {% set sets %}{% for feature in batch %}({{ by_groups() }}{{ field(feature) }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{# Each grouping set holds a hash table of its own, so many features share one instead. #}
+{% if has("grouping_sets") and features | length <= 32 %}
+    {% set sets %}{% for feature in features %}({{ by_groups() }}{{ field(feature) }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
     select
         {{ by_groups() }}
         case
-            {% for feature in batch %}
+            {% for feature in features %}
             when grouping({{ field(feature) }}) = 0 then {{ feature.name }}
             {% endfor %}
         end as feature,
-        coalesce({% for feature in batch %}{{ spelt(feature) }}, {% endfor %}null) as value,
+        coalesce({% for feature in features %}{{ spelt(feature) }}, {% endfor %}null) as value,
         count(*) as tally,
         {{ weighted_count() }} as n
     from levels
     group by {{ say("grouping_sets", sets) }}
-    {% if not loop.last %}
-    union all
-    {% endif %}
-    {% endfor %}
 {% else %}
     select {{ by_groups() }}feature, value, count(*) as tally, {{ weighted_count() }} as n
     from (

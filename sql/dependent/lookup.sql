@@ -1,5 +1,5 @@
 -- One feature's weights by entry, with a column for each class.
-{% from "macros.sql" import of_class with context %}
+{% from "macros.sql" import of_each_class with context %}
 {% if feature.name in constants %}
 with weights (entry{% for class in classes %}, class_{{ class.number }}{% endfor %}) as (
     values
@@ -13,7 +13,7 @@ select * from weights
 {% else %}
 select
     {% for class in classes %}
-    {{ of_class("log_likelihood", class) }} as class_{{ class.number }},
+    {{ of_each_class("log_likelihood", class) }} as class_{{ class.number }},
     {% endfor %}
     entry
 from {{ ref("dependent/weights") }} as weights

@@ -1,9 +1,7 @@
 -- A scored row, from either plan. Below the rule's least probability it is left undecided.
-{% from "macros.sql" import tie with context %}
+{% from "macros.sql" import carried_on, tie with context %}
 select
-    {% for name in carried %}
-    {{ name }},
-    {% endfor %}
+    {{ carried_on() }}
     {% for column in results if column != "nbsql_prediction" %}
     {{ column }},
     {% endfor %}

@@ -1,8 +1,8 @@
 -- A term's weights, with a column for each class.
-{% from "macros.sql" import of_class with context %}
+{% from "macros.sql" import of_each_class with context %}
 select
     {% for class in classes %}
-    {{ of_class("log_likelihood", class) }} as class_{{ class.number }},
+    {{ of_each_class("log_likelihood", class) }} as class_{{ class.number }},
     {% endfor %}
     feature,
     term

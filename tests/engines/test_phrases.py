@@ -34,6 +34,7 @@ OPTIONAL = {
     "position",
     "at",
     "record",
+    "gathered",
     "finite",
     "loose_words",
     "macro",

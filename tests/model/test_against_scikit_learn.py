@@ -61,6 +61,15 @@ def test_categories(cars, alpha):
     assert scores.prediction.tolist() == peer.predict(codes).tolist()
 
 
+def test_many_classes_levels_and_features():
+    random = np.random.default_rng(0)
+    codes = np.column_stack([np.arange(600) % 150, random.integers(2, size=(600, 70))])
+    labels = random.integers(40, size=600)
+    rows = pd.DataFrame(codes).add_prefix("c")
+    model = nbsql.train(rows.assign(label=labels), "label", category=list(rows))
+    same(model.predict(rows), CategoricalNB().fit(codes, labels).predict_proba(codes))
+
+
 @pytest.mark.parametrize("weighted", [False, True])
 def test_numbers(penguins, weighted):
     weights = np.random.default_rng(0).uniform(0.1, 3, len(penguins)) if weighted else None

@@ -1,5 +1,5 @@
 -- The row, and P(class | row) for each class: the softmax, as in score/long/posterior.
-{% from "macros.sql" import exp, impossible with context %}
+{% from "macros.sql" import carried_on, exp, impossible with context %}
 with peaks as (
     select {{ greatest(per_class("nbsql_score")) }} as nbsql_best, scores.*
     from {{ ref("score/wide/scores") }} as scores
@@ -8,12 +8,13 @@ with peaks as (
 
 shares as (
     select
+        {{ carried_on() }}
         {% for class in classes %}
         {% set power %}nbsql_score_{{ class.number }} - nbsql_best{% endset %}
         case when nbsql_best < {{ impossible() }} then {{ exp(dialect.literal(class.log_prior)) }} else {{ exp(power) }} end as nbsql_share_{{ class.number }},
         {% endfor %}
         case when nbsql_best < {{ impossible() }} then 1 else 0 end as nbsql_impossible,
-        peaks.*
+        nbsql_blank
     from peaks
     {{ say("fence") }}
 ),
@@ -25,8 +26,10 @@ totals as (
 )
 
 select
+    {{ carried_on() }}
     {% for class in classes %}
     nbsql_share_{{ class.number }} / nbsql_total as nbsql_p_{{ class.number }},
     {% endfor %}
-    totals.*
+    nbsql_impossible,
+    nbsql_blank
 from totals

@@ -1,13 +1,15 @@
 -- The row, with its prediction: the class with the most merit, as in score/long/choice.
 {% from "macros.sql" import tie with context %}
 {% from "score/merit.sql" import merit with context %}
-with merits as (
+{% set ruled = rule.costs or rule.threshold is not none %}
+{% set merits = per_class("nbsql_merit" if ruled else "nbsql_p") %}
+with {% if ruled %}merits as (
     select
         {% for class in classes %}
         {% set probability %}nbsql_p_{{ class.number }}{% endset %}
-        {% if rule.costs and rule.threshold is none %}
+        {% if rule.threshold is none %}
         -{% call(truth) added(classes) %}nbsql_p_{{ truth.number }} * {{ costs[truth.key, class.key] }}{% endcall %}
-        {%- elif rule.threshold is not none and class.key == rule.positive %}
+        {%- elif class.key == rule.positive %}
         {{ merit(probability) }}
         {%- else %}
         {{ probability }}
@@ -17,22 +19,26 @@ with merits as (
     from {{ ref("score/wide/posterior") }} as posterior
 ),
 
-bars as (
-    select {{ greatest(per_class("nbsql_merit")) }} - {{ tie() }} as nbsql_bar, merits.*
-    from merits
+{% endif %}bars as (
+    select {{ greatest(merits) }} - {{ tie() }} as nbsql_bar, {{ greatest(merits) }} as nbsql_most, earlier.*
+    from {{ sql("merits") if ruled else ref("score/wide/posterior") }} as earlier
     {{ say("fence") }}
 )
 
 select
     case
         {% for class in classes %}
-        when nbsql_merit_{{ class.number }} >= nbsql_bar then {{ class.label }}
+        when {{ merits[loop.index0] }} >= nbsql_bar then {{ class.label }}
         {% endfor %}
     end as nbsql_prediction,
+    {% if ruled %}
     case
         {% for class in classes %}
-        when nbsql_merit_{{ class.number }} >= nbsql_bar then nbsql_p_{{ class.number }}
+        when {{ merits[loop.index0] }} >= nbsql_bar then nbsql_p_{{ class.number }}
         {% endfor %}
     end as nbsql_probability,
+    {% else %}
+    nbsql_most as nbsql_probability,
+    {% endif %}
     bars.*
 from bars

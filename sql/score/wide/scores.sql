@@ -1,13 +1,12 @@
 -- The row, and for each class ln P(class) + Σ ln P(value | class). Each kind adds its sums in turn.
+{% from "macros.sql" import carried_on with context %}
 {% set chain = namespace(last=ref("read/rows")) %}
 {% for kind in kinds %}
 {% set chain.last = ref(kind.name + "/wide", earlier=chain.last) %}
 {% endfor %}
 with evidence as (
     select
-        {% for name in carried %}
-        {{ name }},
-        {% endfor %}
+        {{ carried_on() }}
         {% for class in classes %}
         {%+ call(kind) added(kinds) %}nbsql_{{ sql(kind.name) }}_{{ class.number }}{% endcall %} as nbsql_evidence_{{ class.number }}{% if not loop.last %},{% endif %}
 
@@ -17,9 +16,9 @@ with evidence as (
 )
 
 select
+    {{ carried_on() }}
     {% for class in classes %}
     {{ class.log_prior }} + nbsql_evidence_{{ class.number }} as nbsql_score_{{ class.number }},
     {% endfor %}
-    case when {%+ call(class) added(classes) %}abs(nbsql_evidence_{{ class.number }}){% endcall %} = 0 then 1 else 0 end as nbsql_blank,
-    evidence.*
+    case when {%+ call(class) added(classes) %}abs(nbsql_evidence_{{ class.number }}){% endcall %} = 0 then 1 else 0 end as nbsql_blank
 from evidence

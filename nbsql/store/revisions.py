@@ -1,0 +1,164 @@
+"""Making a model's next revision, with its views and macros, and dropping a model."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
+
+from nbsql import score_views
+from nbsql.engines import Engine, ObjectType
+from nbsql.errors import InputError, listing
+from nbsql.queries.constants import Constants, constants_select
+from nbsql.queries.interface import public_macros, public_objects, public_views
+from nbsql.spec import Spec
+from nbsql.store.registry import (
+    COUNTS_COLUMNS,
+    Storage,
+    Stored,
+    counted_rows,
+    fetch,
+    find,
+    register,
+    unregister,
+)
+
+#: The fields of `Storage` that belong to one revision's counts, and so return with them.
+_OF_COUNTS = ("table", "live", "batches", "rounding")
+
+
+def constants(engine: Engine, spec: Spec, counts: str) -> Constants:
+    with engine.nearby(counts) as (near, held):
+        return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held)))
+
+
+def commit(
+    engine: Engine,
+    name: str,
+    spec: Spec,
+    counts: str,
+    action: str,
+    remarks: Mapping[str, Any] | None = None,
+    **about_counts: Any,
+) -> Stored:
+    """Make the counts that a SELECT gives, with this spec, the model's next revision.
+
+    `remarks` go into its history, and `about_counts` are fields of `Storage`.
+    """
+    with engine.transaction():
+        old, taken = find(engine, name), _taken(engine)
+        objects = public_objects(engine.dialect, name)
+        if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
+            raise InputError(
+                f"{engine.label} has {listing(foreign)}, which nbsql did not make; "
+                "choose another name with --model"
+            )
+        table = _free_name(name, old, taken)
+        storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
+        create = engine.replace_view if storage.live else engine.create_table
+        create(engine.dialect.identifier(table), _uniform(engine, counts))
+        return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
+
+
+def revise(engine: Engine, old: Stored, spec: Spec, action: str) -> Stored:
+    """Make the next revision from the same counts. Fetch `old` in the same transaction."""
+    storage = replace(old.storage, previous=_kept(old))
+    return _publish(engine, old.name, old, spec, storage, {"action": action})
+
+
+def restore(engine: Engine, old: Stored) -> Stored:
+    """Make the next revision what the one before `old` was. Nothing is kept of `old`."""
+    previous = old.storage.previous
+    if not previous:
+        raise InputError(
+            f"model {old.name!r} has no earlier revision to go back to; "
+            "only the last change can be undone, once, and not after a purge"
+        )
+    spec, about = Spec.from_json(previous["spec"]), {key: previous[key] for key in _OF_COUNTS}
+    storage = replace(old.storage, previous=None, **about)
+    if storage.live and storage.table != old.storage.table:
+        table = _free_name(old.name, old, _taken(engine))
+        select = _uniform(engine, storage.live["select"])
+        engine.replace_view(engine.dialect.identifier(table), select)
+        storage = replace(storage, table=table)
+    return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
+
+
+def strip(engine: Engine, old: Stored, **about_counts: Any) -> Stored:
+    """Make the next revision the same model, with no earlier one kept."""
+    storage = replace(old.storage, previous=None, **about_counts)
+    return _publish(engine, old.name, old, old.spec, storage, {"action": "purge"})
+
+
+def drop(engine: Engine, name: str) -> None:
+    with engine.transaction():
+        stored = fetch(engine, name, recount=False)
+        score_views.drop(engine, stored.storage.score_views)
+        _drop(engine, stored.owned)
+        unregister(engine, name)
+
+
+def _publish(
+    engine: Engine,
+    name: str,
+    old: Stored | None,
+    spec: Spec,
+    storage: Storage,
+    remarks: Mapping[str, Any],
+) -> Stored:
+    """Point the registry, the views and the macros at counts that are there already."""
+    dialect, live = engine.dialect, bool(storage.live)
+    counts = dialect.identifier(storage.table)
+    revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
+    now = datetime.now(UTC)
+    change = {
+        "revision": revision,
+        "at": now.isoformat(timespec="seconds"),
+        "rows": rows,
+        **remarks,
+    }
+    before = old.storage if old else storage
+    storage = replace(storage, history=(*before.history, change), score_views=before.score_views)
+    new = Stored(name, revision, rows, now, spec, storage)
+
+    register(engine, new)
+    for view, select in public_views(dialect, name, spec, counts, live=live).items():
+        engine.replace_view(dialect.identifier(view), select)
+    if dialect.has("macro"):
+        known = constants(engine, spec, counts)
+        for statement in public_macros(dialect, name, spec, counts, known, live=live):
+            engine.execute(statement)
+    score_views.refresh(engine, spec, counts, storage.score_views)
+    if old:
+        _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
+    return new
+
+
+def _kept(old: Stored) -> dict[str, Any]:
+    return {"spec": old.spec.to_json()} | {key: getattr(old.storage, key) for key in _OF_COUNTS}
+
+
+def _taken(engine: Engine) -> set[str]:
+    return {name.lower() for name in engine.objects()}
+
+
+def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
+    """For the next revision's counts. Users' tables may have taken the obvious one."""
+    names = (f"{name}_counts_{number}" for number in count(old.revision + 1 if old else 1))
+    return next(table for table in names if table not in taken)
+
+
+def _uniform(engine: Engine, counts: str) -> str:
+    """With one collation: PostgreSQL cannot change that of a view that users have built on."""
+    columns = (
+        f"{engine.dialect.say('binary', each.name)} as {each.name}"
+        if each.family == "text"
+        else each.name
+        for each in COUNTS_COLUMNS
+    )
+    return f"select {', '.join(columns)} from (\n{counts}\n) as counts"
+
+
+def _drop(engine: Engine, objects: Mapping[str, ObjectType]) -> None:
+    for name, object_type in objects.items():
+        engine.drop(engine.dialect.identifier(name), object_type)
