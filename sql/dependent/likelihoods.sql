@@ -7,10 +7,9 @@
 {% from "macros.sql" import log with context %}
 {% set contexts = [[], ["parent_1"], ["parent_1", "parent_2"]] %}
 {% set alpha, back_off = by_feature("feature", "alpha"), smoothing.back_off %}
-with
 {% for parents in contexts %}
 {% set keys = sql((["feature", "class_key"] + parents) | join(", ")) %}
-counts_{{ loop.index0 }} as (
+{% if loop.first %}with {% endif %}counts_{{ loop.index0 }} as (
     select {{ keys }}, value_key, sum(n) as n
     from {{ ref("counts") }} as counts
     where kind = 'dependent'{% for parent in parents %} and {{ sql(parent) }} <> ''{% endfor %}

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import nbsql
+from nbsql.dialects.sqlite import DIALECT
 from nbsql.queries import constants
+from nbsql.queries.model import model_query
 from nbsql.tuning import parents as kinship
 from tests.tuning.reference import (
     as_levels,
@@ -103,3 +105,12 @@ def test_a_terms_name_never_takes_a_columns(sqlite_db):
     frame = tangled(200)[["a", "b", "y"]].assign(**{"a | b": "same", "b | a": "same"})
     _, spec = trained(frame, sqlite_db, parents=1)
     assert len({term.name for term in spec.features}) == 5
+
+
+def test_the_likelihoods_under_any_parents_sum_to_one(sqlite_db):
+    _, spec = trained(tangled(60, gaps=0.2), sqlite_db, parents=2, bins=3, alpha=0)
+    table = model_query(DIALECT, spec, "model_counts").select("dependent/likelihoods")
+    context = "feature, parent_1, parent_2, class_key"
+    sums = rows_of(sqlite_db, f"select sum(probability) from ({table}) group by {context}")
+    assert len(sums) > 100
+    np.testing.assert_allclose(sums, 1)
