@@ -84,7 +84,7 @@ class Query:
         body = self._render(step, tables, self.context | context, {})[0]
         if not tables:
             return Sql(body)
-        if "\nwith " in f"\n{body}":
+        if re.search(r"^with\b", body, re.MULTILINE):
             tables["nbsql_result"] = common_table("nbsql_result", "", body)
             body = "select * from nbsql_result"
         return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{body}")

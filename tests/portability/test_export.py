@@ -6,6 +6,7 @@ import pytest
 
 import nbsql
 from nbsql import cli
+from nbsql.queries.scoring import Scoring
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
 
@@ -59,6 +60,14 @@ def test_an_export_passes_the_table_on_and_scores_as_duckdb_does(target, name):
 def test_an_export_takes_200_features_and_77_classes(target):
     target.load(examples.wide().head(5).assign(x0=2.0, c0="b"), "wide")
     agree(target.score(reference("wide"), "wide", keep="id"), expected("wide"))
+
+
+def test_a_model_too_large_for_the_wide_plan_exports_the_long_one(monkeypatch):
+    monkeypatch.setattr(Scoring, "plan", "long")
+    select = reference("parents").export(dialect="duckdb", table="fresh", keep="id")
+    monkeypatch.undo()
+    assert "nbsql_score_long_scored" in select
+    agree(clients.run(examples.duck(), select), expected("parents"))
 
 
 def test_numbers_are_read_by_their_type_and_text_that_is_none_fails(target):
