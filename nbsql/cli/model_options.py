@@ -49,7 +49,7 @@ def smoothing(
 def structure(
     weight: Annotated[str | None, _model("A column of row weights.", value="COL")] = None,
     exact_values: Annotated[
-        bool, _model("Keep values apart that differ in case, spaces or accents.", "--exact-values")
+        bool, _model("Keep values apart that differ only in case or spaces.", "--exact-values")
     ] = False,
     missing: Annotated[
         str | None, _model("skip, or level where absence is evidence (skip).", value="HOW")
@@ -63,7 +63,7 @@ def structure(
     auto: Annotated[
         bool, _model("Choose bins, parents, weights and alpha by cross-validation.", "--auto")
     ] = False,
-    seed: Annotated[int | None, _model("Seeds the folds (0).", value="N")] = None,
+    seed: Annotated[int | None, _model("Seeds the folds and the sample (0).", value="N")] = None,
     text_model: Annotated[
         str | None, _text("multinomial, bernoulli or complement (multinomial).", value="NAME")
     ] = None,
