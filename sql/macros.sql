@@ -67,6 +67,20 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {# The rows of a group, each counted by its weight. #}
 {% macro weighted_count() %}{% if weight %}sum({{ weight.value }}){% else %}count(*){% endif %}{% endmacro %}
 
+{# Where a field's level stands among the literals `known`, which hold spellings and keys. A value
+   is normalised only if it is not found as it is; outside a CASE, DuckDB would normalise all. #}
+{% macro place_among(known, field) -%}
+{% set text = field.level_text(field.level) %}
+{% if field.numeric %}
+{{ say("position", known, cells.level(text)) }}
+{%- else %}
+coalesce({{ say("position", known, text) }}, case
+            when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
+            else {{ say("position", known, cells.level(cells.key(text))) }}
+        end)
+{%- endif %}
+{%- endmacro %}
+
 {# Looking weights up in constants: `weights` holds a number for each class, by item. The first
    macro gives a column, from an item's place (from 1, or null). The second reads a class's weight
    from that column. One record with all classes is quicker to find than a number for each. #}

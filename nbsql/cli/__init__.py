@@ -1,5 +1,6 @@
 """The command line: parse, call the API, print. No other code prints or exits."""
 
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -67,7 +68,9 @@ def run(arguments: list[str] | None = None) -> int:
         if not hasattr(error, "format_message"):
             raise
         if message := error.format_message().strip():
-            console.tell("error", f"{message.rstrip('.')}; see --help")
+            console.tell(
+                "error", message if message[-1] == "?" else f"{message.rstrip('.')}; see --help"
+            )
         return nbsql.UsageError.exit_status
     return status or 0
 
@@ -75,4 +78,8 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> None:
     # A scheduler's stop gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run())
+    # Start-up and exit make many objects and no garbage, so looking for some is wasted there.
+    gc.set_threshold(100_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)

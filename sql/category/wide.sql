@@ -1,6 +1,6 @@
 -- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
 -- levels are looked up in constants, which keeps the rows in order. The rest are joined.
-{% from "macros.sql" import entry, weight_in with context %}
+{% from "macros.sql" import entry, place_among, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
@@ -13,21 +13,7 @@ with placed as (
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
         {% if feature.name in listed %}
-        {% set found %}
-        {% if field.numeric %}
-        {{ say("position", known, key) }}
-        {% else %}
-        {# Outside a CASE, the planner would normalise every value, and not only those not found. #}
-        coalesce(
-            {{ say("position", known, text) }},
-            case
-                when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
-                else {{ say("position", known, key) }}
-            end
-        )
-        {% endif %}
-        {% endset %}
-        {{ entry(listed[feature.name], found | trim) }}
+        {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}
         case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end
         {%- else %}

@@ -1,16 +1,13 @@
 -- The row, and for each class the sum of the weights of its features with parents. A row's levels
 -- give the number of its entry, as in dependent/entries, so each feature is one lookup.
 {% from "dependent/macros.sql" import family with context %}
+{% from "macros.sql" import entry, place_among, weight_in with context %}
 {% set features = features_of("dependent") %}
 {% set listed = constants if has("position") else {} %}
 {% set levels = {} %}
-{% macro search(text, items, numbers) %}
-{% if has("position") %}
-{{ say("at", dialect.literal(numbers), say("position", dialect.literal(items), text)) }}
-{%- else %}
+{% macro search(text, items, numbers) -%}
 case {{ say("binary", text) }}{% for item in items %} when {{ item }} then {{ numbers[loop.index0] }}{% endfor %} end
-{%- endif %}
-{% endmacro %}
+{%- endmacro %}
 with numbered as (
     select
         {% call(field) family() %}
@@ -19,10 +16,12 @@ with numbered as (
         {% set _ = levels.update({field.name: numbers | max}) %}
         {% set text = field.level_text(field.level) %}
         coalesce(
-            {% if not field.numeric %}
+            {% if has("position") %}
+            {{ say("at", dialect.literal(numbers), place_among(dialect.literal(items), field)) }},
+            {% else %}
             {{ search(text, items, numbers) }},
-            {% endif %}
             {{ search(cells.level(text if field.numeric else cells.key(text)), items, numbers) }},
+            {% endif %}
             0
         ) as {{ field.alias("level") }},
         {% endcall %}
@@ -35,7 +34,8 @@ placed as (
     select
         {% for feature in features %}
         {% set own, first = feature.columns[0], feature.parents[0] %}
-        ({% for second in feature.parents[1:] %}{{ fields[second].alias("level") }} * {{ levels[first] + 1 }} + {% endfor %}{{ fields[first].alias("level") }}) * {{ levels[own] }} + nullif({{ fields[own].alias("level") }}, 0) as nbsql_entry_{{ loop.index }},
+        {% set number %}({% for second in feature.parents[1:] %}{{ fields[second].alias("level") }} * {{ levels[first] + 1 }} + {% endfor %}{{ fields[first].alias("level") }}) * {{ levels[own] }} + nullif({{ fields[own].alias("level") }}, 0){% endset %}
+        {{ entry(listed[feature.name], number) if feature.name in listed else number }} as nbsql_entry_{{ loop.index }},
         {% endfor %}
         numbered.*
     from numbered
@@ -47,7 +47,7 @@ select
     {%+ call(place) added(range(1, features | length + 1)) %}
     {% set name = features[place - 1].name %}
     {% if name in listed %}
-    coalesce({{ say("at", dialect.literal(listed[name].values() | map(attribute=class.number - 1) | list), "nbsql_entry_" ~ place) }}, 0)
+    {{ weight_in(sql("nbsql_entry_%d" % place), listed[name], class) }}
     {% else %}
     coalesce(lookup_{{ place }}.class_{{ class.number }}, 0)
     {% endif %}

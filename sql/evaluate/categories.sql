@@ -1,19 +1,12 @@
 -- Stands in for category/wide when all folds are scored at once: the row, and for each class the sum
 -- of its categories' weights in its own fold's model. Every row finds an entry, if only one of zeros.
+{% from "macros.sql" import place_among with context %}
 with placed as (
     select
         {% for feature in features_of("category") %}
         {% set field = fields[feature.columns[0]] %}
-        {% set text = field.level_text(field.level) %}
-        {% set known = dialect.literal(levels[feature.name]) %}
-        {{ starts[feature.name] }} + nbsql_fold + {{ folds }} * coalesce(
-            {{ say("position", known, text) }},
-            case
-                when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
-                else {{ say("position", known, cells.key(text)) }}
-            end,
-            0
-        ) as nbsql_entry_{{ loop.index }},
+        {% set place = place_among(dialect.literal(levels[feature.name]), field) %}
+        {{ starts[feature.name] }} + nbsql_fold + {{ folds }} * coalesce({{ place }}, 0) as nbsql_entry_{{ loop.index }},
         {% endfor %}
         each_row.*
     from {{ ref("read/rows") }} as each_row
