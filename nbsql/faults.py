@@ -8,6 +8,7 @@ from nbsql.notices import plural
 from nbsql.profiles import decimal_marks, profile
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import find_columns
+from nbsql.spec import Input
 
 #: How many rows have each fault of sql/read/rows.sql, by (column, fault).
 Faults = Mapping[tuple[str, str], int]
@@ -55,17 +56,28 @@ def unreadable(faults: Faults) -> bool:
     return any(fault == "unreadable" for _, fault in faults)
 
 
-def given_decimals(rows: Rows) -> dict[str, str]:
-    """The marks to try first on new rows: the user's, or else those of training."""
-    mark = rows.source.decimal
-    return {column.name: mark for column in rows.inputs} if mark else {}
+def given_decimals(engine: Engine, rows: Rows) -> dict[str, str]:
+    """The marks to try first on new rows: the user's, or else those of training.
+
+    1.250 is a number with either mark, so a file whose delimiter hints at the other gets a look.
+    """
+    source = rows.source
+    if source.decimal:
+        return {column.name: source.decimal for column in rows.inputs}
+    if any(source.likely_decimal not in (None, column.decimal) for column in _numeric(rows)):
+        return found_decimals(engine, rows, sampled=True)
+    return {}
 
 
-def found_decimals(engine: Engine, rows: Rows) -> dict[str, str]:
-    """The marks that new rows really have, for when those of training do not fit."""
-    numeric = [column for column in rows.inputs if column.role in ("number", "counts")]
+def _numeric(rows: Rows) -> list[Input]:
+    return [column for column in rows.inputs if column.role in ("number", "counts")]
+
+
+def found_decimals(engine: Engine, rows: Rows, *, sampled: bool = False) -> dict[str, str]:
+    """The marks that new rows really have, for when those of training may not fit."""
+    numeric = _numeric(rows)
     columns = find_columns(rows.source, (column.name for column in numeric))
-    profiles = profile(engine, rows.source, rows.spec.reading, [*columns.values()], sampled=False)
+    profiles = profile(engine, rows.source, rows.spec.reading, [*columns.values()], sampled=sampled)
     usual = {columns[column.name].name: column.decimal for column in numeric}
     marks = decimal_marks(rows.source, list(profiles.values()), usual)
     return {name: marks[column.name] for name, column in columns.items()}

@@ -1,8 +1,10 @@
 """The keywords that the API takes, which are the command line's options, and their checks."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from io import TextIOBase
+from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
@@ -80,6 +82,39 @@ def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
         if keyword not in known.__annotations__:
             hint = did_you_mean(keyword, known.__annotations__)
             raise UsageError(f"there is no option {keyword!r}{hint}")
+    check_types(**options)
+
+
+#: A keyword means the same in every function. Those not here are checked where they are read.
+_TYPES: dict[str, tuple[Any, str]] = {
+    keyword: (types, wanted)
+    for keywords, types, wanted in (
+        ("query delimiter encoding prefix into view table dialect", str, "a string"),
+        ("header exact_values auto log_odds replace live dbt", Integral, "True or False"),
+        ("top reasons row", Integral, "a whole number"),
+        ("max_unseen", Real, "a number"),
+        ("run_report", str | PathLike, "a path"),
+        ("out", str | PathLike, "a path or a binary stream"),
+        ("target weight", Hashable, "a column's name"),
+        ("priors", str | Mapping, "'uniform', or a mapping from label to probability"),
+    )
+    for keyword in keywords.split()
+}
+
+
+def check_types(**given: Any) -> None:
+    for keyword, value in given.items():
+        if value is not None and keyword in _TYPES:
+            types, wanted = _TYPES[keyword]
+            if not isinstance(value, types) and not _will_do(keyword, value):
+                raise UsageError(f"{keyword} must be {wanted}, not {type(value).__name__}")
+
+
+def _will_do(keyword: str, value: object) -> bool:
+    """Binary streams and NumPy's booleans need not derive from any standard type."""
+    if keyword == "out":
+        return hasattr(value, "write") and not isinstance(value, TextIOBase)
+    return _TYPES[keyword][0] is Integral and type(value).__name__ in ("bool", "bool_")
 
 
 def names(given: Names | None) -> tuple[str, ...]:
@@ -90,6 +125,7 @@ def names(given: Names | None) -> tuple[str, ...]:
 
 
 def target(given: object) -> str:
+    check_types(target=given)
     if given is None or given == "":
         raise UsageError("name the column to predict with --target")
     return str(given)
@@ -108,7 +144,7 @@ def source(rows: Any, options: Mapping[str, Any]) -> Source:
 
 def reading(options: Mapping[str, Any]) -> Reading:
     return Reading(
-        weight=options.get("weight"),
+        weight=None if options.get("weight") is None else str(options["weight"]),
         exact_values=bool(options.get("exact_values")),
         missing=_one_of(options, "missing", ("skip", "level")),
         na=names(options.get("na")),

@@ -27,6 +27,7 @@ _DATES = (
     "[0-9]{4}年[0-9]{1,2}月[0-9]{1,2}日",
 )
 _TIME = "([t, ]+(at )?[0-9]{1,2}[:h.][0-9]{2}.{0,24})?"
+_UNITS = "[km]?g|[kcm]m|ml|lbs?|[kmgt]b|kwh?|°[cf]|usd|eur|gbp"
 
 #: Shapes of text that SQL can read as a number. The first that fits counts; the rest are "point".
 _NUMBER_SHAPES = (
@@ -43,7 +44,10 @@ _TEXT_SHAPES = (
     ("grouped", number_pattern(".")),
     ("comma", number_pattern(",")),
     ("date", f"^([a-zçáä-]{{3,}}[.]?,? )?({'|'.join(_DATES)}){_TIME}$"),
-    ("amount", "^[-+(]?(r?[$€£¥₹] ?-?[0-9][0-9., ]*[)]?|[0-9][0-9., ]* ?[%$€£¥₹])$"),
+    (
+        "amount",
+        "^[-+(]?(r?[$€£¥₹] ?-?[0-9][0-9., ]*[)]?|[0-9][0-9., ]* ?([%$€£¥₹]|" + _UNITS + "))$",
+    ),
     ("unspaced", "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4}"),
 )
 WHOLE = ("integer", "compact_date", "whole_point", "spaced")
@@ -132,11 +136,17 @@ def decimal_marks(
     marks = {}
     for number in numbers:
         name = number.column.name
-        mark = number.decimal or shared or usual.get(name)
-        if mark is None and (doubtful := number.of("either_comma")):
-            raise InputError(
-                f"{source.label}: in {name!r}, {doubtful[0].example} may have a decimal comma or "
-                "a thousands separator; settle it with --decimal , or --decimal ."
-            )
-        marks[name] = mark or "."
+        mark, habit = number.decimal or shared, usual.get(name, ".")
+        if mark is None and number.column.family not in ("integer", "float"):
+            foreign = source.likely_decimal not in (None, habit)
+            doubtful = number.of("either_comma") if foreign or name not in usual else []
+            doubtful += number.of("either_point") if foreign else []
+            if doubtful:
+                example = doubtful[0].example
+                raise InputError(
+                    f"{source.label}: in {name!r}, {example} may have a decimal "
+                    f"{'comma' if ',' in example else 'point'} or a thousands separator; "
+                    "settle it with --decimal , or --decimal ."
+                )
+        marks[name] = mark or habit
     return marks

@@ -34,6 +34,8 @@ class Relation:
     numbered: str | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
+    #: The mark that usually goes with its delimiter, which is a reason to doubt the other.
+    likely_decimal: str | None = None
     #: What was assumed in reading it, as short phrases: "separated by ';'".
     assumed: tuple[str, ...] = ()
     #: The files behind it, which no output may overwrite.

@@ -33,6 +33,8 @@ class DescribingMethods(Handle):
         from nbsql.reports.writing import write_report
 
         given.refuse_unknown(options, SourceOptions)
+        if not isinstance(out, str | PathLike):
+            raise UsageError(f"out must be a path, not {type(out).__name__}")
         asked = [key for key, value in {"row": row, **options}.items() if value is not None]
         rows = given.source(source, options) if source is not None or "query" in asked else None
         if asked and not rows:

@@ -25,6 +25,7 @@ class ExportingMethods(Handle):
         """
         from nbsql.exporting.statement import export
 
+        given.check_types(dialect=dialect, table=table, dbt=dbt, prefix=prefix)
         target = dialects.named(dialect)
         kept = None if keep is None else list(dict.fromkeys(given.names(keep)))
         with self._database.open() as engine:
@@ -35,6 +36,7 @@ class ExportingMethods(Handle):
         """Store this revision in the database `to`, which is anything that `db` can be."""
         from nbsql.exporting.copying import copy
 
+        given.check_types(replace=replace)
         if to is None:
             raise UsageError("name the database to copy to with --to")
         copied = type(self)(given.database(to, {}), self.name if name is None else name)

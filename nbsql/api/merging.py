@@ -26,6 +26,7 @@ def merge(
     databases, in memory.
     """
     given.refuse_unknown(options, ResourceOptions)
+    given.check_types(replace=replace)
     homes = [each._database for each in (first, second) if isinstance(each, Model)]
     if db is None and not homes:
         raise UsageError("say which database holds the models, with db")

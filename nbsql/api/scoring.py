@@ -66,6 +66,7 @@ class ScoringMethods(Handle):
         plain = out is None and into is None and view is None and not options
         if plain and (scores := predicting.at_once(self._warm, source)) is not None:
             return scores
+        given.check_types(out=out, into=into, view=view)
         run, report = Run(self.name), options.get("run_report")
         if report:
             check_report(Path(report), source, self._database.db, out)
@@ -110,6 +111,7 @@ class ScoringMethods(Handle):
         **options: Unpack[SourceOptions],
     ) -> "pd.DataFrame | None":
         """Each feature's part in each row's score for each class. Rows count from 1."""
+        given.check_types(row=row, out=out)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
         with self._database.open() as engine:
@@ -119,6 +121,7 @@ class ScoringMethods(Handle):
         self, source: Any = None, *, row: int = 1, **options: Unpack[SourceOptions]
     ) -> Worked:
         """Bayes' theorem for one row, with each likelihood as a fraction of its counts."""
+        given.check_types(row=row)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
         with self._database.open() as engine:

@@ -25,6 +25,7 @@ def train(
     out, the model is in memory.
     """
     given.refuse_unknown(options, TrainOptions)
+    given.check_types(replace=replace, live=live)
     name, rows = store.checked_name(name), given.source(source, options)
     database = given.database(db, options)
     with database.open(write=True, create=rows.local or rows.query is not None) as engine:
@@ -53,6 +54,7 @@ def load(
 ) -> int:
     """Copy a file or a data frame into a table of `db`, and give the number of rows."""
     given.refuse_unknown(options, LoadOptions)
+    given.check_types(table=table, replace=replace)
     rows, na = given.source(source, options), given.names(options.get("na"))
     with given.database(db, options).open(write=True, create=True) as engine:
         return loading.load(engine, rows, table, na, replace=replace)

@@ -18,6 +18,7 @@ from nbsql.queries.model import model_query
 from nbsql.spec import LabelType, Spec
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_NO_LABEL = re.compile(r"#?n/a|na|<na>|nan|null|\?|\\n", re.IGNORECASE)
 
 
 @dataclass
@@ -49,6 +50,11 @@ class Counted:
     def announce(self) -> None:
         if self.unlabelled:
             warn(f"skipped {plural(self.unlabelled, 'row')} with no {self.spec.target!r}")
+        if odd := [label for label in self.labels.values() if _NO_LABEL.fullmatch(label)]:
+            warn(
+                f"{self.spec.target!r} has the class {listing(odd)}; if that means no label, "
+                f"train with --na {','.join(odd)!r}"
+            )
         for message in faults.skipped(self.faults):
             warn(message)
         for feature, pairs in sorted(self.merged.items()):

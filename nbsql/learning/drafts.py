@@ -167,7 +167,7 @@ class Draft:
             raise InputError(f"{self.source.label} has no rows to learn from")
         filled, different = labels.tally(), labels.different()
         fractions = labels.different(*NUMBERS) - labels.different(*WHOLE, "padded")
-        if fractions > 50 or (filled >= 50 and different > 0.9 * filled):
+        if fractions > 50 or (filled >= 20 and different > 0.9 * filled):
             raise InputError(
                 f"the target {self._target!r} has {different:,} different values in {filled:,} "
                 "rows, so it holds no classes; choose another column, or group its values first"

@@ -16,7 +16,7 @@ from nbsql.spec import Spec
 def recount(engine: Engine, spec: Spec, source: Relation) -> Iterator[Counted]:
     """With the decimal marks of training, or with the source's own if those do not fit."""
     rows = Rows(engine.dialect, spec, source, training=True)
-    rows = replace(rows, decimals=faults.given_decimals(rows))
+    rows = replace(rows, decimals=faults.given_decimals(engine, rows))
     with count(engine, rows) as counted:
         if source.decimal or not faults.unreadable(counted.faults):
             faults.refuse(engine, rows, counted.faults)

@@ -98,11 +98,15 @@ class Cells:
             number = self._parsed(value, family, decimal)
         if family == "unknown" and dialect.has("typed_number"):
             number = Sql(f"coalesce({dialect.say('typed_number', value)}, {number})")
-        for absent in self.reading.na:
-            if absent.lstrip("-+").replace(decimal, "", 1).isdecimal():
-                code = float(absent.replace(decimal, "."))
-                number = Sql(f"nullif({number}, {dialect.literal(code)})")
+        for code in self._missing_codes(decimal):
+            number = Sql(f"nullif({number}, {dialect.literal(code)})")
         return number
+
+    def _missing_codes(self, decimal: str) -> list[float]:
+        codes = (
+            na for na in self.reading.na if na.lstrip("-+").replace(decimal, "", 1).isdecimal()
+        )
+        return [float(code.replace(decimal, ".")) for code in codes]
 
     def _parsed(self, value: str, family: Family, decimal: str) -> Sql:
         dialect, text = self.dialect, self.text(value, family)
@@ -125,7 +129,13 @@ class Cells:
         """Whether text that is no number means that the number is missing."""
         say, literal = self.dialect.say, self.dialect.literal
         markers = ("", *MARKERS, *_INFINITIES, *(na.strip().lower() for na in self.reading.na))
-        return Sql(f"lower({say('trim', text)}) in ({literal(markers)})")
+        named = f"lower({say('trim', text)}) in ({literal(markers)})"
+        if codes := sorted({*self._missing_codes("."), *self._missing_codes(",")}):
+            number = say("try_number", f"replace({text}, ',', '.')")
+            return Sql(
+                f"(case when {number} in ({literal(tuple(codes))}) then true else {named} end)"
+            )
+        return Sql(named)
 
     def finite(self, number: str) -> Sql:
         literal = self.dialect.literal

@@ -34,6 +34,7 @@ from nbsql.sources.text import File, as_utf8
 SAMPLE_BYTES = 1 << 16
 _SAMPLE_ROWS = 50
 SURPRISE = "nbsql: this row needs a closer look"
+_LIKELY_DECIMAL = {",": ".", ";": ","}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]*', re.IGNORECASE)
 
 
@@ -55,8 +56,10 @@ def scan(file: File, reading: Reading) -> Scan | None:
     @cache
     def relation(care: Care) -> Relation:
         if care is Care.CHECKING:
-            return clean_copy(text.records, layout, file.label, reading)
-        return _direct(text, layout, rows, care)
+            found = clean_copy(text.records, layout, file.label, reading)
+        else:
+            found = _direct(text, layout, rows, care)
+        return replace(found, likely_decimal=_LIKELY_DECIMAL.get(text.syntax.delimiter))
 
     return lambda care: relation(max(care, least))
 

@@ -136,6 +136,7 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
         return f"{parts[-1].locate(row)} of {parts[-1].label}"
 
     decimals = {part.decimal for part in parts}
+    likely = {part.likely_decimal for part in parts}
     notes = dict.fromkeys(note for part in parts for note in part.assumed)
     return Relation(
         _union(list(map(aligned, parts, by_key))),
@@ -145,6 +146,7 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
         costly=any(part.costly for part in parts),
         ordered=True,
         decimal=decimals.pop() if len(decimals) == 1 else None,
+        likely_decimal=likely.pop() if len(likely) == 1 else None,
         assumed=(f"{len(parts):,} files", *notes),
         locate=locate,
     )

@@ -140,6 +140,10 @@ def _settled(values: "pd.Series[Any]") -> "pd.Series[Any]":
         levels = values.dtype.categories
         if len(levels) and levels.inferred_type == "string":
             return values
+    plain = values.dtype.categories.dtype if values.dtype == "category" else values.dtype
+    if getattr(plain, "numpy_dtype", plain) == "float32":
+        # Widened to a double, the level 0.1 would be spelled 0.10000000149011612.
+        return values.astype("float32")
     if values.dtype != object:
         values = values.astype(object)
     kind = pd.api.types.infer_dtype(values, skipna=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from nbsql.sources.scans import UNNAMED, column_names
 from nbsql.sources.shapes import Sample, may_be_total
 
 _MOST_TITLE_ROWS = 30
+_TOTALS = "this is a row of totals, not data; delete it"
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,7 @@ class Layout:
             if _repeats(self.header, cells):
                 continue
             if may_be_total(cells) and self.sample.is_total(cells):
-                raise InputError(
-                    f"{self.place} {record.line}: this is a row of totals, not data; delete it"
-                )
+                raise InputError(f"{self.place} {record.line}: {_TOTALS}")
             if len(cells) < required or (len(cells) > width and any(map(filled, cells[width:]))):
                 raise self._ragged(record)
             yield record
@@ -109,6 +108,14 @@ def find_layout(
         remedy = f"delete it, or give --skip {line} with --names"
         what = "units" if layout.header else "a header or units"
         raise InputError(f"{place} {line}: this row looks like {what}, not data; {remedy}")
+    if layout.sample.ends_with_sums():
+        raise InputError(f"{place} {layout.sample.last_line}: {_TOTALS}")
+    width = len(layout.names)
+    for line, cells, _ in head:
+        # Such a row may have been meant as one whose values are all missing.
+        if line > layout.start and len(cells) == width > 1 and is_blank(cells):
+            left_out = f"empty rows left out, from {place.split()[-1]} {line}"
+            return replace(layout, assumed=(*layout.assumed, left_out))
     return layout
 
 

@@ -4,6 +4,7 @@ Nothing here decides what a value means. A loose idea of a number is enough to s
 not belong.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -48,12 +49,27 @@ def _size(number: str) -> float:
         return float(re.sub(r"\D", "", re.sub(r"[.,]\d{1,2}\D*$", "", number)) or 0)
 
 
+def _terms(total: str, column: Sequence[str]) -> list[float] | None:
+    """The numbers other than 0 in a column, if with either decimal mark they make the total."""
+    numbers = [cell for cell in (total, *column) if _is_number(cell)]
+    for mark in ".,":
+        others = re.compile(rf"[^-\d{mark}]")
+        try:
+            whole, *parts = (float(others.sub("", cell).replace(",", ".")) for cell in numbers)
+        except ValueError:
+            continue
+        if math.isclose(whole, sum(parts), rel_tol=1e-6):
+            return [part for part in parts if part]
+    return None
+
+
 class Sample:
     """The first rows under a header."""
 
     def __init__(self, records: Sequence[Record]) -> None:
         self._rows = [record.cells for record in records[:_MOST_ROWS]]
         self.first_line = records[0].line if records else None
+        self.last_line = records[len(self._rows) - 1].line if records else None
 
     @property
     def agrees(self) -> bool:
@@ -93,6 +109,25 @@ class Sample:
         if words == 1 and len(self._columns) > 1:
             return all(map(_BRACKETED.fullmatch, others))
         return words > 1
+
+    def ends_with_sums(self) -> bool:
+        """Whether each number in the last row is its column's sum, whatever the row is called."""
+        sums = labels = hints = 0
+        for *above, cell in self._columns:
+            if _is_number(cell):
+                if (terms := _terms(cell, above)) is None:
+                    return False
+                # Where signs cancel, as in 1, -1, 1, a sum is no larger than its terms.
+                sums += len(terms) > 2 and abs(sum(terms)) > max(map(abs, terms))
+            elif _is_word(cell):
+                if cell in above:
+                    return False
+                labels += 1
+                hints += bool(_TOTAL.match(cell))
+            else:
+                hints += all(map(_is_word, above))
+        # One sum of a few rows may be chance, unless the row is odd in some other way too.
+        return labels < 2 and sums > 0 and (sums > 1 or hints > 0 or len(self._rows) > 10)
 
     def is_total(self, cells: Sequence[str]) -> bool:
         """Whether a row that starts with a word like Total is unlike the data, where that word

@@ -82,6 +82,8 @@ class Stored:
 
 def checked_name(name: str) -> str:
     """Names are kept in lower case, which is how every engine reads them unquoted."""
+    if not isinstance(name, str):
+        raise UsageError(f"a model's name must be a string, not {type(name).__name__}")
     name = name.strip().lower()
     if not name or len(name.encode()) > _LONGEST_NAME or not name.isprintable():
         raise UsageError(f"a model's name takes 1 to {_LONGEST_NAME} bytes; choose another")
