@@ -140,7 +140,7 @@ def _settled(values: "pd.Series[Any]") -> "pd.Series[Any]":
         levels = values.dtype.categories
         if len(levels) and levels.inferred_type == "string":
             return values
-    plain = values.dtype.categories.dtype if values.dtype == "category" else values.dtype
+    plain = getattr(values.dtype, "categories", values).dtype
     if getattr(plain, "numpy_dtype", plain) == "float32":
         # Widened to a double, the level 0.1 would be spelled 0.10000000149011612.
         return values.astype("float32")

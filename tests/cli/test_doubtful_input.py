@@ -1,5 +1,8 @@
 """Files that could be read in two ways give the right scores, or a message."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -87,3 +90,14 @@ def test_a_short_continuous_target_is_refused(on):
     result = on("train", "x,y|" + "|".join(f"{n % 3},{n * 1.37:.2f}" for n in range(25)))
     assert result.status == 3
     assert "holds no classes" in result.err
+
+
+@pytest.mark.parametrize("setting", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "ascii"}], ids=str)
+def test_accents_survive_an_ascii_locale(run, setting):
+    Path("ação.csv").write_text("x,ré\n1,sim\n2,não\n", encoding="utf-8")
+    plain = {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "LC_ALL": "C.UTF-8"}
+    command = [sys.executable, "-m", "nbsql", "train", "ação.csv", "--target", "ré"]
+    done = subprocess.run(
+        command, env=os.environ | plain | setting, capture_output=True, check=True
+    )
+    assert "não" in done.stdout.decode()
