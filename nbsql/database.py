@@ -1,8 +1,8 @@
 """A database that is opened for each piece of work, and the rows that the work is on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +16,9 @@ from nbsql.relations import Relation, name_key
 from nbsql.sources import ReadOptions
 
 T = TypeVar("T")
+
+_FEW_ROWS = 10_000
+_FEW_BYTES = 200_000
 
 
 class Database:
@@ -99,13 +102,26 @@ class Source:
         local = engine.local()
 
         def noted(relation: Relation) -> T:
-            result = work(local, relation)
+            result = work(local, replace(relation, few=self._few(relation)))
             if relation.assumed:
                 note(f"read {relation.label}: {'; '.join(relation.assumed)}")
             return result
 
         rows = self.rows.completed(expected) if isinstance(self.rows, TypedRow) else self.rows
         return sources.read(rows, self.options, local, noted, expected=expected)
+
+    @property
+    def single(self) -> bool:
+        return isinstance(self.rows, Mapping)
+
+    def _few(self, relation: Relation) -> bool:
+        if relation.paths:
+            files = relation.paths
+            return (
+                all(map(Path.is_file, files)) and sum(f.stat().st_size for f in files) < _FEW_BYTES
+            )
+        sized = isinstance(self.rows, Mapping | list) or hasattr(type(self.rows), "iloc")
+        return sized and (self.single or len(self.rows) < _FEW_ROWS)
 
     def _relation(self, engine: Engine) -> Relation:
         if self.options != ReadOptions(decimal=self.options.decimal):

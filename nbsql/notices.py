@@ -1,5 +1,6 @@
 """What the library has to say. It never prints: callers choose what to show."""
 
+import inspect
 import logging
 import warnings
 
@@ -16,7 +17,14 @@ def note(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, DataWarning, stacklevel=2)
+    # The warning names the caller's line, which is the first outside this package.
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in (
+        "nbsql",
+        "contextlib",
+    ):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DataWarning, stacklevel=level)
 
 
 def plural(count: float, noun: str) -> str:

@@ -28,6 +28,8 @@ class Relation:
     untyped: bool = False
     #: Each scan parses a file or runs a user's query again, so it should be scanned once.
     costly: bool = False
+    #: The rows are known to be so few that setting a query up costs more than running it.
+    few: bool = False
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.

@@ -53,6 +53,6 @@ def speaking(spec: Spec) -> list[Feature]:
 def constants_select(
     dialect: Dialect, spec: Spec, counts: str, given: Mapping[str, str] | None = None
 ) -> Sql:
-    most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(spec.features))
+    most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // max(1, len(spec.features)))
     query = model_query(dialect, spec, counts, given, features=speaking(spec))
     return query.select("model/constants", most_levels=_MOST_LEVELS, most_weights=most)

@@ -10,6 +10,7 @@ from nbsql.engines import Engine
 from nbsql.errors import LimitError
 from nbsql.notices import plural
 from nbsql.queries.scoring import Scoring
+from nbsql.queries.templates import exists
 
 #: A missing rate is reported when it moves by this much, and by more than chance would move it.
 _MISSING_SHIFT = 0.05
@@ -40,9 +41,13 @@ class Coverage:
     @classmethod
     def measure(cls, engine: Engine, scoring: Scoring) -> "Coverage":
         spec = scoring.rows.spec
+        remarks = engine.rows(scoring.coverage())
+        settled = {feature for remark, feature, *_ in remarks if remark == "seen"}
+        if doubtful := [feature for feature in scoring.hopeful if feature.name not in settled]:
+            remarks += engine.rows(scoring.coverage(doubtful))
         found: dict[tuple[Any, ...], tuple[Any, ...]] = {
             (remark, feature, example if remark == "fault" else None): (*map(int, counts), example)
-            for remark, feature, *counts, example in engine.rows(scoring.coverage())
+            for remark, feature, *counts, example in remarks
         }
         texts = {column.name for column in spec.inputs if column.role == "text"}
         coverage = cls(
@@ -54,7 +59,8 @@ class Coverage:
         # Features that read the same columns would all say the same.
         firsts = {feature.columns: feature for feature in reversed(spec.features)}
         for feature in spec.features:
-            if feature is not firsts[feature.columns] or not coverage.rows:
+            covered = exists(f"{feature.kind}/coverage")
+            if feature is not firsts[feature.columns] or not (covered and coverage.rows):
                 continue
             present, observed, unseen, example = found.get(("seen", feature.name, None), nothing)
             coverage.features[feature.name] = FeatureCoverage(

@@ -171,7 +171,7 @@ def _visit(
 
     def visit(place: Engine, relation: Relation) -> T:
         chosen = _one_row(relation, row) if row else relation
-        with prepare(engine, stored, place, chosen, na=na) as prepared:
+        with prepare(engine, stored, place, chosen, na=na, forced="long") as prepared:
             if row and not prepared.coverage.rows:
                 [(rows,)] = place.rows(f"select count(*) from {relation.sql} as source")
                 check_row(relation, row, rows)

@@ -70,6 +70,8 @@ def predict(
                 keep=() if beside else kept,
                 prefix=request.prefix,
                 extras=request.extras,
+                # Writing the weights into a statement pays only over many rows.
+                forced="long" if source.single or request.extras.steps else None,
             ) as prepared,
             _checked(prepared, request.max_unseen, run) as select,
         ):

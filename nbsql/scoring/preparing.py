@@ -68,7 +68,9 @@ def scoring_by(place: Engine, rows: Rows, counts: str, **choices: Any) -> Iterat
     """Where counts are cheaper to ask about nearby, the model's own steps are worked out there."""
     with ExitStack() as stack:
         near, held = stack.enter_context(place.nearby(counts))
-        constants = store.constants(place, rows.spec, counts)
+        # The long plan joins the weights, so it needs only the classes written in.
+        written = replace(rows.spec, features=()) if choices.get("forced") == "long" else rows.spec
+        constants = store.constants(place, written, counts)
         given = {}
         if near is not place:
             model = model_query(near.dialect, rows.spec, held, classes=constants.classes)

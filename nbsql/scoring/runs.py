@@ -39,7 +39,7 @@ def reported(run: Run, path: Path | None) -> Iterator[None]:
     except BaseException as error:
         status = error.exit_status if isinstance(error, Error) else 1
         status = 130 if isinstance(error, KeyboardInterrupt) else status
-        outcome = {"status": "failed", "exit_status": status, "error": str(error) or repr(error)}
+        outcome = {"status": "failed", "exit_status": status, "error": str(error) or "interrupted"}
         raise
     finally:
         if path:

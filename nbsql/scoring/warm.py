@@ -6,6 +6,7 @@ never depends on how often a model has been asked.
 
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from nbsql import store
@@ -73,11 +74,14 @@ class _Scorer:
         for step, table in given.items():
             engine.create_table(table, model.select(step))
 
-        self._levels: dict[str, set[str]] = {}
+        self._keys: dict[tuple[str, str], str] = {}
         levels = "select distinct feature, value, value_key from counts where kind = 'category'"
-        for feature, *spellings in engine.rows(levels):
-            self._levels.setdefault(feature, set()).update(spellings)
+        for feature, spelling, key in engine.rows(levels):
+            self._keys[feature, spelling] = self._keys[feature, key] = key
 
+        # Levels arrive as their keys, and setting up their normalisation would double the time.
+        if not spec.reading.na:
+            spec = replace(spec, reading=replace(spec.reading, exact_values=True))
         rows = Rows(engine.dialect, spec, _parameters(engine, self._inputs))
         scoring = Scoring(rows, "main.counts", constants, given=given)
         self._results = scoring.result_names
@@ -104,8 +108,8 @@ class _Scorer:
             return value
         if column.role == "category" and type(value) in (str, int, bool):
             text = str(value).lower() if isinstance(value, bool) else str(value)
-            if text in self._levels.get(column.name, ()):
-                return text
+            if (column.name, text) in self._keys:
+                return self._keys[column.name, text]
         elif column.role in ("number", "counts") and isinstance(value, int | float):
             signed = column.role == "number"
             if abs(value) < LARGEST and (signed or value >= 0):

@@ -16,8 +16,8 @@ with levels as {{ say("anew") }} (
 ),
 
 spellings as (
-{# Each grouping set holds a hash table of its own, so many features share one instead. #}
-{% if has("grouping_sets") and features | length <= 32 %}
+{# Each grouping set holds a hash table of its own, so many features or few rows share one. #}
+{% if has("grouping_sets") and not source.few and features | length <= 32 %}
     {% set sets %}{% for feature in features %}({{ by_groups() }}{{ field(feature) }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
     select
         {{ by_groups() }}

@@ -42,6 +42,12 @@ def test_a_lent_connection_keeps_its_transaction():
     assert nbsql.list_models(client) == []
 
 
+def test_a_warning_names_the_callers_line():
+    with pytest.warns(nbsql.DataWarning) as caught:
+        nbsql.train(plans("m,web,"), "label")
+    assert caught[0].filename == __file__
+
+
 def test_drop_leaves_only_what_is_not_the_models():
     client = duckdb.connect()
     client.execute("create table model_counts_1 as select 42 as mine")
