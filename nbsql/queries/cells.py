@@ -120,7 +120,9 @@ class Cells:
         for old, new in swaps:
             if old != new:
                 digits = f"replace({digits}, {dialect.literal(old)}, {dialect.literal(new)})"
-        dressed = f"case when {readable} then {dialect.say('try_number', digits)} end"
+        # The first WHEN stops DuckDB from trimming every value ahead of the COALESCE.
+        cleaned = dialect.say("try_number", digits)
+        dressed = f"case when {text} is null then null when {readable} then {cleaned} end"
         if decimal == ",":
             return Sql(dressed)
         return Sql(f"coalesce({dialect.say('try_number', text)}, {dressed})")
