@@ -95,7 +95,10 @@ def count_draft(draft: Draft, fold: str | None = None) -> Iterator[Counted]:
     """Count by a draft, which is corrected if all the rows contradict the first ones."""
     engine = draft.engine
     while True:
-        rows = Rows(engine.dialect, draft.spec, draft.source, draft.decimals, training=True)
+        variety = {name: seen.different(*seen.shapes) for name, seen in draft.profiles.items()}
+        rows = Rows(
+            engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
+        )
         with count(engine, rows, fold) as counted:
             looked = draft.look_closer(_surprises(draft, counted))
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):

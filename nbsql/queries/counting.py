@@ -1,6 +1,6 @@
 """Queries that read a source's rows to count them or to find a fault in them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,10 @@ from nbsql.queries.fields import bind, find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
-from nbsql.spec import Input, Spec
+from nbsql.spec import Feature, Input, Spec
+
+#: A hash table of this many groups still fits the processor's cache.
+_MOST_COMBINATIONS = 2_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Rows:
     decimals: Mapping[str, str] = field(default_factory=dict)
     #: The rows are for training, so that their weights count.
     training: bool = False
+    #: About how many different values some columns have. It affects only speed.
+    variety: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -69,9 +74,26 @@ class Rows:
             "counting": self.training,
             "shared": self.source.costly,
             "strict": False,
+            "bundled": self._bundled,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
+
+    def _bundled(self, features: Sequence[Feature]) -> list[list[Feature]]:
+        """Features in sets whose combinations of levels are few. One of unknown size is alone."""
+
+        def levels(feature: Feature) -> int:
+            return max(2, self.variety.get(feature.columns[0], _MOST_COMBINATIONS))
+
+        bundles: list[list[Feature]] = []
+        combinations = _MOST_COMBINATIONS
+        for feature in sorted(features, key=levels):
+            if combinations * levels(feature) > _MOST_COMBINATIONS:
+                bundles.append([])
+                combinations = max(1, self.variety.get(self.spec.target, 1))
+            bundles[-1].append(feature)
+            combinations *= levels(feature)
+        return bundles
 
     def counting(self, fold: str | None = None) -> Query:
         """For count/parts and what it reads. `fold` is a column to keep counts apart by."""

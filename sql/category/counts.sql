@@ -15,31 +15,52 @@ with levels as {{ say("anew") }} (
     from {{ ref("read/rows") }} as each_row
 ),
 
-spellings as (
 {# Each grouping set holds a hash table of its own, so many features or few rows share one. #}
-{% if has("grouping_sets") and not source.few and features | length <= 32 %}
-    {% set sets %}{% for feature in features %}({{ by_groups() }}{{ field(feature) }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{% set bundles = bundled(features) %}
+{% set in_sets = has("grouping_sets") and not source.few and bundles | length <= 32 %}
+{% if in_sets %}
+-- Features with few levels are counted together first: each row then visits fewer hash tables.
+combinations as (
+    {% set sets %}{% for bundle in bundles %}({{ by_groups() }}{% for feature in bundle %}{{ field(feature) }}{% if not loop.last %}, {% endif %}{% endfor %}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
     select
         {{ by_groups() }}
+        {% for feature in features %}
+        {{ field(feature) }},
+        {% endfor %}
         case
-            {% for feature in features %}
-            when grouping({{ field(feature) }}) = 0 then {{ feature.name }}
+            {% for bundle in bundles %}
+            when grouping({{ field(bundle[0]) }}) = 0 then {{ loop.index }}
             {% endfor %}
-        end as feature,
-        coalesce({% for feature in features %}{{ spelt(feature) }}, {% endfor %}null) as value,
+        end as bundle,
         count(*) as tally,
         {{ weighted_count() }} as n
     from levels
     group by {{ say("grouping_sets", sets) }}
+),
+
+spellings as (
+    select {{ by_groups() }}feature, value, sum(tally) as tally, sum(n) as n
+    from (
+        {% call(feature) unpivot(sql("combinations"), groups + ["bundle", "tally", "n"], features) %}{{ spelt(feature) }}{% endcall %}
+
+    ) as observations
+    where case bundle
+        {% for bundle in bundles %}
+        when {{ loop.index }} then feature in ({{ bundle | map(attribute="name") | list }})
+        {% endfor %}
+    end
+    group by {{ by_groups() }}feature, value
+),
 {% else %}
+spellings as (
     select {{ by_groups() }}feature, value, count(*) as tally, {{ weighted_count() }} as n
     from (
         {% call(feature) unpivot(sql("levels"), groups + ([weight.value] if weight else []), features) %}{{ spelt(feature) }}{% endcall %}
 
     ) as observations
     group by {{ by_groups() }}feature, value
-{% endif %}
 ),
+{% endif %}
 
 -- The test of tally stops a planner from moving the key, with its filter, to before the grouping.
 keyed as (
