@@ -1,5 +1,6 @@
 """Numbers that cannot be used, turned into messages that name the place."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from nbsql.engines import Engine
@@ -27,8 +28,10 @@ def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = Tr
             problem = f"the weight in {column!r} is missing; give every row one, or 0 to skip it"
         else:
             ways = f"name it as missing with --na {text.strip()!r}"
-            if set(text.strip()) <= set("0123456789+-., "):
+            if re.fullmatch("[-+]?[0-9., ]+", text.strip()):
                 ways = "set the decimal mark with --decimal"
+            elif any(map(str.isdigit, text)):
+                ways = "so that it is a plain number, with no unit or symbol"
             if not roles_fixed:
                 ways += f", or use --category {column!r}"
             problem = f"{text!r} in {column!r} is not a number; mend it, {ways}"

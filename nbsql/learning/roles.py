@@ -10,6 +10,9 @@ _KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|key)$|^id[\W_]|^(index|rowid|row.?(number|names?)|unnamed.*)$)"
     r"|[a-z](Id|ID)$"
 )
+_DATE_NAME = re.compile(r"(?i:^(date|dob)($|[\W_])|(?<!to)[\W_]date$)|[a-z](?<!To)Date$")
+#: 1927 to 2091, as the days that a spreadsheet shows where a date has lost its format.
+_SERIAL_DAYS = (10_000, 70_000)
 #: With fewer rows than this, values are all different by chance.
 _ENOUGH_ROWS = 20
 #: Up to this many different numbers beside words are codes, not measurements.
@@ -57,6 +60,9 @@ def _all_numbers(profile: Profile, named_key: bool) -> Choice:
     filled, (lowest, highest) = profile.tally(), profile.span
     if profile.tally("padded"):
         return _names(profile, "codes with leading zeros")
+    serial = _SERIAL_DAYS[0] <= lowest and highest <= _SERIAL_DAYS[1]
+    if serial and _DATE_NAME.search(profile.column.name):
+        return Choice(None, "dates, as a spreadsheet counts them", doubtful=True)
     if profile.tally(*WHOLE) == filled:
         if lowest >= 0 and highest <= 1 and not profile.tally("spaced"):
             return Choice("category", "a 0/1 flag")

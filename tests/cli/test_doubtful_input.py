@@ -101,3 +101,15 @@ def test_accents_survive_an_ascii_locale(run, setting):
         command, env=os.environ | plain | setting, capture_output=True, check=True
     )
     assert "não" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(("name", "role"), [("start_date", "ignored"), ("paid_to_date", "number")])
+def test_a_date_that_lost_its_format_is_still_a_date(on, name, role):
+    lines = on("train", f"{name},x,y|45123,1,a|45200,2,b").out.splitlines()
+    assert [name, role] in [line.split()[:2] for line in lines]
+
+
+@pytest.mark.parametrize("cell", ["$1.50", "2024-08-16"])
+def test_a_value_with_digits_is_not_offered_as_a_missing_marker(on, cell):
+    on("train", POINTS)
+    assert "a plain number" in on("predict", f"id,x|1,{cell}").err
