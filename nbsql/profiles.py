@@ -1,6 +1,7 @@
 """What a column's values look like, summed up in SQL by their shape."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from nbsql.dialects import Sql
@@ -108,17 +109,24 @@ def profile(
     engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
 ) -> dict[str, Profile]:
     sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
-    select = Query(engine.dialect).select(
-        "read/shapes",
+    spellings = Query(engine.dialect).select(
+        "read/spellings",
         cells=Cells(engine.dialect, reading),
         source=replace(source, sql=Sql(source.sql)),
         columns=columns,
         sample=sample,
-        number_shapes=_NUMBER_SHAPES,
-        text_shapes=_TEXT_SHAPES,
     )
+    counted = Sql(f"(\n{spellings}\n)")
+    with engine.nearby(counted) if sampled else nullcontext((engine, counted)) as (near, held):
+        select = Query(near.dialect, {"read/spellings": held}).select(
+            "read/shapes",
+            cells=Cells(near.dialect, reading),
+            number_shapes=_NUMBER_SHAPES,
+            text_shapes=_TEXT_SHAPES,
+        )
+        found = near.rows(select)
     shapes: dict[str, dict[str, Shape]] = {column.name: {} for column in columns}
-    for name, shape, tally, different, words, *rest in engine.rows(select):
+    for name, shape, tally, different, words, *rest in found:
         shapes[name][shape] = Shape(int(tally), different, int(words or 0), *rest)
     rows = sum(shape.tally for shape in shapes[columns[0].name].values())
     complete = sample is None or rows < sample

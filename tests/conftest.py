@@ -123,5 +123,5 @@ def mariadb_server():
 
 @pytest.fixture(scope="session")
 def spark_server(tmp_path_factory):
-    with servers.spark(tmp_path_factory.mktemp("warehouse")) as session:
+    with servers.spark(tmp_path_factory.mktemp("warehouse"), **servers.FOR_FEW_ROWS) as session:
         yield session

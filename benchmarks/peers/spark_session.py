@@ -54,8 +54,7 @@ def with_mllib(spark: SparkSession, categories: list[str]) -> Iterator[str]:
 
 
 side, source, warehouse = sys.argv[1:]
-# The tests' session holds back Java's compiler, which suits only tiny data.
-settings = {"spark.driver.extraJavaOptions": "", "spark.driver.memory": "4g"}
+settings = {"spark.driver.memory": "4g"}
 with servers.spark(Path(warehouse).resolve(), "local[*]", **settings) as spark:
     rows = spark.read.parquet(source)
     categories = [name for name in rows.columns if name.startswith("c")]

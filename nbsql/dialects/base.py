@@ -35,6 +35,10 @@ class Dialect:
     folds_names: bool = False
     #: A product too small for a double is an error, not 0.
     underflow_fails: bool = False
+    #: Testing values against a list of literals is much quicker than grouping them.
+    quick_lists: bool = False
+    #: It compiles each expression, so even one that no row reaches costs time.
+    compiles: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.

@@ -21,6 +21,7 @@ DIALECT = Dialect(
     longest_name=63,
     folds_names=True,
     underflow_fails=True,
+    quick_lists=True,
     phrases={
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",

@@ -38,6 +38,8 @@ DIALECT = Dialect(
     # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
     escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000"), ("\n", "\\n")),
     max_terms=2_000,
+    quick_lists=True,
+    compiles=True,
     phrases={
         "double": "{0}",
         "infinity": "cast('infinity' as double)",

@@ -66,17 +66,20 @@ class SparkEngine(Engine):
         yield
 
     def objects(self) -> dict[str, ObjectType]:
-        views = {name for _, name, temporary in self._run("show views") if not temporary}
+        views = {name for _, name, temporary in self._ask("show views") if not temporary}
         return {
             name: "view" if name in views else "table"
-            for _, name, temporary in self._run("show tables")
+            for _, name, temporary in self._ask("show tables")
             if not temporary and not BACKING.fullmatch(name)
         }
+
+    def has_table(self, name: str) -> bool:
+        return self._exists(self.dialect.identifier(name))
 
     def definition(self, name: str) -> str:
         if not self._exists(name):
             return ""
-        described = {label: text for label, text, _ in self._run(f"describe extended {name}")}
+        described = {label: text for label, text, _ in self._ask(f"describe extended {name}")}
         return str(described.get("View Text", ""))
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
@@ -188,6 +191,11 @@ class SparkEngine(Engine):
 
     def _run(self, statement: str) -> list[Row]:
         return [row for batch in self._stream(statement) for row in batch]
+
+    def _ask(self, command: str) -> list[Row]:
+        """The catalog's answer. Fetching it through Arrow would start a job."""
+        with self._sql(command) as frame:
+            return [tuple(row) for row in frame.collect()]
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
         with self._sql(select) as frame:

@@ -55,7 +55,7 @@ class SwitchedTable:
         """Remove the tables behind the view, if it has any."""
         *schema, name = split_name(self.view)
         place = f" in {self.engine.dialect.identifier(*schema)}" if schema else ""
-        for _, table, _ in self.engine._run(f"show tables{place} like 'nbsql_rows_*'"):
+        for _, table, _ in self.engine._ask(f"show tables{place} like 'nbsql_rows_*'"):
             if (match := BACKING.fullmatch(table)) and match[1] == name.lower():
                 self.engine.drop(self._table(int(match[2])), "table")
 
@@ -84,7 +84,7 @@ class SwitchedTable:
     def _current(self) -> int:
         if not self.engine._exists(self.view):
             return 0
-        [(definition,)] = self.engine._run(f"show create table {self.view}")
+        [(definition,)] = self.engine._ask(f"show create table {self.view}")
         if match := BACKING.search(definition):
             return int(match[2])
         raise InputError(f"{self.view} was not made by nbsql; rename it, or use another schema")

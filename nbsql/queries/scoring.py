@@ -12,6 +12,7 @@ from nbsql.queries.constants import Constants, speaking
 from nbsql.queries.counting import Rows
 from nbsql.queries.templates import Query, exists
 from nbsql.relations import name_key
+from nbsql.spec import Feature
 
 Plan = Literal["wide", "long"]
 
@@ -62,6 +63,8 @@ class Scoring:
     strict: bool = False
     #: Relations that stand in for steps, in every query.
     given: Mapping[str, str] | None = None
+    #: Features whose values in these rows are all spelt as the model has them.
+    familiar: frozenset[str] = frozenset()
 
     @cached_property
     def plan(self) -> Plan:
@@ -97,6 +100,7 @@ class Scoring:
             "constants": self.constants.features,
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
+            "familiar": self.familiar if dialect.compiles else (),
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,
@@ -122,11 +126,25 @@ class Scoring:
             sorted=self.rows.source.ordered and self._numbered,
         )
 
-    def coverage(self) -> Sql:
+    @cached_property
+    def hopeful(self) -> list[Feature]:
+        """The features whose values are first checked against the model's own spellings."""
+        spec = self.rows.spec
+        # A spelling of the model's may be among those that now count as missing.
+        if not self.rows.dialect.quick_lists or spec.reading.na:
+            return []
+        listed = self.constants.features
+        return [f for f in spec.features if f.kind == "category" and f.name in listed]
+
+    def coverage(self, doubtful: Sequence[Feature] = ()) -> Sql:
+        """It leaves out hopeful features that have other spellings; ask again with those."""
         # A feature that gives no evidence still reports on its column, which others may read.
-        features = [feature for feature in self.rows.spec.features if not feature.parents]
+        others = [f for f in self.rows.spec.features if not f.parents and f not in self.hopeful]
+        features = doubtful or others
         query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
-        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS)
+        asked: dict[str, Any] = {"hopeful": [], "watched": []} if doubtful else {}
+        asked.setdefault("hopeful", self.hopeful)
+        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS, **asked)
 
     def explaining(self, number: int | None = None) -> Query:
         """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""

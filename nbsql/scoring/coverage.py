@@ -37,6 +37,8 @@ class Coverage:
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: The features whose unseen values are words.
     texts: frozenset[str] = frozenset()
+    #: The features that were seen to need no normalising.
+    familiar: frozenset[str] = frozenset()
 
     @classmethod
     def measure(cls, engine: Engine, scoring: Scoring) -> "Coverage":
@@ -54,6 +56,7 @@ class Coverage:
             rows=found["rows", None, None][0],
             faults={(key[1], key[2]): row[0] for key, row in found.items() if key[0] == "fault"},
             texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
+            familiar=frozenset(f.name for f in scoring.hopeful if f.name in settled),
         )
         trained_rows, nothing = found["trained", spec.target, None][0], (0, 0, 0, None)
         # Features that read the same columns would all say the same.

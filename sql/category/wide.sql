@@ -12,7 +12,14 @@ with placed as (
         {% set text = field.level_text(field.level) %}
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
-        {% if feature.name in listed %}
+        {% if feature.name in listed and feature.name in familiar %}
+        {% set place_of_familiar %}
+        coalesce({{ say("position", known, cells.level(text)) }}, case
+            when {{ text }} is not null then {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}
+        end)
+        {%- endset %}
+        {{ entry(listed[feature.name], place_of_familiar) }}
+        {%- elif feature.name in listed %}
         {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}
         case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end

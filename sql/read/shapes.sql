@@ -1,13 +1,7 @@
 -- What one column's values of one shape look like, from which its role is chosen.
-{% from "macros.sql" import unpivot with context %}
-with all_cells as (
-    {% call(column) unpivot(ref("read/sample"), [], columns) %}{{ cells.text("unpivoted." + dialect.identifier(column.name), column.family) }}{% endcall %}
-
-),
-
-spellings as (
-    select feature, lower({{ say("trim", "value") }}) as cell, count(*) as tally
-    from all_cells
+with spellings as (
+    select feature, lower({{ say("trim", "value") }}) as cell, sum(tally) as tally
+    from {{ ref("read/spellings") }} as as_written
     group by 1, 2
 ),
 

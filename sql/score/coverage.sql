@@ -17,6 +17,12 @@ union all
 
 select 'seen', feature, present, observed, unseen, example from {{ ref(kind.name + "/coverage") }} as coverage
 {% endfor %}
+{% if hopeful %}
+
+union all
+
+select 'seen', feature, value, value, 0, null from {{ ref("category/familiar") }} as familiar where value is not null
+{% endif %}
 {% if watched %}
 
 union all

@@ -1,4 +1,4 @@
-"""Spark beyond one process: two executors, and Spark Connect."""
+"""Spark beyond one process: two executors, and Spark Connect, with Spark's own planner settings."""
 
 import socket
 import subprocess
@@ -25,6 +25,7 @@ settings = {
     "spark.connect.grpc.binding.address": "127.0.0.1",
     "spark.connect.grpc.binding.port": port,
     "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     "spark.locality.wait": "0",
 }
 with servers.spark(folder, "local-cluster[2,1,1024]", **settings) as spark:
@@ -95,6 +96,7 @@ def test_only_counts_reach_the_driver_and_no_python_runs(spark_db, monkeypatch):
     model.predict("facts", view="followed")
     assert 0 < max(fetched) < 100
 
+    spark_db.conf.set("spark.sql.maxPlanStringLength", 2**30)
     [(plan,)] = spark_db.sql("explain select * from followed").collect()
     assert "BroadcastHashJoin" in plan
     assert "Python" not in plan

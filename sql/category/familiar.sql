@@ -1,0 +1,18 @@
+-- How many new rows have a value for a feature, provided that each is spelt as the model has it.
+-- Null otherwise. That is the usual case, and shows without grouping or normalising any value.
+{% from "macros.sql" import unpivot with context %}
+with tallies as (
+    select
+        {% for feature in hopeful %}
+        {% set field = fields[feature.columns[0]] %}
+        {% set text = field.level_text(field.level) %}
+        case
+            when count(case when {{ say("binary", text) }} not in ({{ constants[feature.name] | list }}) then 1 end) = 0
+            then count({{ text }})
+        end as {{ field.alias("tally") }}{% if not loop.last %},{% endif %}
+
+        {% endfor %}
+    from {{ ref("read/rows") }} as each_row
+)
+
+{% call(feature) unpivot(sql("tallies"), [], hopeful) %}{{ fields[feature.columns[0]].alias("tally") }}{% endcall %}
