@@ -67,7 +67,8 @@ def test_a_json_key_past_64_bits_is_not_rounded(read, save, key):
     [
         '\ufeff{"a": "é"}\r\n \r\n{"a": "b"}',
         '{"a": "é"}\r{"a": "b"}\r',
-        gzip.compress('{"a": "é"}\n{"a": "b"}\n'.encode()),
+        # The bytes are the test's name, which must not depend on the clock.
+        gzip.compress('{"a": "é"}\n{"a": "b"}\n'.encode(), mtime=0),
     ],
 )
 def test_json_lines_as_saved(read, save, content):
