@@ -102,3 +102,28 @@ coalesce({{ say("position", known, text) }}, case
 coalesce({{ say("at", dialect.literal(weights.values() | map(attribute=class.number - 1) | list), column) }}, 0)
 {%- endif %}
 {%- endmacro %}
+
+{# A feature's weights as a table: `key`, and a column for each class. Where they are constants,
+   `keys` has the key of each. Otherwise they come from the step `weights`. #}
+{% macro weights_table(feature, weights, key, keys) %}
+{% if feature.name in constants %}
+with weights ({{ sql(key) }}{% for class in classes %}, class_{{ class.number }}{% endfor %}) as (
+    values
+    {% for numbers in constants[feature.name].values() %}
+        ({{ keys[loop.index0] }}, {{ numbers }}){% if not loop.last %},{% endif %}
+
+    {% endfor %}
+)
+
+select * from weights
+{%- else %}
+select
+    {% for class in classes %}
+    {{ of_each_class("log_likelihood", class) }} as class_{{ class.number }},
+    {% endfor %}
+    {{ sql(key) }}
+from {{ ref(weights) }} as weights
+where feature = {{ feature.name }}
+group by {{ sql(key) }}
+{%- endif %}
+{% endmacro %}

@@ -2,7 +2,6 @@
 
 from nbsql import store
 from nbsql.database import Database
-from nbsql.errors import InputError
 from nbsql.queries.model import model_query
 
 
@@ -17,11 +16,7 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
         engine.receive(store.COUNTS_COLUMNS, batches) as counts,
         engine.transaction(),
     ):
-        if store.find(engine, name) and not replace:
-            raise InputError(
-                f"{engine.label} already has a model {name!r}; "
-                "replace it with --replace, or choose another name with --name"
-            )
+        store.refuse_to_replace(engine, name, replace=replace, option="--name")
         about = {"batches": stored.storage.batches, "rounding": stored.storage.rounding}
         store.commit(
             engine, name, stored.spec, f"select * from {counts} as counts", "copy", **about

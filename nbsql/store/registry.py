@@ -121,11 +121,11 @@ def fetch(engine: Engine, name: str, *, recount: bool = True) -> Stored:
     raise InputError(f"{engine.label} has no model {name!r}{hint}")
 
 
-def refuse_to_replace(engine: Engine, name: str, *, replace: bool) -> None:
+def refuse_to_replace(engine: Engine, name: str, *, replace: bool, option: str = "--model") -> None:
     if find(engine, name) and not replace:
         raise InputError(
             f"{engine.label} already has a model {name!r}; "
-            "replace it with --replace, or choose another name with --model"
+            f"replace it with --replace, or choose another name with {option}"
         )
 
 
