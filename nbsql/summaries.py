@@ -79,6 +79,8 @@ class Summary:
     features: tuple[FeatureSummary, ...] = ()
     #: What --auto compared, each with its cross-validated log loss. It chose the lowest.
     candidates: Mapping[str, float] = field(default_factory=dict)
+    #: Its counts are views, which follow a table.
+    live: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -123,6 +125,7 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
         _described(labelled.rule),
         () if brief else _features(engine, query, spec),
         dict(spec.candidates),
+        bool(stored.storage.live),
     )
 
 

@@ -44,6 +44,8 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
     console.say()
     console.say(f"Settings: {summary.changed_text or 'the defaults'}")
     console.say(f"Predicts: {summary.rule}")
+    if summary.live:
+        console.say("Live: the counts follow the table, until nbsql freeze")
 
 
 def _print_columns(columns: Sequence["ColumnSummary"]) -> None:

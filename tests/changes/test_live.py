@@ -32,7 +32,9 @@ def test_any_clients_insert_changes_the_model_until_it_is_frozen(database):
     assert chance(model, "paused", **FAMILY) == pytest.approx(5 / 11)
     assert (model.show(brief=True).rows, nbsql.list_models(database)[0]["rows"]) == (6, None)
 
+    assert model.show(brief=True).live
     assert model.freeze().rows == 6
+    assert not model.show(brief=True).live
     sql(database, INSERT)
     assert priors()["paused"] == pytest.approx(1 / 6)
     model.rollback()
