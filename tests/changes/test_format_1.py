@@ -1,4 +1,4 @@
-"""A model stored in format 1, which every later version must open. Never remake its files."""
+"""Models stored in format 1, which every later version must open. Never remake their files."""
 
 from pathlib import Path
 
@@ -27,3 +27,15 @@ def test_it_scores_as_it_did_and_can_be_changed(connection):
     connection.register("rows", rows)
     scored = connection.sql("from kept_predict('rows')").df()
     pd.testing.assert_frame_equal(scored[RESULTS], expected[RESULTS], check_dtype=False, rtol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+def test_bins_and_weights_score_as_they_did(connection):
+    connection.execute((FIXTURES / "format_1.sql").read_text(encoding="utf-8"))
+    model = nbsql.load_model("auto", connection)
+    summary = model.show()
+    assert any(column.bins for column in summary.columns)
+    assert any(feature.weight not in (0, 1) for feature in summary.features)
+    expected = pd.read_csv(FIXTURES / "format_1_auto.csv")
+    scores = model.predict(expected.drop(columns=RESULTS))
+    pd.testing.assert_frame_equal(scores, expected, check_dtype=False, rtol=1e-9)
