@@ -69,7 +69,9 @@ def test_updating_and_forgetting(database):
 
 def test_validating(database):
     options = MODELS["unsmoothed"] | {"alpha": 1, "folds": 2}
-    found = nbsql.validate("labelled", TARGET, db=examples.load(database), **options)
+    # Folds follow the rows' order, and Spark reads a table's largest file first.
+    in_order = "select * from labelled order by id"
+    found = nbsql.validate(query=in_order, target=TARGET, db=examples.load(database), **options)
     same(found.to_json(), nbsql.validate("labelled", TARGET, db=duck(), **options).to_json())
 
 
