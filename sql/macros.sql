@@ -7,7 +7,11 @@ case when {{ sql(probability) }} > 0 then ln({{ sql(probability) }}) else -{{ sa
 
 {# exp for powers up to 0. PostgreSQL raises an error where the result underflows. #}
 {% macro exp(power) -%}
+{% if dialect.underflow_fails %}
 case when {{ sql(power) }} > -700 then exp({{ sql(power) }}) else 0 end
+{%- else %}
+exp({{ sql(power) }})
+{%- endif %}
 {%- endmacro %}
 
 {# A score below this holds a probability of 0, also where the engine has no infinity. #}
@@ -81,17 +85,18 @@ coalesce({{ say("position", known, text) }}, case
 {%- endif %}
 {%- endmacro %}
 
-{# Looking weights up in constants: `weights` holds a number for each class, by item. The first
-   macro gives a column, from an item's place (from 1, or null). The second reads a class's weight
-   from that column. One record with all classes is quicker to find than a number for each. #}
-{% macro entry(weights, place) -%}
+{# Looking weights up in constants: `weights` holds a number for each class, by item, and zeros
+   follow the last. The first macro gives a column, from an item's place (from 1, or null for the
+   zeros, unless it is `sure` to have one). The second reads a class's weight from that column.
+   One record with all classes is quicker to find than a number for each. #}
+{% macro entry(weights, place, sure=false) -%}
+{% set found %}{% if sure %}{{ place }}{% else %}coalesce({{ place }}, {{ weights | length + 1 }}){% endif %}{% endset %}
 {% if has("record") %}
 {% set records %}{% for numbers in weights.values() %}({{ digits(numbers) }}),{% endfor %}({{ digits([0] * classes | length) }}){% endset %}
 {% set members %}{% for class in classes %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-{% set found %}coalesce({{ place }}, {{ weights | length + 1 }}){% endset %}
 {{ say("record", records, members, found) }}
 {%- else %}
-{{ place }}
+{{ found }}
 {%- endif %}
 {%- endmacro %}
 
@@ -99,7 +104,7 @@ coalesce({{ say("position", known, text) }}, case
 {% if has("record") %}
 {{ column }}.class_{{ class.number }}
 {%- else %}
-coalesce({{ say("at", dialect.literal(weights.values() | map(attribute=class.number - 1) | list), column) }}, 0)
+{{ say("at", dialect.literal(weights.values() | map(attribute=class.number - 1) | list + [0.0]), column) }}
 {%- endif %}
 {%- endmacro %}
 

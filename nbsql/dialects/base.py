@@ -35,21 +35,20 @@ class Dialect:
     folds_names: bool = False
     #: A product too small for a double is an error, not 0.
     underflow_fails: bool = False
-    #: Testing values against a list of literals is much quicker than grouping them.
-    quick_lists: bool = False
-    #: It compiles each expression, so even one that no row reaches costs time.
-    compiles: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.
     plain: Mapping[str, str] = field(default_factory=dict)
+    #: Other forms of phrases whose {0} takes only literals, for when a NUL makes one an expression.
+    with_nul: Mapping[str, str] = field(default_factory=dict)
 
     def has(self, phrase: str) -> bool:
         return phrase in self.phrases
 
     def say(self, phrase: str, *arguments: str) -> Sql:
         """Fill a phrase with arguments that are SQL already."""
-        return Sql(self.phrases[phrase].format(*arguments))
+        nul = phrase in self.with_nul and dict(self.escapes)["\0"] in arguments[0]
+        return Sql((self.with_nul if nul else self.phrases)[phrase].format(*arguments))
 
     def identifier(self, *parts: str) -> Sql:
         quote = self.quote

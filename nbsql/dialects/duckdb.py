@@ -11,6 +11,7 @@ DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
+    with_nul=dict.fromkeys(["position", "listed", "sure_position"], "list_position([{0}], {1})"),
     phrases={
         # --- Numbers
         # A literal with an exponent, as a double.
@@ -76,9 +77,15 @@ DIALECT = Dialect(
         "row_number": "row_number() over ()",
         # Optional: an expression that ends the query with the message {0}.
         "fail": "error({0})",
-        # Optional, as a pair: where {1} stands among the literals {0}, and the literal there.
-        "position": "list_position([{0}], {1})",
+        # Optional, together: where the text {1} stands among the different literals {0}, from 1;
+        # the literal at {1}; and anything but null if the text {1} is among them.
+        # An enum is a hash table, where list_position would search from the start.
+        "position": "(cast(enum_code(try_cast({1} as enum({0}))) as bigint) + 1)",
         "at": "[{0}][{1}]",
+        "listed": "try_cast({1} as enum({0}))",
+        # Optional: "position" for a text that is sure to be there, and is not empty. A sum might
+        # overflow, so DuckDB would work it out for each row, not for each entry of a dictionary.
+        "sure_position": "enum_code(try_cast({1} as enum('', {0})))",
         # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
         "record": "cast('[{0}]' as struct({1})[])[{2}]",
         # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.

@@ -21,7 +21,6 @@ DIALECT = Dialect(
     longest_name=63,
     folds_names=True,
     underflow_fails=True,
-    quick_lists=True,
     phrases={
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",
@@ -68,8 +67,8 @@ DIALECT = Dialect(
         "grouping_sets": "grouping sets ({0})",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
-        # A cast that fails quotes its text.
-        "fail": "cast({0} as integer)",
+        # A cast that fails quotes its text. concat keeps the planner from trying it beforehand.
+        "fail": "cast(concat({0}) as integer)",
         # Each cast must be allowed whatever the type is, so they go by way of text.
         "typed_number": (
             "case when pg_typeof({0}) = any ('{{float8,numeric,int2,int4,int8}}'::regtype[])"
@@ -88,6 +87,7 @@ DIALECT = Dialect(
             "array_fill(0, array[cardinality(array[{0}])]), 0) as text[])) ->> {1} as integer)"
         ),
         "at": "(array[{0}])[{1}]",
+        "listed": 'case when ({1} collate "C") in ({0}) then 1 end',
         "once": "materialized",
         "anew": "not materialized",
         # A bare 0 is cast to bigint too late for the planner, which then shares out no work.

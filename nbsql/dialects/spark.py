@@ -38,8 +38,6 @@ DIALECT = Dialect(
     # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
     escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000"), ("\n", "\\n")),
     max_terms=2_000,
-    quick_lists=True,
-    compiles=True,
     phrases={
         "double": "{0}",
         "infinity": "cast('infinity' as double)",
@@ -86,9 +84,13 @@ DIALECT = Dialect(
         "pack": "struct({0}.*)",
         "unpack": "{0}.{1}",
         "fail": "raise_error({0})",
-        "position": "nullif(array_position(array({0}), {1}), 0)",
+        "position": (
+            "try_element_at(map_from_arrays(array({0}), sequence(1, size(array({0})))),"
+            " collate({1}, 'UTF8_BINARY'))"
+        ),
         # element_at can give the last item for a null position.
         "at": "get(array({0}), cast({1} as int) - 1)",
+        "listed": "case when collate({1}, 'UTF8_BINARY') in ({0}) then 1 end",
         "once": "",
         "anew": "",
         "fence": "",

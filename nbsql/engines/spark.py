@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, ClassVar
 
 import pyarrow
@@ -36,6 +36,14 @@ _ARROW = {
 #: More counts than this stay on the executors.
 _MOST_NEARBY = 200_000
 _MOST_BYTES_IN_PLAN = 200_000
+
+_LONG_STATEMENT = 4_000
+_FOR_LONG_STATEMENTS = {
+    # Java never compiles a longer method, and runs it about five times slower.
+    "spark.sql.codegen.hugeMethodLimit": "8000",
+    # Smaller maps of constants are searched from the start. Spark before 4.2 ignores this.
+    "spark.sql.optimizer.mapLookupHashThreshold": "8",
+}
 
 
 class SparkEngine(Engine):
@@ -170,7 +178,7 @@ class SparkEngine(Engine):
         typed = [f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)]
         # Below this size the rows become part of the plan, and are converted on the driver.
         inline = "spark.sql.execution.arrow.localRelationThreshold"
-        with self._errors(), self._setting(inline, str(_MOST_BYTES_IN_PLAN)):
+        with self._errors(), self._settings({inline: str(_MOST_BYTES_IN_PLAN)}):
             frame = self._session.createDataFrame(rows).selectExpr(*typed)
             frame = frame.toDF(*(field.name for field in fields))
             return frame if rows.nbytes < _MOST_BYTES_IN_PLAN else frame.localCheckpoint()
@@ -231,19 +239,23 @@ class SparkEngine(Engine):
         for name in [name for name in self._offers if name in statement]:
             self._offers.pop(name)()
         # Literals escape ${x}, but a quoted name has no way to.
-        as_written = self._setting("spark.sql.variable.substitute", "false")
-        with self._errors(), as_written if "${" in statement else nullcontext():
+        settings = {"spark.sql.variable.substitute": "false"} if "${" in statement else {}
+        if len(statement) > _LONG_STATEMENT:
+            settings |= _FOR_LONG_STATEMENTS
+        with self._errors(), self._settings(settings):
             yield self._session.sql(statement)
 
     @contextmanager
-    def _setting(self, name: str, value: str) -> Iterator[None]:
-        settings = self._session.conf
-        before = settings.get(name)
-        settings.set(name, value)
-        try:
+    def _settings(self, values: Mapping[str, str]) -> Iterator[None]:
+        conf = self._session.conf
+        with ExitStack() as stack:
+            for name, value in values.items():
+                if (before := conf.get(name, None)) is None:
+                    stack.callback(conf.unset, name)
+                else:
+                    stack.callback(conf.set, name, before)
+                conf.set(name, value)
             yield
-        finally:
-            settings.set(name, before)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -3,7 +3,9 @@
 import os
 import secrets
 import shutil
+import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,10 +41,8 @@ def atomic(path: Path | str) -> Iterator[Path]:
         if target.exists():
             # First, so that a private file's new rows are never open to others.
             temporary.chmod(target.stat().st_mode & 0o777 | 0o600)
-        yield temporary
-        with temporary.open("rb+") as written:
-            # Without this, a power cut could keep the new name and lose the new bytes.
-            os.fsync(written.fileno())
+        with _synced(temporary):
+            yield temporary
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)
@@ -52,6 +52,28 @@ def atomic(path: Path | str) -> Iterator[Path]:
         raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _synced(path: Path) -> Iterator[None]:
+    """Wait for the disk, or a power cut could keep a file's new name and lose its new bytes.
+
+    They are sent on while the block writes them, so that few are left to wait for.
+    """
+    written = threading.Event()
+
+    def keep_up(descriptor: int) -> None:
+        while not written.wait(0.1):
+            os.fsync(descriptor)
+
+    with path.open("rb+") as file, ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(keep_up, file.fileno())
+        try:
+            yield
+        finally:
+            written.set()
+        syncing.result()
+        os.fsync(file.fileno())
 
 
 def _target(path: Path | str) -> Path:

@@ -139,10 +139,16 @@ class Cells:
             )
         return Sql(named)
 
-    def finite(self, number: str) -> Sql:
+    def finite(self, number: str, *, sure: bool = False) -> Sql:
+        """Null for NaN and the infinities, unless it is `sure` that there are none."""
         literal = self.dialect.literal
+        if sure and not self.dialect.underflow_fails:
+            return Sql(number)
         tiny = f"when abs({number}) < {literal(1 / LARGEST)} then 0 " * self.dialect.underflow_fails
-        return Sql(f"case {tiny}when {self._below(LARGEST, number)} then {number} end")
+        return Sql(f"case {tiny}when {self.is_finite(number)} then {number} end")
+
+    def is_finite(self, number: str) -> Sql:
+        return Sql(self._below(LARGEST, number))
 
     def _below(self, size: float, number: str) -> str:
         # NaN fails the comparison too, since engines sort it above every number.

@@ -29,6 +29,8 @@ class Rows:
     training: bool = False
     #: About how many different values some columns have. It affects only speed.
     variety: Mapping[str, int] = field(default_factory=dict)
+    #: Columns that were seen to have a usable value in every row, so that no row needs a test.
+    complete: frozenset[str] = frozenset()
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -74,6 +76,7 @@ class Rows:
             "counting": self.training,
             "shared": self.source.costly,
             "strict": False,
+            "complete": self.complete,
             "bundled": self._bundled,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }

@@ -12,7 +12,6 @@ from nbsql.spec import COUNTS_FEATURE, MISSING_LEVEL, Feature, Spec
 #: The steps that scoring reads and that need only the counts, each with what it holds.
 _MODEL_STEPS = {
     "classes/priors": "Each class's prior.",
-    "model/features": "The training rows that had a value for a feature.",
     "category/matches": "A key that a value may have, and the level that it stands for.",
     "category/weights": "What a level adds to a class's score.",
     "dependent/likelihoods": "The likelihood of a level, given a class and its parents' levels.",

@@ -100,7 +100,7 @@ class Scoring:
             "constants": self.constants.features,
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
-            "familiar": self.familiar if dialect.compiles else (),
+            "familiar": self.familiar,
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,
@@ -131,20 +131,23 @@ class Scoring:
         """The features whose values are first checked against the model's own spellings."""
         spec = self.rows.spec
         # A spelling of the model's may be among those that now count as missing.
-        if not self.rows.dialect.quick_lists or spec.reading.na:
+        if not self.rows.dialect.has("listed") or spec.reading.na:
             return []
         listed = self.constants.features
         return [f for f in spec.features if f.kind == "category" and f.name in listed]
 
     def coverage(self, doubtful: Sequence[Feature] = ()) -> Sql:
         """It leaves out hopeful features that have other spellings; ask again with those."""
+        if doubtful:
+            return self._coverage(doubtful, hopeful=[], watched=[])
         # A feature that gives no evidence still reports on its column, which others may read.
-        others = [f for f in self.rows.spec.features if not f.parents and f not in self.hopeful]
-        features = doubtful or others
+        hopeful = set(self.hopeful)
+        others = [f for f in self.rows.spec.features if not f.parents and f not in hopeful]
+        return self._coverage(others, hopeful=self.hopeful)
+
+    def _coverage(self, features: Sequence[Feature], **context: Any) -> Sql:
         query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
-        asked: dict[str, Any] = {"hopeful": [], "watched": []} if doubtful else {}
-        asked.setdefault("hopeful", self.hopeful)
-        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS, **asked)
+        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS, **context)
 
     def explaining(self, number: int | None = None) -> Query:
         """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""

@@ -9,6 +9,7 @@ from nbsql import faults
 from nbsql.engines import Engine
 from nbsql.errors import LimitError
 from nbsql.notices import plural
+from nbsql.queries.model import model_query
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.templates import exists
 
@@ -58,7 +59,7 @@ class Coverage:
             texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
             familiar=frozenset(f.name for f in scoring.hopeful if f.name in settled),
         )
-        trained_rows, nothing = found["trained", spec.target, None][0], (0, 0, 0, None)
+        trained, nothing = _present_in_training(engine, scoring), (0, 0, 0, None)
         # Features that read the same columns would all say the same.
         firsts = {feature.columns: feature for feature in reversed(spec.features)}
         for feature in spec.features:
@@ -69,14 +70,18 @@ class Coverage:
             coverage.features[feature.name] = FeatureCoverage(
                 coverage.rows - present,
                 1 - present / coverage.rows,
-                1 - found.get(("trained", feature.name, None), nothing)[0] / trained_rows,
+                1 - trained.get(feature.name, 0) / trained[spec.target],
                 unseen,
                 unseen / observed if observed else 0.0,
                 example,
             )
-        whole = [name for name, seen in coverage.features.items() if not seen.missing]
-        coverage.faults |= faults.not_finite(engine, scoring.rows, whole)
+        coverage.faults |= faults.not_finite(engine, scoring.rows, coverage.complete)
         return coverage
+
+    @property
+    def complete(self) -> frozenset[str]:
+        """The features that have a value in every row."""
+        return frozenset(name for name, seen in self.features.items() if not seen.missing)
 
     @property
     def may_have_blank_rows(self) -> bool:
@@ -113,3 +118,9 @@ class Coverage:
             f"{name!r} has {count} ({seen.unseen_share:.1%}) unseen in training, "
             f"such as {seen.unseen_example!r}"
         )
+
+
+def _present_in_training(engine: Engine, scoring: Scoring) -> dict[str, int]:
+    with engine.nearby(scoring.counts) as (near, held):
+        select = model_query(near.dialect, scoring.rows.spec, held).select("model/features")
+        return {feature: int(present) for feature, _, present in near.rows(select)}

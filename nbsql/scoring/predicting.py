@@ -121,7 +121,6 @@ def kept_columns(relation: Relation, keep: Sequence[str] | None) -> list[str]:
 def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
     """The SELECT of the predictions, once all that can be said against them is in `run`."""
     place, scoring, coverage = prepared.place, prepared.scoring, prepared.coverage
-    scoring = replace(scoring, familiar=coverage.familiar)
     run.rows, run.features = coverage.rows, coverage.features
     run.warnings = list(coverage.warnings())
     coverage.enforce(max_unseen)

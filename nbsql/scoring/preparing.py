@@ -60,7 +60,8 @@ def prepare(
             scoring = replace(scoring, rows=rows)
             coverage = Coverage.measure(place, scoring)
         faults.refuse(place, scoring.rows, coverage.faults)
-        yield Prepared(place, scoring, coverage)
+        rows = replace(scoring.rows, complete=coverage.complete)
+        yield Prepared(place, replace(scoring, rows=rows, familiar=coverage.familiar), coverage)
 
 
 @contextmanager

@@ -6,10 +6,8 @@ with tallies as (
         {% for feature in hopeful %}
         {% set field = fields[feature.columns[0]] %}
         {% set text = field.level_text(field.level) %}
-        case
-            when count(case when {{ say("binary", text) }} not in ({{ constants[feature.name] | list }}) then 1 end) = 0
-            then count({{ text }})
-        end as {{ field.alias("tally") }}{% if not loop.last %},{% endif %}
+        {% set known = dialect.literal(constants[feature.name] | list) %}
+        case when count({{ say("listed", known, text) }}) = count({{ text }}) then count({{ text }}) end as {{ field.alias("tally") }}{% if not loop.last %},{% endif %}
 
         {% endfor %}
     from {{ ref("read/rows") }} as each_row

@@ -5,6 +5,16 @@
 {% set listed = constants if has("position") else {} %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
 {% macro lookup(feature) %}lookup_{{ fields[feature.columns[0]].number }}{% endmacro %}
+{# For values that need no normalising. With nothing around it, DuckDB looks each entry of a
+   column's dictionary up once, and not each row. #}
+{% macro place_as_spelt(known, field, zeros) -%}
+{% set text = field.level_text(field.level) %}
+{% if field.name in complete %}
+{{ say("sure_position" if has("sure_position") else "position", known, text) }}
+{%- else %}
+coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ zeros }} end)
+{%- endif %}
+{%- endmacro %}
 with placed as (
     select
         {% for feature in features %}
@@ -13,12 +23,7 @@ with placed as (
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
         {% if feature.name in listed and feature.name in familiar %}
-        {% set place_of_familiar %}
-        coalesce({{ say("position", known, cells.level(text)) }}, case
-            when {{ text }} is not null then {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}
-        end)
-        {%- endset %}
-        {{ entry(listed[feature.name], place_of_familiar) }}
+        {{ entry(listed[feature.name], place_as_spelt(known, field, listed[feature.name] | length + 1), sure=true) }}
         {%- elif feature.name in listed %}
         {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}

@@ -10,8 +10,9 @@ select
     {% set text = cells.text(cell, field.family) %}
     {% if field.numeric and strict %}
     case
-        when {{ number }} is null and not {{ cells.is_marker(text) }}
-            then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+        when {{ number }} is null then case
+            when not {{ cells.is_marker(text) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+        end
         {% if field.input.role == "counts" %}
         when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
         {% endif %}
@@ -19,8 +20,9 @@ select
     end
     {%- elif field.numeric %}
     case
+        {# With AND in place of the inner CASE, DuckDB would look for a marker in every cell. #}
         {% if field.written %}
-        when {{ number }} is null and not {{ cells.is_marker(text) }} then 'unreadable'
+        when {{ number }} is null then case when not {{ cells.is_marker(text) }} then 'unreadable'{% if field == weight %} else 'weightless'{% endif %} end
         {% endif %}
         {% if field == weight %}
         when {{ cells.finite(number) }} is null then 'weightless'
@@ -28,12 +30,12 @@ select
         {% if field == weight or field.input.role == "counts" %}
         when {{ number }} < 0 then 'negative'
         {% endif %}
-        when {{ number }} is not null and {{ cells.finite(number) }} is null then 'infinite'
+        when not ({{ cells.is_finite(number) }}) then 'infinite'
         {% if field.written and counting %}
         when {{ say("binary", text) }} >= '00' and {{ say("binary", text) }} < '0:' then 'padded'
         {% endif %}
     end as {{ field.alias("fault") }},
-    {{ cells.finite(number) }}
+    {{ cells.finite(number, sure=field.name in complete) }}
     {%- elif field.input.role == "text" %}
     {{ cells.free_text(text) }}
     {%- else %}

@@ -7,10 +7,6 @@ select
     0 as unseen,
     {{ cast("null", "text") }} as example
 from {{ ref("read/rows") }} as each_row
-
-union all
-
-select 'trained', feature, present, 0, 0, null from {{ ref("model/features") }} as features
 {% for kind in kinds if exists(kind.name + "/coverage") %}
 
 union all

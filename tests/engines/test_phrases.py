@@ -33,6 +33,8 @@ OPTIONAL = {
     "fail",
     "position",
     "at",
+    "listed",
+    "sure_position",
     "record",
     "gathered",
     "finite",
@@ -108,6 +110,7 @@ CASES = {
     "position": by_value(
         lambda d: d.say("at", d.literal([0.5, -2.0]), d.say("position", "'a', 'junk'", "txt"))
     ),
+    "listed": by_value(lambda d: d.say("listed", "'a', 'junk'", "txt") + " is null"),
     "advice": lambda d, t: (
         f"with a as {d.say('once')} (select nth from {t} {d.say('fence')}),"
         f" b as {d.say('anew')} (select nth from {t})"

@@ -1,7 +1,12 @@
 -- The row, and P(class | row) for each class: the softmax, as in score/long/posterior.
 {% from "macros.sql" import carried_on, exp, impossible with context %}
 with peaks as (
-    select {{ greatest(per_class("nbsql_score")) }} as nbsql_best, scores.*
+    {% set best = greatest(per_class("nbsql_score")) %}
+    {% if familiar %}
+    {# Only a value that came after the rows were checked has no weight. #}
+    {% set best %}coalesce({{ best }}, {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
+    {% endif %}
+    select {{ best }} as nbsql_best, scores.*
     from {{ ref("score/wide/scores") }} as scores
     {{ say("fence") }}
 ),

@@ -1,0 +1,73 @@
+"""Columns that were seen to be clean are scored without tests. That must change no result."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.naive_bayes import CategoricalNB
+
+import nbsql
+from nbsql.scoring.coverage import Coverage
+from tests.model.examples import probabilities
+
+pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+
+
+def table(levels):
+    random = np.random.default_rng(0)
+    codes = np.r_[np.arange(len(levels)), random.integers(len(levels), size=300)]
+    return pd.DataFrame(
+        {
+            "level": np.array(levels, object)[codes],
+            "x": random.normal(codes % 3),
+            "label": np.where(random.random(len(codes)) < 0.2 + 0.3 * (codes % 3), "yes", "no"),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [["a", "a\0b", "it's"], *([f"l{n}" for n in range(size)] for size in (254, 255, 256, 700))],
+    ids=len,
+)
+def test_every_level_is_found_however_many_there_are(levels):
+    rows = table(levels)
+    codes = rows.level.map(levels.index).to_frame()
+    expected = CategoricalNB().fit(codes, rows.label).predict_proba(codes)
+    model = nbsql.train(rows, "label", category="level", ignore="x")
+    for new in (rows, rows.assign(level=" " + rows.level)):
+        np.testing.assert_allclose(probabilities(model.predict(new)), expected, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("missing", ["skip", "level"])
+def test_one_untidy_row_changes_no_other(database, missing):
+    rows = table(["red", "Blue", "green"]).rename_axis("id").reset_index()
+    nbsql.load(rows, "known", db=database)
+    model = nbsql.train("known", "label", db=database, ignore="id", missing=missing)
+    scores = {}
+    for name, level in {"clean": "red", "gap": None, "respelt": "RED ", "unseen": "pink"}.items():
+        extra = pd.DataFrame([{"id": 999, "level": level, "x": np.nan if level != "red" else 0}])
+        nbsql.load(pd.concat([rows.drop(columns="label"), extra]), name, db=database)
+        scores[name] = probabilities(model.predict(name).sort_values("id"))
+    alone = probabilities(model.predict({"level": None, "x": None}))
+    np.testing.assert_allclose(scores["gap"][-1:], alone, rtol=0, atol=1e-12)
+    for found in scores.values():
+        np.testing.assert_allclose(found[:-1], scores["clean"][:-1], rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "engine_name",
+    ["duckdb", *(pytest.param(e, marks=pytest.mark.all_engines) for e in ("postgresql", "spark"))],
+)
+def test_a_value_that_arrives_after_the_check_fails_the_job(database, monkeypatch):
+    nbsql.load(table(["red", "blue"]), "known", db=database)
+    model = nbsql.train("known", "label", db=database)
+    measure = Coverage.measure
+
+    def then_insert(engine, scoring):
+        coverage = measure(engine, scoring)
+        engine.execute("insert into known values ('pink', 0.5, 'no')")
+        return coverage
+
+    monkeypatch.setattr(Coverage, "measure", then_insert)
+    with pytest.raises(nbsql.Error, match="rows changed while they were scored"):
+        model.predict("known", into="scores")
