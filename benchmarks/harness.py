@@ -14,7 +14,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 CACHE = HERE / ".cache"
 #: A program is not run again once its runs add up to this many seconds.
-PATIENCE = 10
+PATIENCE = 30
 
 Command = list[str]
 

@@ -28,6 +28,7 @@ class Database:
         self.db = db
         self._resources = resources
         self._kept: Engine | None = None
+        self._keeping = False
 
     def same_as(self, other: "Database") -> bool:
         return self is other or (self.db not in (None, ":memory:") and self.db == other.db)
@@ -47,12 +48,23 @@ class Database:
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
         engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
-        if engine.dialect.name == "duckdb" and self._file is None:
+        if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):
             self._kept = engine
             yield engine
         else:
             with engine:
                 yield engine
+
+    @contextmanager
+    def kept_open(self) -> Iterator["Database"]:
+        """What the block's first piece of work opens serves the others too, and is then closed."""
+        self._keeping = True
+        try:
+            yield self
+        finally:
+            engine, self._kept, self._keeping = self._kept, None, False
+            if engine:
+                engine.close()
 
 
 class TypedRow(dict[str, str | None]):
@@ -132,10 +144,9 @@ class Source:
         elif found := engine.find_table(self.rows):
             sql, label = found, f"table {self.rows}"
         else:
-            tables = (name for name, kind in engine.objects().items() if kind != "macro")
             raise InputError(
                 f"{self.rows!r} is no file, and no table or view in {engine.label}"
-                + did_you_mean(self.rows, tables)
+                + did_you_mean(self.rows, engine.objects())
             )
         try:
             columns = engine.columns(f"select * from {sql} as source")

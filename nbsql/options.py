@@ -132,6 +132,8 @@ def target(given: object) -> str:
 
 
 def database(db: Any, options: Mapping[str, Any]) -> Database:
+    if isinstance(db, Database):
+        return db
     return Database(db, **{key: options.get(key) for key in ResourceOptions.__annotations__})
 
 

@@ -20,6 +20,7 @@ from nbsql.errors import UsageError
 
 if TYPE_CHECKING:
     from nbsql import Model
+    from nbsql.database import Database
 
 Keywords = dict[str, Any]
 Command = Callable[..., None]
@@ -112,9 +113,14 @@ class Place:
 
     def model(self, name: str) -> "Model":
         """The model's first method looks for it, so the database is opened only once."""
-        from nbsql import Model, options
+        from nbsql import Model
 
-        return Model(options.database(self.db, self.resources), name)
+        return Model(self.database(), name)
+
+    def database(self) -> "Database":
+        from nbsql import options
+
+        return options.database(self.db, self.resources)
 
 
 _database = functools.partial(option, panel="Database")

@@ -115,8 +115,8 @@ DIALECT = Dialect(
         # After the word select: the relations {0} are small.
         "broadcast": "",
         # --- Optional, together: table macros
-        # A macro named {0} whose body {1} reads the table that its caller names.
-        "macro": "create or replace macro {0}(nbsql_table) as table\n{1}",
+        # A new macro named {0} whose body {1} reads the table that its caller names.
+        "macro": "create macro {0}(nbsql_table) as table\n{1}",
         "macro_table": "query_table(nbsql_table)",
         # The columns that are not nbsql's.
         "own_columns": "columns(lambda nbsql_name: not starts_with(nbsql_name, 'nbsql_'))",

@@ -98,7 +98,7 @@ class Engine(ABC):
 
     @abstractmethod
     def objects(self) -> dict[str, ObjectType]:
-        """The lasting objects of the current schema, by their names as stored."""
+        """The lasting tables and views of the current schema, by their names as stored."""
 
     def has_table(self, name: str) -> bool:
         """Whether `objects` has a table or view of this unquoted name, in any letter case."""

@@ -120,18 +120,8 @@ class DuckDBEngine(Engine):
         here = "database_name = current_database() and schema_name = current_schema()"
         found = self._run(f"""
             select table_name, 'table' from duckdb_tables() where {here}
-            union all select view_name, 'view' from duckdb_views() where {here} and not internal
-            union all select function_name, 'macro' from duckdb_functions()
-            where {here} and not internal""")
+            union all select view_name, 'view' from duckdb_views() where {here} and not internal""")
         return dict(found)
-
-    def has_table(self, name: str) -> bool:
-        # Listing the macros too would take 20 ms.
-        found = self._run(f"""
-            select 1 from information_schema.tables
-            where table_catalog = current_database() and table_schema = current_schema()
-                and lower(table_name) = lower({self.dialect.literal(name)})""")
-        return bool(found)
 
     def definition(self, name: str) -> str:
         *place, bare = (part.lower() for part in split_name(name))

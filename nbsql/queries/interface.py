@@ -46,7 +46,7 @@ def public_macros(
     constants: Constants,
     *,
     live: bool = False,
-) -> list[Sql]:
+) -> dict[str, Sql]:
     rows = Rows(dialect, spec, unseen_source(spec, dialect.say("macro_table")))
     scoring = Scoring(rows, counts, constants, keep=None, strict=True)
     if live:
@@ -60,12 +60,10 @@ def public_macros(
         "predict": scoring.predictions(),
         "explain": scoring.explaining().select("score/explanation", worked=False),
     }
-    if live:
-        bodies = {macro: _counting_once(dialect, counts, body) for macro, body in bodies.items()}
-    return [
-        dialect.say("macro", dialect.identifier(f"{name}_{macro}"), body)
+    return {
+        f"{name}_{macro}": _counting_once(dialect, counts, body) if live else body
         for macro, body in bodies.items()
-    ]
+    }
 
 
 def _counting_once(dialect: Dialect, counts: str, select: str) -> Sql:

@@ -1,6 +1,6 @@
 """Making a model's next revision, with its views and macros, and dropping a model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
@@ -49,10 +49,7 @@ def commit(
         old, taken = find(engine, name), _taken(engine)
         objects = public_objects(engine.dialect, name)
         if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
-            raise InputError(
-                f"{engine.label} has {listing(foreign)}, which nbsql did not make; "
-                "choose another name with --model"
-            )
+            raise _foreign(engine, foreign)
         table = _free_name(name, old, taken)
         storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
         create = engine.replace_view if storage.live else engine.create_table
@@ -126,12 +123,32 @@ def _publish(
         engine.replace_view(dialect.identifier(view), select)
     if dialect.has("macro"):
         known = constants(engine, spec, counts)
-        for statement in public_macros(dialect, name, spec, counts, known, live=live):
-            engine.execute(statement)
+        for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
+            _define(engine, macro, body, ours=old is not None and macro in old.owned)
     score_views.refresh(engine, spec, counts, storage.score_views)
     if old:
         _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
     return new
+
+
+def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:
+    """A user's macro shows by the failure, since listing macros takes longer than making them."""
+    name = engine.dialect.identifier(macro)
+    if ours:
+        engine.drop(name, "macro")
+    try:
+        engine.execute(engine.dialect.say("macro", name, body))
+    except InputError as error:
+        if "already exists" in str(error):
+            raise _foreign(engine, [macro]) from error
+        raise
+
+
+def _foreign(engine: Engine, names: Sequence[str]) -> InputError:
+    return InputError(
+        f"{engine.label} has {listing(names)}, which nbsql did not make; "
+        "choose another name with --model"
+    )
 
 
 def _kept(old: Stored) -> dict[str, Any]:

@@ -88,6 +88,14 @@ def test_users_objects_are_never_touched(database):
     assert [sql(database, f"select * from {name}") for name in theirs] == [[(42,)]] * 3
 
 
+def test_a_users_macro_is_never_replaced(duckdb_db):
+    sql(duckdb_db, "create macro Model_Explain(t) as table select 42")
+    with pytest.raises(InputError, match="'model_explain', which nbsql did not make"):
+        nbsql.train(PLANS, "label", db=duckdb_db)
+    assert objects(duckdb_db) == {"Model_Explain"}
+    assert sql(duckdb_db, "from model_explain(1)") == [(42,)]
+
+
 @pytest.mark.parametrize("engine_name", ["duckdb", "sqlite"])
 def test_a_failed_training_leaves_the_old_model_whole(database, monkeypatch):
     model = nbsql.train(PLANS, "label", db=database)

@@ -41,7 +41,13 @@ def sql(db, statement):
 
 def objects(db):
     with connect(db, write=False) as engine:
-        return set(engine.objects())
+        return object_names(engine)
+
+
+def object_names(engine):
+    listing = "select function_name from duckdb_functions() where not internal"
+    macros = engine.rows(listing) if engine.dialect.has("macro") else []
+    return {*engine.objects(), *(name for (name,) in macros)}
 
 
 def counts(model):

@@ -10,6 +10,7 @@ import pytest
 
 from nbsql.engines import connect
 from nbsql.errors import InputError, StorageError, UsageError
+from tests.changes.tools import object_names
 
 
 @pytest.fixture
@@ -100,12 +101,12 @@ def test_a_statement_amid_batches_does_not_lose_rows_silently():
             engine.rows("select 1")
 
 
-def test_macros_are_listed_and_dropped():
+def test_macros_are_made_and_dropped():
     with connect(None, write=True) as engine:
         engine.execute(engine.dialect.say("macro", "m", "select 1"))
-        assert engine.objects() == {"m": "macro"}
+        assert object_names(engine) == {"m"}
         engine.drop("m", "macro")
-        assert engine.objects() == {}
+        assert object_names(engine) == set()
 
 
 def test_progress_is_told_until_the_statement_ends():

@@ -6,6 +6,7 @@ import pytest
 import nbsql
 from nbsql import cli, store
 from nbsql.engines import connect
+from tests.changes.tools import objects
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
 
@@ -27,11 +28,6 @@ def column(db, select):
     return clients.run(db, select).iloc[:, 0].tolist()
 
 
-def names(db):
-    with connect(db, write=False) as engine:
-        return set(engine.objects())
-
-
 @pytest.mark.parametrize("name", ["exact", "unsmoothed", "parents", "textbook"])
 def test_a_view_of_a_copied_model_scores_as_duckdb_does(database, engine_name, name):
     model = reference(name).copy(database)
@@ -39,7 +35,7 @@ def test_a_view_of_a_copied_model_scores_as_duckdb_does(database, engine_name, n
     if (engine_name, name) == ("sqlite", "textbook"):
         with pytest.raises(nbsql.InputError, match="split a text into words"):
             model.predict("fresh", view="scores")
-        assert "scores" not in names(database)
+        assert "scores" not in objects(database)
     else:
         model.predict("fresh", view="scores", keep="id")
         agree(clients.run(database, "select * from scores"), expected(name))
@@ -64,7 +60,7 @@ def test_a_view_follows_its_table_and_its_model(database, model):
     for view in ("mine", "my_priors"):
         clients.run(database, f"drop view {view}")
     model.drop()
-    assert names(database) == {"people", "nbsql_models"}
+    assert objects(database) == {"people", "nbsql_models"}
 
 
 def test_views_that_cannot_follow_do_not_block_training(database, engine_name, model):
@@ -81,7 +77,7 @@ def test_views_that_cannot_follow_do_not_block_training(database, engine_name, m
     with pytest.warns(nbsql.DataWarning) as heard:
         nbsql.train(PLANS.assign(age=list("aabbb")), "label", db=database, replace=True)
     assert any("short" in str(w.message) and "no column 'age'" in str(w.message) for w in heard)
-    assert not names(database) & {"dropped", "orphan", "short"}
+    assert not objects(database) & {"dropped", "orphan", "short"}
     model.drop()
     assert column(database, "select lucky from taken") == [7]
 

@@ -38,9 +38,11 @@ def train(
     place: Place,
 ) -> None:
     """Count labelled rows, and store the model."""
-    options = roles | smoothing | structure | reading | place.keywords
-    trained = nbsql.train(source, target, name=model, replace=replace, live=live, **options)
-    print_summary(trained.show(brief=True), as_json=as_json)
+    options = roles | smoothing | structure | reading
+    with place.database().kept_open() as db:
+        new = nbsql.train(source, target, db=db, name=model, replace=replace, live=live, **options)
+        summary = new.show(brief=True)
+    print_summary(summary, as_json=as_json)
     if not (live or structure.keys() & {"auto", "bins", "parents"}):
         note("this is the textbook model; --auto usually finds a more accurate one")
 
