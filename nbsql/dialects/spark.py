@@ -1,5 +1,7 @@
 """Spark SQL's dialect. A list is an array."""
 
+from string import ascii_lowercase, ascii_uppercase
+
 from nbsql.dialects.base import Dialect
 from nbsql.dialects.duckdb import VISIBLE_SPACES
 from nbsql.dialects.letters import compositions
@@ -8,6 +10,11 @@ from nbsql.dialects.letters import compositions
 def _starts(count: str) -> str:
     # sequence(1, 0) would count down.
     return f"slice(sequence(1, greatest({count}, 1)), 1, greatest({count}, 0))"
+
+
+def _with_text(expression: str) -> str:
+    """A phrase that names its argument nbsql_text, since each copy of it would be planned anew."""
+    return f"transform(array({{0}}), nbsql_text -> {expression})[0]"
 
 
 def _compose() -> str:
@@ -22,12 +29,12 @@ def _compose() -> str:
     joined = (
         f"left(substring_index('{table}', ' ' || right(' ' || nbsql_done, 1) || nbsql_next, -1), 1)"
     )
-    return (
-        f"case when {{0}} rlike '[{accents}]' then aggregate("
-        f"regexp_extract_all({{0}}, '[{accents}]|[^{accents}]+', 0), '',"
+    return _with_text(
+        f"case when nbsql_text rlike '[{accents}]' then aggregate("
+        f"regexp_extract_all(nbsql_text, '[{accents}]|[^{accents}]+', 0), '',"
         " (nbsql_done, nbsql_next) -> coalesce("
         f"left(nbsql_done, length(nbsql_done) - 1) || nullif({joined}, ' '),"
-        " nbsql_done || nbsql_next)) else {0} end"
+        " nbsql_done || nbsql_next)) else nbsql_text end"
     )
 
 
@@ -48,7 +55,12 @@ DIALECT = Dialect(
         "concat": "({0} || {1})",
         "trim": "btrim({0}, '" + VISIBLE_SPACES + "')",
         "compose": _compose(),
-        "fold": "replace(replace(lower(replace({0}, 'İ', 'i')), 'ς', 'σ'), 'ß', 'ss')",
+        # The first call of lower takes seconds to load Unicode's tables. Most levels need none.
+        "fold": _with_text(
+            "case when nbsql_text rlike '^[ -~]{{0,64}}$'"
+            f" then translate(nbsql_text, '{ascii_uppercase}', '{ascii_lowercase}')"
+            " else replace(replace(lower(replace(nbsql_text, 'İ', 'i')), 'ς', 'σ'), 'ß', 'ss') end"
+        ),
         "whole": r"regexp_replace({0}, r'^(-?[0-9]+)[.]0+\z', '$1')",
         # Java's $ would also match before a final line break.
         "matches": r"regexp_like({0}, regexp_replace({1}, r'[$](?=[|)]|\z)', r'\\z'))",

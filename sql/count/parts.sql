@@ -1,43 +1,46 @@
 -- Everything that one pass over the source learns: each kind's counts, in the stored columns.
 -- Spellings of one level are still apart, and so are folds. count/merge adds them up.
 {% set blanks = {"parent_1": "", "parent_2": "", "value_key": "", "value": none, "mean": none, "m2": none} %}
-{% macro filled(column, counted) -%}
-{{ cast("counts." + column if column in counted else dialect.literal(blanks[column]), "float" if column in ("mean", "m2") else "text") }} as {{ sql(column) }}
+{% macro part(kind, feature, counted) %}
+    select
+        {{ cast(dialect.literal(kind), "text") }} as kind,
+        {{ cast(feature, "text") }} as feature,
+        {% for column, blank in blanks.items() %}
+        {{ cast(column if column in counted else dialect.literal(blank), "float" if column in ("mean", "m2") else "text") }} as {{ sql(column) }},
+        {% endfor %}
+        {{ cast("tally", "integer") }} as tally,
+        {{ cast("n", "float") }} as n,
+        {{ sql("nbsql_fold") if folded else 0 }} as fold,
+        nbsql_class
 {%- endmacro %}
-select
-    'class' as kind,
-    {{ spec.target }} as feature,
-    {{ filled("parent_1", []) }},
-    {{ filled("parent_2", []) }},
-    labels.class_key as value_key,
-    labels.class as value,
-    labels.class_key,
-    {{ cast("counts.tally", "integer") }} as tally,
-    {{ cast("counts.n", "float") }} as n,
-    {{ filled("mean", []) }},
-    {{ filled("m2", []) }},
-    {{ sql("counts.nbsql_fold") if folded else 0 }} as fold
-from {{ ref("classes/counts") }} as counts
-left join {{ ref("classes/labels") }} as labels on labels.nbsql_class = counts.nbsql_class
-{% for kind in kinds %}
+with by_label as (
+{{ part("class", dialect.literal(spec.target), []) }}
+    from {{ ref("classes/counts") }} as counts
+    {% for kind in kinds %}
 
-union all
+    union all
 
-select
-    {{ kind.name }},
-    counts.feature,
-    {% for column in ["parent_1", "parent_2", "value_key", "value"] %}
-    {{ filled(column, kind.counted) }},
+{{ part(kind.name, "feature", kind.counted) }}
+    from {{ ref(kind.name + "/counts") }} as counts
     {% endfor %}
-    labels.class_key,
-    {{ cast("counts.tally", "integer") }},
-    {{ cast("counts.n", "float") }},
-    {{ filled("mean", kind.counted) }},
-    {{ filled("m2", kind.counted) }},
-    {{ sql("counts.nbsql_fold") if folded else 0 }}
-from {{ ref(kind.name + "/counts") }} as counts
-join {{ ref("classes/labels") }} as labels on labels.nbsql_class = counts.nbsql_class
-{% endfor %}
+)
+
+select
+    kind,
+    feature,
+    parent_1,
+    parent_2,
+    case when kind = 'class' then class_key else value_key end as value_key,
+    case when kind = 'class' then class else value end as value,
+    class_key,
+    tally,
+    n,
+    mean,
+    m2,
+    fold
+from by_label
+left join {{ ref("classes/labels") }} as labels on labels.nbsql_class = by_label.nbsql_class
+where kind = 'class' or class_key is not null
 {% if watched %}
 
 union all
