@@ -62,14 +62,17 @@ def scan(typed: str, reading: Reading) -> Scan:
         label, files = typed, [_rereadable(path, reading) for path in paths]
     else:
         raise _missing(typed)
-    scans = [found for file in files if (found := _scan_file(file, reading))]
+    scans = {file: found for file in files if (found := _scan_file(file, reading))}
 
     def relation(care: Care) -> Relation:
-        parts = [part(care) for part in scans]
+        parts = [part(care) for part in scans.values()]
         if not parts:
             whole = no_rows(reading.options.names or column_names(reading.expected, label), label)
+        elif len(parts) == 1:
+            whole = parts[0]
         else:
-            whole = parts[0] if len(parts) == 1 else _joined(parts, label, reading)
+            whole = _joined(parts, label, reading)
+            whole = replace(whole, sql=parquet.as_one(list(scans), parts) or whole.sql)
         return replace(whole, paths=tuple(paths))
 
     return relation

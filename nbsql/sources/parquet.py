@@ -1,5 +1,7 @@
 """Parquet, as a plain scan: DuckDB's dictionary vectors and pushdown stay in play."""
 
+from collections.abc import Sequence
+
 from nbsql.errors import Error, InputError
 from nbsql.relations import Column, Relation
 from nbsql.sources.options import LAYOUT
@@ -9,8 +11,7 @@ from nbsql.sources.text import File
 
 def scan(file: File, reading: Reading) -> Scan:
     reading.options.refuse(file.label, *LAYOUT, "delimiter", "encoding", "sheet")
-    path = path_literal(file.path)
-    sql = f"read_parquet({path}, hive_partitioning = false)"
+    path, sql = path_literal(file.path), _read([file])
     try:
         found = reading.engine.columns(f"select * from {sql}")
     except Error as error:
@@ -38,3 +39,19 @@ def scan(file: File, reading: Reading) -> Scan:
         else None,
     )
     return lambda _: relation
+
+
+def as_one(files: Sequence[File], parts: Sequence[Relation]) -> str | None:
+    """A single scan of the files, if all are Parquet with the same columns.
+
+    To keep the order of a UNION, DuckDB writes its rows on one thread and holds others back.
+    """
+    pairs = zip(files, parts, strict=True)
+    shapes = {(part.columns, part.sql.replace(_read([file]), "")) for file, part in pairs}
+    return parts[0].sql.replace(_read(files[:1]), _read(files)) if len(shapes) == 1 else None
+
+
+def _read(files: Sequence[File]) -> str:
+    paths = ", ".join(path_literal(file.path) for file in files)
+    # By name, a column takes its widest type in any file, and not that in the first.
+    return f"read_parquet([{paths}], hive_partitioning = false, union_by_name = true)"

@@ -204,3 +204,12 @@ def test_what_is_local(save, tmp_path, monkeypatch):
 def test_a_bad_option_is_named(options):
     with pytest.raises(UsageError, match=f"^--{next(iter(options))} "):
         sources.ReadOptions(**options)
+
+
+def test_parquet_files_with_the_same_columns_keep_their_order_and_digits(read, save, tmp_path):
+    save(parquet(n=pa.array([1], pa.int8()), x=pa.array([0.5], pa.float32())), "1.parquet")
+    save(parquet(n=[2**40], x=[0.1]), "2.parquet")
+    save(parquet(n=[3], x=[1e300]), "3[a].parquet")
+    table = read(f"{tmp_path}/*.parquet")
+    assert table.rows == [(1, 0.5), (2**40, 0.1), (3, 1e300)]
+    assert table.relation.sql.count("read_parquet") == 1
