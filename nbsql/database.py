@@ -17,7 +17,7 @@ from nbsql.sources import ReadOptions
 
 T = TypeVar("T")
 
-_FEW_ROWS = 10_000
+_FEW_CELLS = 50_000
 _FEW_BYTES = 200_000
 
 
@@ -133,7 +133,7 @@ class Source:
                 all(map(Path.is_file, files)) and sum(f.stat().st_size for f in files) < _FEW_BYTES
             )
         sized = isinstance(self.rows, Mapping | list) or hasattr(type(self.rows), "iloc")
-        return sized and (self.single or len(self.rows) < _FEW_ROWS)
+        return sized and (self.single or len(self.rows) * len(relation.columns) < _FEW_CELLS)
 
     def _relation(self, engine: Engine) -> Relation:
         if self.options != ReadOptions(decimal=self.options.decimal):

@@ -1,7 +1,7 @@
 """Part labelled rows into folds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -67,16 +67,18 @@ def deal(
     # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
     in_place = source.numbered and not split.group
     numbering = select("numbered")
-    with engine.borrow(engine, numbering) if in_place else engine.temporary(numbering) as numbered:
-        held["evaluate/numbered"] = numbered
-        with engine.temporary(select("lots")) as lots:
-            held["evaluate/lots"] = lots
-            sizes = engine.rows(f"select fold, count(*) from {lots} as lots group by fold")
-            _check(source, split, dict(sizes))
-            rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
-            spellings = None if split.group else _spellings(engine, lots, source, spec.target)
-            folded = replace(rows, sql=f"({select('folded', spellings=spellings)})", ordered=False)
-            yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold))
+    with ExitStack() as stack:
+        holding = engine.borrow(engine, numbering) if in_place else engine.temporary(numbering)
+        numbered = held["evaluate/numbered"] = stack.enter_context(holding)
+        lots = held["evaluate/lots"] = stack.enter_context(engine.temporary(select("lots")))
+        sizes = engine.rows(f"select fold, count(*) from {lots} as lots group by fold")
+        _check(source, split, dict(sizes))
+        if spellings := None if split.group else _spellings(engine, lots, source, spec.target):
+            slots = engine.temporary(select("slots", spellings=spellings))
+            held["evaluate/slots"] = stack.enter_context(slots)
+        rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
+        folded = replace(rows, sql=f"({select('folded', spellings=spellings)})", ordered=False)
+        yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold))
 
 
 def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:

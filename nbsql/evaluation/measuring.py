@@ -14,9 +14,9 @@ from nbsql.spec import Rule
 #: Past this many classes, the confusion matrix leaves out its zeros.
 _MOST_IN_FULL = 200
 #: Sorting more probabilities than this would take longer than scoring them did. They are gathered
-#: into fine steps of log-odds instead, if that cannot move an AUC by more than the doubt.
+#: into steps of log-odds instead: the widest that cannot move an AUC by more than the doubt.
 _MOST_SORTED = 2_000_000
-_STEPS = 8192
+_STEPS = (2048, 16_384)
 _MOST_DOUBT = 1e-4
 #: A model is overconfident if it expects this much more accuracy than it has, and more than
 #: chance would explain.
@@ -96,10 +96,8 @@ def ladder(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Ite
     """A table of sql/evaluate/ladder.sql for these class numbers, to give to evaluate/curve."""
     engine, ranked = scored.engine, [{"number": number} for number in classes]
     query = figures_query(engine.dialect, scored.classes, {"evaluate/scored": scored.table})
-    if not exact and scored.rows * len(classes) > _MOST_SORTED:
-        with engine.temporary(
-            query.select("evaluate/ladder", ranked=ranked, steps=_STEPS)
-        ) as table:
+    for steps in _STEPS if not exact and scored.rows * len(classes) > _MOST_SORTED else ():
+        with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=steps)) as table:
             check = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": table})
             [(doubt,)] = engine.rows(check.select("evaluate/doubt"))
             if doubt <= _MOST_DOUBT:

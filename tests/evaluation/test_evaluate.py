@@ -65,7 +65,7 @@ def test_gathering_probabilities_into_steps_barely_moves_a_figure(labelled, monk
     assert 0 < abs(stepped.roc_auc - exact.roc_auc) < 1e-6
     assert stepped.average_precision == pytest.approx(exact.average_precision, abs=1e-4)
     # Steps this coarse could move the AUC, so they are given up.
-    monkeypatch.setattr(measuring, "_STEPS", 2)
+    monkeypatch.setattr(measuring, "_STEPS", (2, 4))
     assert model.evaluate(test).roc_auc == pytest.approx(exact.roc_auc, abs=1e-12)
 
 

@@ -70,6 +70,15 @@ def test_many_classes_levels_and_features():
     same(model.predict(rows), CategoricalNB().fit(codes, labels).predict_proba(codes))
 
 
+def test_features_too_many_to_count_in_one_scan():
+    random = np.random.default_rng(0)
+    codes = np.vstack([np.tile(np.arange(40), (130, 1)).T, random.integers(40, size=(400, 130))])
+    labels = random.integers(2, size=len(codes))
+    rows = pd.DataFrame(codes).add_prefix("c")
+    model = nbsql.train(rows.assign(label=labels), "label", category=list(rows))
+    same(model.predict(rows), CategoricalNB().fit(codes, labels).predict_proba(codes))
+
+
 @pytest.mark.parametrize("weighted", [False, True])
 def test_numbers(penguins, weighted):
     weights = np.random.default_rng(0).uniform(0.1, 3, len(penguins)) if weighted else None
