@@ -1,15 +1,24 @@
 """The kinds of feature. Each is the folder of sql/ that has its name, and one entry here."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from nbsql.spec import Role
+
+
+class Option(NamedTuple):
+    """An option of `train` that gives columns to a kind."""
+
+    name: str
+    #: How their cells are read.
+    role: Role
+    help: str
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
-    #: The roles whose columns become features of this kind.
-    roles: tuple[Role, ...]
+    options: tuple[Option, ...]
     #: The columns that its counts.sql fills, besides feature, tally and n.
     counted: tuple[str, ...]
     #: The public view that shows its likelihoods.sql: <model>_likelihoods or <model>_gaussians.
@@ -19,12 +28,34 @@ class Kind:
 
 
 KINDS = (
-    Kind("category", ("category",), ("value_key", "value"), "likelihoods"),
+    Kind(
+        "category",
+        (Option("category", "category", "Columns of categories."),),
+        ("value_key", "value"),
+        "likelihoods",
+    ),
     Kind("dependent", (), ("parent_1", "parent_2", "value_key"), "likelihoods"),
-    Kind("gaussian", ("number",), ("mean", "m2"), "gaussians"),
-    Kind("words", ("text", "counts"), ("value_key",), "likelihoods", regroups=True),
+    Kind(
+        "gaussian",
+        (Option("number", "number", "Columns of measurements."),),
+        ("mean", "m2"),
+        "gaussians",
+    ),
+    Kind(
+        "words",
+        (
+            Option("text", "text", "Columns of free text."),
+            Option("counts", "counts", "Columns that count things, as one feature."),
+        ),
+        ("value_key",),
+        "likelihoods",
+        regroups=True,
+    ),
 )
 
+OPTIONS = {option.name: option for kind in KINDS for option in kind.options}
 
-def kind_for(role: Role) -> Kind:
-    return next(kind for kind in KINDS if role in kind.roles)
+
+def kind_for(option: str) -> Kind:
+    """A role that nobody asked for counts as the option of its name."""
+    return next(kind for kind in KINDS if OPTIONS[option] in kind.options)

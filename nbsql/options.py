@@ -11,6 +11,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from nbsql.database import Database, Source
 from nbsql.errors import InputError, UsageError, did_you_mean
+from nbsql.kinds import OPTIONS
 from nbsql.sources import ReadOptions
 from nbsql.spec import Reading, Smoothing, TextModel
 
@@ -78,9 +79,10 @@ class LoadOptions(ResourceOptions, SourceOptions, total=False):
 
 def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
     """`known` is the TypedDict that describes a function's other keywords."""
+    keywords = [*known.__annotations__, *(OPTIONS if "ignore" in known.__annotations__ else ())]
     for keyword in options:
-        if keyword not in known.__annotations__:
-            hint = did_you_mean(keyword, known.__annotations__)
+        if keyword not in keywords:
+            hint = did_you_mean(keyword, dict.fromkeys(keywords))
             raise UsageError(f"there is no option {keyword!r}{hint}")
     check_types(**options)
 

@@ -92,6 +92,11 @@ class Profile:
         return self.tally(*self.shapes)
 
     @property
+    def variety(self) -> int:
+        """Its different values, with blanks and markers among them."""
+        return self.different(*self.shapes)
+
+    @property
     def span(self) -> tuple[float, float]:
         ends = [end for s in self.of() for end in (s.lowest, s.highest) if end is not None]
         return min(ends, default=0), max(ends, default=0)

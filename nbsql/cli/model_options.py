@@ -1,27 +1,36 @@
 """The groups of options that say what model to train."""
 
 import functools
+from inspect import Parameter, Signature
 from typing import Annotated
 
 from nbsql.cli.groups import Keywords, given, listed, option, pairs
 from nbsql.errors import UsageError
+from nbsql.kinds import OPTIONS
 
 TargetOption = Annotated[str, option("The column to predict.", "--target", value="COL")]
 
-_role = functools.partial(option, value="COLS", panel="Roles")
 _smoothing = functools.partial(option, panel="Smoothing")
 _model = functools.partial(option, panel="Model")
 _text = functools.partial(option, panel="Text")
 
 
-def roles(
-    category: Annotated[list[str] | None, _role("Columns of categories.")] = None,
-    number: Annotated[list[str] | None, _role("Columns of measurements.")] = None,
-    text: Annotated[list[str] | None, _role("Columns of free text.")] = None,
-    counts: Annotated[list[str] | None, _role("Columns that count things, as one feature.")] = None,
-    ignore: Annotated[list[str] | None, _role("Columns to leave out.")] = None,
-) -> Keywords:
-    return given({role: listed(names) for role, names in locals().items()})
+def roles(**columns: list[str] | None) -> Keywords:
+    return given({role: listed(names) for role, names in columns.items()})
+
+
+def _columns(name: str, text: str) -> Parameter:
+    typed = Annotated[list[str] | None, option(text, value="COLS", panel="Roles")]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=typed)
+
+
+# Each kind of feature brings its own options.
+roles.__signature__ = Signature(  # type: ignore[attr-defined]
+    [
+        *(_columns(each.name, each.help) for each in OPTIONS.values()),
+        _columns("ignore", "Columns to leave out."),
+    ]
+)
 
 
 def smoothing(

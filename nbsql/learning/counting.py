@@ -95,7 +95,7 @@ def count_draft(draft: Draft, fold: str | None = None) -> Iterator[Counted]:
     """Count by a draft, which is corrected if all the rows contradict the first ones."""
     engine = draft.engine
     while True:
-        variety = {name: seen.different(*seen.shapes) for name, seen in draft.profiles.items()}
+        variety = {name: seen.variety for name, seen in draft.profiles.items()}
         rows = Rows(
             engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
         )
@@ -158,8 +158,7 @@ def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
     for column in counted.spec.inputs:
         if column.role == "category" and draft.inferred(column.name):
             seen = draft.profiles[column.name]
-            known = seen.different(*seen.shapes)
-            expected = known if seen.tally(*NUMBERS) else 2 * known + 200
+            expected = seen.variety if seen.tally(*NUMBERS) else 2 * seen.variety + 200
             if counted.levels.get(column.name, 0) > expected:
                 yield column.name
 

@@ -7,31 +7,25 @@ from typing import Any
 from nbsql import options as given
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, listing
-from nbsql.kinds import kind_for
+from nbsql.kinds import OPTIONS, kind_for
 from nbsql.learning.roles import Choice, choose
 from nbsql.profiles import NUMBERS, WHOLE, decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import find_columns
 from nbsql.relations import Relation
 from nbsql.sources import UNNAMED
-from nbsql.spec import COUNTS_FEATURE, Feature, Input, Reading, Role, Smoothing, Spec
+from nbsql.spec import COUNTS_FEATURE, Feature, Input, Reading, Smoothing, Spec
 
 MOST_CLASSES = 5_000
 MOST_COLUMNS = 5_000
 _MOST_NGRAMS = 6
 
-_ROLE_OPTIONS: dict[str, Role | None] = {
-    "category": "category",
-    "number": "number",
-    "text": "text",
-    "counts": "counts",
-    "ignore": None,
-}
+_COLUMN_OPTIONS = (*OPTIONS, "ignore")
 
 
 def expected_columns(target: str, options: Mapping[str, Any]) -> list[str]:
     """The columns that the user has named, which help to find a file's header."""
-    keys = (*_ROLE_OPTIONS, "weight")
+    keys = (*_COLUMN_OPTIONS, "weight")
     return [target, *(name for key in keys for name in given.names(options.get(key)))]
 
 
@@ -45,11 +39,11 @@ class Draft:
         self._smoothing = given.smoothing(options, Smoothing())
         self._reading = self._resolved(given.reading(options))
         self._target = self._column(target)
-        self._asked = self._asked_roles()
+        self._asked = self._asked_options()
         columns = [
             column
             for column in source.columns
-            if self._asked.get(column.name, "") is not None and column.family != "other"
+            if self._asked.get(column.name) != "ignore" and column.family != "other"
         ]
         if len(columns) > MOST_COLUMNS:
             raise InputError(
@@ -106,7 +100,8 @@ class Draft:
         ngrams = given.whole(1, "ngrams", self._option("ngrams", 1), _MOST_NGRAMS)
         characters = self._character_ngrams([each.name for each in inputs if each.role == "text"])
         for column in inputs:
-            feature = Feature(column.name, kind_for(column.role).name, (column.name,))
+            kind = kind_for(self._asked.get(column.name, column.role))
+            feature = Feature(column.name, kind.name, (column.name,))
             if column.role == "text":
                 size = characters.get(column.name, 2 * choices[column.name].unspaced)
                 yield replace(feature, ngrams=size or ngrams, characters=bool(size))
@@ -132,7 +127,8 @@ class Draft:
             if name in (self._target, self._reading.weight):
                 continue
             if name in self._asked:
-                choices[name] = Choice(self._asked[name], "as asked")
+                option = OPTIONS.get(self._asked[name])
+                choices[name] = Choice(option.role if option else None, "as asked")
             elif name not in self.profiles:
                 choices[name] = Choice(None, "neither text nor numbers")
             elif name.startswith(UNNAMED):
@@ -141,21 +137,20 @@ class Draft:
                 choices[name] = choose(self.profiles[name])
         return choices
 
-    def _asked_roles(self) -> dict[str, Role | None]:
-        asked: dict[str, Role | None] = {}
+    def _asked_options(self) -> dict[str, str]:
+        """The option that names a column, for each that the user named."""
+        asked: dict[str, str] = {}
         used = {self._reading.weight: "--weight"}
         if self._target in used:
             raise UsageError(f"{self._target!r} cannot be both --target and --weight")
         used[self._target] = "--target"
-        for key, role in _ROLE_OPTIONS.items():
+        for key in _COLUMN_OPTIONS:
             for name in map(self._column, given.names(self._options.get(key))):
                 if used.setdefault(name, given.flag(key)) != given.flag(key):
                     raise UsageError(f"{name!r} cannot be both {used[name]} and {given.flag(key)}")
-                asked[name] = role
+                asked[name] = key
         unfit = {column.name for column in self.source.columns if column.family == "other"}
-        if names := [
-            name for name in used if name in unfit and asked.get(name or "", "") is not None
-        ]:
+        if names := [name for name in used if name in unfit and asked.get(name) != "ignore"]:
             raise InputError(
                 f"{listing(names)} holds neither text nor numbers; cast it with --query"
             )
