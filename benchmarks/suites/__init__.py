@@ -17,6 +17,7 @@ PARTS = {
     "scale.auto": scale.auto,
     "update": update.run,
     "postgresql": postgresql.run,
-    "spark": spark.run,
+    "spark.table": spark.table,
+    "spark.million": spark.million,
     "accuracy": accuracy.run,
 }

@@ -82,6 +82,10 @@ class Engine(ABC):
         self._show(select)
         return self._run(select)
 
+    def glance(self, select: str) -> list[Row]:
+        """The rows of a query so short that nobody would want to interrupt it."""
+        return self.rows(select)
+
     def batches(self, select: str) -> Iterator[Sequence[Row]]:
         """The rows in order, a bounded number at a time. Run nothing else here until the last."""
         self._show(select)

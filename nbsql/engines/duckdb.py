@@ -92,6 +92,11 @@ class DuckDBEngine(Engine):
             with suppress(duckdb.Error):
                 self.connection.unregister(name)
 
+    def glance(self, select: str) -> list[Row]:
+        self._show(select)
+        with self._running():
+            return self.connection.execute(select).fetchall()
+
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)
         return self._watched(lambda: self.connection.execute(select).df())
