@@ -26,7 +26,7 @@ demo: $(VENV)/.has-nbsql
 		--set lug_boot=big --set safety=high
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 test-all: $(VENV)/.has-test-all
 	$(BIN)/pytest -n auto --all-engines $(ARGS)

@@ -1,5 +1,6 @@
 """Fresh databases for tests: DuckDB and SQLite always, and the servers with --all-engines."""
 
+import gc
 import itertools
 
 import pytest
@@ -27,6 +28,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # With so many libraries loaded, looking for garbage would take a twentieth of the time.
+    gc.set_threshold(100_000)
     config.addinivalue_line("markers", "all_engines: needs a server; runs only with --all-engines")
 
 
