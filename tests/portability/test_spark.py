@@ -66,8 +66,10 @@ def cluster(folder):
         yield f"sc://127.0.0.1:{port}", tasks
 
 
-def test_two_executors_train_and_score_through_spark_connect(tmp_path):
+def test_two_executors_train_and_score_through_spark_connect(tmp_path, monkeypatch):
     with cluster(tmp_path) as (url, tasks):
+        # PySpark would set this for good, and later tests could start no classic session.
+        monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
         examples.load(url)
         before = tasks()
         model = nbsql.train("labelled", examples.TARGET, db=url, **examples.MODELS["bernoulli"])
