@@ -1,11 +1,11 @@
 -- A labelled row of the source, with its fold.
+{% from "macros.sql" import slot with context %}
 select source.*, lots.fold as nbsql_fold
 from {{ ref("evaluate/numbered") }} as source
 {% if group %}
 join {{ ref("evaluate/lots") }} as lots on lots.lot = source.nbsql_lot
 {% elif spellings %}
-join {{ ref("evaluate/slots") }} as lots
-    on lots.slot = {{ say("position", dialect.literal(spellings), cast(target, "text")) }} * {{ period }} + source.nbsql_lot
+join {{ ref("evaluate/slots") }} as lots on lots.slot = {{ slot("source.nbsql_lot", target) }}
 {% else %}
 join {{ ref("evaluate/lots") }} as lots on lots.lot = source.nbsql_lot and lots.nbsql_class = {{ target }}
 {% endif %}
