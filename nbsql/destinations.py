@@ -4,21 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from nbsql import outputs, store
 from nbsql.database import Source
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
+from nbsql.options import Out
 from nbsql.relations import Relation
-from nbsql.sources.files import matches
 
 if TYPE_CHECKING:
     import pandas as pd
-
-#: A file, whose ending gives its format, or a binary stream, which gets CSV.
-Out = str | PathLike[str] | BinaryIO
 
 
 def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> Sql:
@@ -42,13 +39,6 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
 def check_out(out: Out | None, engine: Engine, relation: Relation) -> None:
     if isinstance(out, str | PathLike):
         outputs.check_destination(Path(out), protected(engine, relation))
-
-
-def check_report(report: Path, source: object, db: object, out: Out | None) -> None:
-    """A run's report is written whatever fails, so this goes by names and opens nothing."""
-    typed = [str(each) for each in (source, db, out) if isinstance(each, str | PathLike)]
-    paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
-    outputs.check_writable(report, [*paths, *(file for each in typed for file in matches(each))])
 
 
 def protected(engine: Engine, relation: Relation) -> list[Path]:

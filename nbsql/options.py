@@ -7,7 +7,7 @@ from io import TextIOBase
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, BinaryIO, Literal, TypedDict, get_args
 
 from nbsql.database import Database, Source
 from nbsql.errors import InputError, UsageError, did_you_mean
@@ -19,6 +19,8 @@ from nbsql.spec import Reading, Smoothing, TextModel
 Names = str | Sequence[str]
 #: "uniform", "a=0.7,b=0.3", or a mapping from label to probability.
 Priors = str | Mapping[Any, float]
+#: A file, whose ending gives its format, or a binary stream, which gets CSV.
+Out = str | PathLike[str] | BinaryIO
 
 
 class ResourceOptions(TypedDict, total=False):

@@ -8,16 +8,14 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 from nbsql import options as given
 from nbsql import store
 from nbsql.api.handle import Handle
-from nbsql.destinations import Out, check_report
-from nbsql.options import Names, SourceOptions
-from nbsql.queries.scoring import Extras
-from nbsql.scoring import explaining, predicting
-from nbsql.scoring.explaining import Worked
-from nbsql.scoring.runs import Run, reported
-from nbsql.scoring.warm import Warm
+from nbsql.options import Names, Out, SourceOptions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from nbsql.scoring.explaining import Worked
+    from nbsql.scoring.runs import Run
+    from nbsql.scoring.warm import Warm
 
 
 class PredictOptions(SourceOptions, total=False):
@@ -51,7 +49,7 @@ class ScoringMethods(Handle):
         into: str | None = ...,
         view: str | None = ...,
         **_: Unpack[PredictOptions],
-    ) -> Run: ...
+    ) -> "Run": ...
     def predict(
         self,
         source: Any = None,
@@ -62,6 +60,9 @@ class ScoringMethods(Handle):
         **options: Unpack[PredictOptions],
     ) -> "pd.DataFrame | Run":
         """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
+        from nbsql.scoring import predicting
+        from nbsql.scoring.runs import Run, check_report, reported
+
         given.refuse_unknown(options, PredictOptions)
         plain = out is None and into is None and view is None and not options
         if plain and (scores := predicting.at_once(self._warm, source)) is not None:
@@ -71,21 +72,7 @@ class ScoringMethods(Handle):
         if report:
             check_report(Path(report), source, self._database.db, out)
         with reported(run, Path(report) if report else None):
-            keep = options.get("keep")
-            request = predicting.Request(
-                keep=None if keep is None else given.names(keep),
-                prefix=options.get("prefix") or "",
-                extras=Extras(
-                    options.get("top") or 0,
-                    options.get("reasons") or 0,
-                    options.get("log_odds", False),
-                ),
-                na=given.names(options.get("na")),
-                max_unseen=options.get("max_unseen"),
-                out=out,
-                into=into,
-                replace=options.get("replace", False),
-            )
+            request = predicting.Request.of(options, out, into)
             rows = given.source(source, options)
             with self._database.open(write=into is not None or view is not None) as engine:
                 stored = store.fetch(engine, self.name)
@@ -99,7 +86,9 @@ class ScoringMethods(Handle):
         return run if scores is None else scores
 
     @cached_property
-    def _warm(self) -> Warm:
+    def _warm(self) -> "Warm":
+        from nbsql.scoring.warm import Warm
+
         return Warm(self._database, self.name)
 
     def explain(
@@ -111,6 +100,8 @@ class ScoringMethods(Handle):
         **options: Unpack[SourceOptions],
     ) -> "pd.DataFrame | None":
         """Each feature's part in each row's score for each class. Rows count from 1."""
+        from nbsql.scoring import explaining
+
         given.check_types(row=row, out=out)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
@@ -119,8 +110,10 @@ class ScoringMethods(Handle):
 
     def work_out(
         self, source: Any = None, *, row: int = 1, **options: Unpack[SourceOptions]
-    ) -> Worked:
+    ) -> "Worked":
         """Bayes' theorem for one row, with each likelihood as a fraction of its counts."""
+        from nbsql.scoring import explaining
+
         given.check_types(row=row)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))

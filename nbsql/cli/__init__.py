@@ -12,6 +12,7 @@ import typer
 import nbsql
 from nbsql.cli import console
 from nbsql.cli.commands import changing, describing, evaluating, exporting, scoring, training
+from nbsql.cli.parsing import QuickGroup
 
 _TOPICS = (training, scoring, evaluating, describing, changing, exporting)
 _INTERRUPTED = 130
@@ -40,6 +41,7 @@ def application(wanted: str | None = None) -> typer.Typer:
         name="nbsql",
         help="Naive Bayes that lives in the database.",
         epilog="Example: nbsql train data/car.csv --target class --model car",
+        cls=QuickGroup,
         callback=_top,
         no_args_is_help=True,
         pretty_exceptions_enable=False,

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nbsql.cli import console
+from nbsql.cli.parsing import QuickCommand
 from nbsql.errors import UsageError
 
 if TYPE_CHECKING:
@@ -72,7 +73,8 @@ def command(
         every = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in every]
         expanded.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
         expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
-        commands.command(name or function.__name__, epilog=f"Example: nbsql {example}")(expanded)
+        epilog = f"Example: nbsql {example}"
+        commands.command(name or function.__name__, cls=QuickCommand, epilog=epilog)(expanded)
         return function
 
     return register

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from nbsql.dialects import Sql
-from nbsql.errors import InputError, UsageError, listing
+from nbsql.errors import InputError, listing
 from nbsql.kinds import KINDS, Kind
 from nbsql.queries.constants import Constants, speaking
 from nbsql.queries.counting import Rows
@@ -30,10 +30,6 @@ class Extras:
     top: int = 0
     reasons: int = 0
     log_odds: bool = False
-
-    def __post_init__(self) -> None:
-        if self.top < 0 or not 0 <= self.reasons <= 100:
-            raise UsageError("--top must be 1 or more, and --reasons from 1 to 100")
 
     @property
     def steps(self) -> list[str]:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from nbsql import destinations, pages
 from nbsql.database import Source
-from nbsql.destinations import Out
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural, warn
+from nbsql.options import Out
 from nbsql.queries.constants import speaking
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.templates import Query

@@ -1,17 +1,19 @@
 """Predict: check the rows, score them, and publish the scores whole or not at all."""
 
+import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from nbsql import destinations
+from nbsql import options as given
 from nbsql.database import Source
-from nbsql.destinations import Out
 from nbsql.engines import Engine
 from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
+from nbsql.options import Out
 from nbsql.queries.fields import find_columns
 from nbsql.queries.scoring import Extras, Scoring
 from nbsql.relations import Relation, name_key
@@ -23,25 +25,43 @@ from nbsql.store import Stored
 if TYPE_CHECKING:
     import pandas as pd
 
+_MOST_REASONS = 100
+
 
 @dataclass(frozen=True)
 class Request:
     """What the user asks of predict, besides the rows."""
 
-    keep: Sequence[str] | None = None
-    prefix: str = ""
-    extras: Extras = field(default_factory=Extras)
-    na: Sequence[str] = ()
-    max_unseen: float | None = None
-    out: Out | None = None
-    into: str | None = None
-    replace: bool = False
+    keep: Sequence[str] | None
+    prefix: str
+    extras: Extras
+    na: Sequence[str]
+    max_unseen: float | None
+    out: Out | None
+    into: str | None
+    replace: bool
 
-    def __post_init__(self) -> None:
-        if self.out is not None and self.into is not None:
+    @classmethod
+    def of(cls, options: Mapping[str, Any], out: Out | None, into: str | None) -> "Request":
+        def how_many(key: str, most: float = math.inf) -> int:
+            return 0 if options.get(key) is None else given.whole(1, key, options[key], most)
+
+        keep, max_unseen = options.get("keep"), options.get("max_unseen")
+        if out is not None and into is not None:
             raise UsageError("scores go to one place; give --out or --into, not both")
-        if self.max_unseen is not None and not 0 <= self.max_unseen <= 1:
-            raise UsageError(f"--max-unseen is a share from 0 to 1, not {self.max_unseen}")
+        if max_unseen is not None and not 0 <= max_unseen <= 1:
+            raise UsageError(f"--max-unseen is a share from 0 to 1, not {max_unseen}")
+        log_odds = options.get("log_odds", False)
+        return cls(
+            keep=None if keep is None else given.names(keep),
+            prefix=options.get("prefix") or "",
+            extras=Extras(how_many("top"), how_many("reasons", _MOST_REASONS), log_odds),
+            na=given.names(options.get("na")),
+            max_unseen=max_unseen,
+            out=out,
+            into=into,
+            replace=options.get("replace", False),
+        )
 
 
 def predict(

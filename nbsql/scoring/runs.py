@@ -5,12 +5,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from nbsql import outputs
 from nbsql.errors import Error
+from nbsql.options import Out
 from nbsql.scoring.coverage import FeatureCoverage
+from nbsql.sources.files import matches
 
 
 @dataclass
@@ -27,6 +30,13 @@ class Run:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def check_report(report: Path, source: object, db: object, out: Out | None) -> None:
+    """A run's report is written whatever fails, so this goes by names and opens nothing."""
+    typed = [str(each) for each in (source, db, out) if isinstance(each, str | PathLike)]
+    paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
+    outputs.check_writable(report, [*paths, *(file for each in typed for file in matches(each))])
 
 
 @contextmanager

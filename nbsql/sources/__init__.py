@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nbsql.errors import Error, InputError, StorageError
 from nbsql.relations import Relation
 from nbsql.sources import files, frames, mappings
-from nbsql.sources.delimited import SURPRISE
 from nbsql.sources.options import LAYOUT, ReadOptions
-from nbsql.sources.scans import UNNAMED, Care, Reading, Scan
+from nbsql.sources.scans import SURPRISE, UNNAMED, Care, Reading, Scan
 
 if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine

@@ -1,7 +1,7 @@
 """DuckDB's CSV scan with nothing left to its sniffer, and the clean copies that it always reads."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -99,12 +99,3 @@ def text_relation(
         assumed=layout.assumed + unnamed_note(names),
         locate=locate,
     )
-
-
-def no_rows(names: Sequence[str], label: str) -> Relation:
-    """What stands for an input so empty that it has no header."""
-    if not names:
-        raise InputError(f"{label} is empty: it has no columns and no rows")
-    sql = renamed("(select 1)", (("cast(null as varchar)", name) for name in names), "false")
-    columns = tuple(Column(name, "text") for name in names)
-    return Relation(sql, columns, label, untyped=True, ordered=True)

@@ -26,14 +26,13 @@ from nbsql.sources.records import (
     find_syntax,
     is_blank,
 )
-from nbsql.sources.scans import Care, Reading, Scan, literal
+from nbsql.sources.scans import SURPRISE, Care, Reading, Scan, literal
 from nbsql.sources.shapes import may_be_total
 from nbsql.sources.text import File, as_utf8
 
 #: How much of each end Python reads. A file no longer than this is checked whole.
 SAMPLE_BYTES = 1 << 16
 _SAMPLE_ROWS = 50
-SURPRISE = "nbsql: this row needs a closer look"
 _LIKELY_DECIMAL = {",": ".", ";": ","}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]*', re.IGNORECASE)
 

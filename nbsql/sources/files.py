@@ -6,13 +6,13 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from nbsql.errors import InputError, did_you_mean, listing
 from nbsql.relations import Column, Family, Relation, name_key
-from nbsql.sources import delimited, jsonlines, parquet, workbooks
-from nbsql.sources.copies import no_rows
-from nbsql.sources.scans import UNNAMED, Care, Reading, Scan, column_names, quote, renamed
+from nbsql.sources import parquet
+from nbsql.sources.scans import UNNAMED, Care, Reading, Scan, column_names, no_rows, quote, renamed
 from nbsql.sources.text import File, spooled, unzipped
 
 _EXTENSION = re.compile(
@@ -88,17 +88,22 @@ def _rereadable(path: Path, reading: Reading) -> File:
 
 
 def _scan_file(file: File, reading: Reading) -> Scan | None:
-    """The content says what format a file has, since standard input has no name to say it."""
     if file.start(2) == b"\x1f\x8b":
         file = unzipped(file, reading)
+    found: Scan | None = import_module(f"nbsql.sources.{_reader(file)}").scan(file, reading)
+    return found
+
+
+def _reader(file: File) -> str:
+    """The content says what format a file has, since standard input has no name to say it."""
     start, name = file.start(4096), file.label.lower().removesuffix(".gz")
     if name.endswith((".parquet", ".pq")) or re.match(rb"PAR1[\x00-\x08\x15-\x1f]", start):
-        return parquet.scan(file, reading)
+        return "parquet"
     if start.startswith(_WORKBOOK_STARTS):
-        return workbooks.scan(file, reading)
+        return "workbooks"
     if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(start):
-        return jsonlines.scan(file, reading)
-    return delimited.scan(file, reading)
+        return "jsonlines"
+    return "delimited"
 
 
 def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 from nbsql.errors import InputError
 from nbsql.relations import Column, Relation
 from nbsql.sources import mappings
-from nbsql.sources.copies import no_rows
-from nbsql.sources.scans import Reading, column_names, quote, renamed
+from nbsql.sources.scans import Reading, column_names, no_rows, quote, renamed
 
 if TYPE_CHECKING:
     import pandas as pd

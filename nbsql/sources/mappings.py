@@ -10,8 +10,7 @@ from typing import Any
 from nbsql.dialects import DUCKDB
 from nbsql.errors import InputError
 from nbsql.relations import Column, Family, Relation, name_key
-from nbsql.sources.copies import no_rows
-from nbsql.sources.scans import Reading, column_names, literal, quote
+from nbsql.sources.scans import Reading, column_names, literal, no_rows, quote
 
 _FAMILIES: dict[type, Family] = {str: "text", bool: "boolean", int: "integer", float: "float"}
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from nbsql.dialects import DUCKDB
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
-from nbsql.relations import Relation, name_key
+from nbsql.relations import Column, Relation, name_key
 from nbsql.sources.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ quote, literal = DUCKDB.identifier, DUCKDB.literal
 
 #: How the name starts of a column that holds data under no name. Its position follows, from 1.
 UNNAMED = "unnamed_"
+#: The error with which a scan fails where it has taken too much on trust.
+SURPRISE = "nbsql: this row needs a closer look"
 
 
 class Care(IntEnum):
@@ -86,3 +88,12 @@ def renamed(source: str, names: Iterable[tuple[str, str]], where: str = "") -> s
     """Select each (expression, name) from a source, in the form of `Relation.sql`."""
     items = ", ".join(f"{expression} as {quote(name)}" for expression, name in names)
     return f"(select {items} from {source}{where and f' where {where}'})"
+
+
+def no_rows(names: Sequence[str], label: str) -> Relation:
+    """What stands for an input so empty that it has no header."""
+    if not names:
+        raise InputError(f"{label} is empty: it has no columns and no rows")
+    sql = renamed("(select 1)", (("cast(null as varchar)", name) for name in names), "false")
+    columns = tuple(Column(name, "text") for name in names)
+    return Relation(sql, columns, label, untyped=True, ordered=True)

@@ -128,4 +128,21 @@ def imported_by(*arguments):
 
 def test_heavy_packages_are_imported_only_on_use(trained):
     assert not {"pandas", "sqlalchemy", "duckdb"} & imported_by("--help")
-    assert {"pandas", "sqlalchemy", "duckdb"} & imported_by("predict", "plans.csv") == {"duckdb"}
+    imported = imported_by("predict", "plans.csv", "--top", "2", "--log-odds", "--keep", "label")
+    assert {"pandas", "sqlalchemy", "duckdb", "pydantic"} & imported == {"duckdb"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["train", "plans.csv"], "--target"),
+        (["train", "plans.csv", "--target", "label", "--alpha", "much"], "--alpha"),
+        (["predict", "plans.csv", "--top", "1.5"], "--top"),
+        (["predict", "plans.csv", "--top", "0"], "--top"),
+        (["predict", "plans.csv", "--reasons", "101"], "--reasons"),
+    ],
+)
+def test_a_wrong_or_absent_value_names_its_option(trained, run, arguments, cause):
+    result = run(*arguments)
+    assert result.status == 2
+    assert cause in result.err

@@ -56,10 +56,10 @@ def predict(
     keep: Annotated[list[str] | None, option("Pass on only these columns.", value="COLS")] = None,
     prefix: Annotated[str | None, option("Put this before results' names.", value="TEXT")] = None,
     top: Annotated[
-        int | None, option("The best K classes, not a column for each.", value="K", min=1)
+        int | None, option("The best K classes, not a column for each.", value="K")
     ] = None,
     reasons: Annotated[
-        int | None, option("The N strongest reasons against the runner-up.", value="N", min=1)
+        int | None, option("The N strongest reasons against the runner-up.", value="N")
     ] = None,
     log_odds: Annotated[
         bool, option("Add a score that ranks where probabilities round to 1.", "--log-odds")
