@@ -90,6 +90,12 @@ coalesce({{ say("position", known, text) }}, case
 {%- endif %}
 {%- endmacro %}
 
+{# The same for a value as it is spelt, and 0 or null for any other. With nothing around it, DuckDB
+   looks each entry of a column's dictionary up once, and not each row. #}
+{% macro place_as_spelt(known, field) -%}
+{{ say("quick_position" if has("quick_position") else "position", known, field.level_text(field.level)) }}
+{%- endmacro %}
+
 {# Looking weights up in constants: `weights` holds a number for each class, by item, and zeros
    follow the last. The first macro gives a column, from an item's place (from 1, or null for the
    zeros, unless it is `sure` to have one). The second reads a class's weight from that column.

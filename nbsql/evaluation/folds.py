@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nbsql import options as given
+from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural
+from nbsql.queries.counting import Apart
 from nbsql.queries.evaluation import FOLD, Split, split_query
 from nbsql.queries.fields import find_columns
 from nbsql.relations import Relation
@@ -27,6 +29,7 @@ class Folds:
     source: Relation
     #: Each fold that is tested. Fold 0 only ever trains.
     tested: Sequence[int]
+    apart: Apart
 
     def only(self, fold: int) -> Relation:
         return self._where(f"= {fold}")
@@ -78,7 +81,8 @@ def deal(
             held["evaluate/slots"] = stack.enter_context(slots)
         rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
         folded = replace(rows, sql=f"({select('folded', spellings=spellings)})", ordered=False)
-        yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold))
+        apart = Apart(FOLD, None if split.group else Sql(f"({select('strata')})"))
+        yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold), apart)
 
 
 def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:

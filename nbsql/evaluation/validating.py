@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -22,7 +22,7 @@ from nbsql.evaluation.stacking import can_stack, stacked_select
 from nbsql.learning.counting import Counted, count_draft
 from nbsql.learning.drafts import Draft, expected_columns
 from nbsql.notices import NOTES, note, warn
-from nbsql.queries.evaluation import FOLD, NUMBER, Split, scored_select
+from nbsql.queries.evaluation import NUMBER, Split, scored_select
 from nbsql.queries.fields import find_columns
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Relation, name_key
@@ -75,7 +75,7 @@ def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
     draft.source = folds.source
     with ExitStack() as stack:
         try:
-            counted = stack.enter_context(count_draft(draft, FOLD))
+            counted = stack.enter_context(count_draft(draft, folds.apart))
         except InputError:
             # Folds have lost the rows' order, which the error needs to name the place of a fault.
             draft.source = folds.numbered
@@ -88,29 +88,38 @@ def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
 def _score_folds(
     engine: Engine, folds: Folds, counted: Counted, whole: Scoring, options: Mapping[str, Any]
 ) -> Iterator[Scored]:
-    classes = whole.constants.classes
     with read_labels(engine, whole) as labels, ExitStack() as stack:
-        models = [
-            stack.enter_context(_model_without(engine, fold, folds, counted, options))
-            for fold in folds.tested
-        ]
-        _check_classes(whole, models)
-        if can_stack(models, respelt=bool(counted.merged)):
-            together = stacked_select(engine, models, folds.source, labels.table)
+        _check_classes(engine, folds, counted, whole)
+        # Each fold's model could have its own spelling of a label, and so its own order for ties.
+        alike = not tuning.learns_from_rows(options) and counted.spec.target not in counted.merged
+        if alike and len(folds.tested) > 1 and can_stack(whole):
+            all_counted = not labels.missing and not counted.spec.reading.weight
+            complete = frozenset(counted.complete if all_counted else ())
+            rows = replace(whole.rows, source=folds.source, complete=complete)
+            together = stacked_select(
+                engine, replace(whole, rows=rows), counted.parts, folds.tested, labels.table
+            )
             selects = [stack.enter_context(together)]
         else:
-            selects = [scored_select(model, labels.table, classes) for model in models]
+            models = (_model_without(engine, k, folds, counted, options) for k in folds.tested)
+            selects = [
+                scored_select(stack.enter_context(model), labels.table, whole.constants.classes)
+                for model in models
+            ]
         tables = [stack.enter_context(engine.temporary(select)) for select in selects]
         union = " union all ".join(f"select * from {table}" for table in tables)
         yield Scored(engine, Sql(f"({union})"), labels, whole)
 
 
-def _check_classes(whole: Scoring, models: Sequence[Scoring]) -> None:
-    known = [{each.key for each in model.constants.classes} for model in models]
-    if not all(known):
+def _check_classes(engine: Engine, folds: Folds, counted: Counted, whole: Scoring) -> None:
+    found = engine.rows(
+        f"select class_key, min(fold), max(fold) from {counted.parts} as parts"
+        " where kind = 'class' and class_key is not null group by class_key"
+    )
+    lone = {key: first for key, first, last in found if first == last and first in folds.tested}
+    if len(lone) == len(found) and len(set(lone.values())) == 1:
         raise InputError("one fold has all the weight, so the others train nothing; change --seed")
-    everywhere = set.intersection(*known)
-    if rare := [each.label for each in whole.constants.classes if each.key not in everywhere]:
+    if rare := [each.label for each in whole.constants.classes if each.key in lone]:
         warn(
             f"every row of {listing(rare)} is in one fold, whose model then has no such class; "
             "those rows count as wrong"

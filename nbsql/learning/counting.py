@@ -12,7 +12,7 @@ from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning.drafts import MOST_CLASSES, Draft
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
-from nbsql.queries.counting import Rows
+from nbsql.queries.counting import Apart, Rows
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
 from nbsql.spec import LabelType, Spec
@@ -32,6 +32,8 @@ class Counted:
     labels: dict[str, str] = field(default_factory=dict)
     unlabelled: int = 0
     levels: dict[str, int] = field(default_factory=dict)
+    #: The numbers that no row with a label lacks.
+    complete: set[str] = field(default_factory=set)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     #: The sum of all the parts, where another engine works it out.
     summed: Sql | None = None
@@ -63,11 +65,11 @@ class Counted:
 
 
 @contextmanager
-def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Counted]:
+def count(engine: Engine, rows: Rows, apart: Apart | None = None) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds."""
     with ExitStack() as stack:
-        parts = stack.enter_context(engine.temporary(rows.counting(fold).select("count/parts")))
-        counted, whole = Counted(rows, parts), []
+        parts = stack.enter_context(engine.temporary(rows.counting(apart).select("count/parts")))
+        counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
         if near is not engine:
@@ -82,16 +84,16 @@ def count(engine: Engine, rows: Rows, fold: str | None = None) -> Iterator[Count
                     counted.unlabelled = int(tally)
                 case "levels":
                     counted.levels[feature] = int(tally)
-                case "whole":
-                    whole.append(feature)
+                case "complete":
+                    counted.complete.add(feature)
                 case "merged":
                     counted.merged.setdefault(feature, []).append((detail, other))
-        counted.faults |= faults.not_finite(engine, rows, whole)
+        counted.faults |= faults.not_finite(engine, rows, counted.complete)
         yield counted
 
 
 @contextmanager
-def count_draft(draft: Draft, fold: str | None = None) -> Iterator[Counted]:
+def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
     """Count by a draft, which is corrected if all the rows contradict the first ones."""
     engine = draft.engine
     while True:
@@ -99,7 +101,7 @@ def count_draft(draft: Draft, fold: str | None = None) -> Iterator[Counted]:
         rows = Rows(
             engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
         )
-        with count(engine, rows, fold) as counted:
+        with count(engine, rows, apart) as counted:
             looked = draft.look_closer(_surprises(draft, counted))
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
                 continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.cells import Cells
@@ -14,6 +14,15 @@ from nbsql.spec import Feature, Input, Spec
 
 #: A hash table of this many groups still fits the processor's cache.
 _MOST_COMBINATIONS = 2_000
+
+
+class Apart(NamedTuple):
+    """How to keep the counts of folds apart."""
+
+    #: The source's column that has a row's fold.
+    fold: str
+    #: What sql/evaluate/strata.sql gives, if the source has a row's stratum too.
+    strata: Sql | None = None
 
 
 @dataclass(frozen=True)
@@ -98,13 +107,15 @@ class Rows:
             combinations *= levels(feature)
         return bundles
 
-    def counting(self, fold: str | None = None) -> Query:
-        """For count/parts and what it reads. `fold` is a column to keep counts apart by."""
+    def counting(self, apart: Apart | None = None) -> Query:
+        """For count/parts and what it reads."""
         label = find_columns(self.source, [self.spec.target])[self.spec.target]
-        carried = {"nbsql_class": self.column(label.name)}
-        if fold:
-            carried["nbsql_fold"] = self.column(fold)
-        return self.query(carried, label_family=label.family, folded=bool(fold))
+        carried, strata = {"nbsql_class": self.column(label.name)}, apart and apart.strata
+        if strata:
+            carried = {"nbsql_stratum": self.column("nbsql_stratum")}
+        elif apart:
+            carried["nbsql_fold"] = self.column(apart.fold)
+        return self.query(carried, label_family=label.family, folded=bool(apart), strata=strata)
 
     def first_fault(self, column: str, fault: str) -> Sql:
         cell = self.column(find_columns(self.source, [column])[column].name)

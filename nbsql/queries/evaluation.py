@@ -86,7 +86,7 @@ def scored_select(
     """The target is the first column that `scoring` keeps. The rest are passed on.
 
     `extra` columns of the source are carried through the plan, and `categories` is the context
-    for evaluate/categories, if that is to stand in for category/wide.
+    for evaluate/stacked/categories, if that is to stand in for category/wide.
     """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
@@ -99,7 +99,9 @@ def scored_select(
         carried["nbsql_row"] = rows.dialect.say("row_id")
     given = {"evaluate/labels": labels}
     if categories:
-        stand_in = scoring.query(carried=carried).select("evaluate/categories", **categories)
+        stand_in = scoring.query(carried=carried).select(
+            "evaluate/stacked/categories", **categories
+        )
         given["category/wide"] = f"({stand_in})"
     query = scoring.query(given, carried=carried)
     return query.select("evaluate/scored", passed=passed, all_classes=classes)

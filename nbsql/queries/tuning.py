@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping, Sequence
 
 from nbsql.dialects import Dialect, Sql
-from nbsql.queries.counting import Rows
+from nbsql.queries.counting import Apart, Rows
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
 from nbsql.spec import Spec
@@ -36,7 +36,7 @@ def histogram_select(sample: Rows, slices: int) -> Sql:
 
 
 def parts_select(sample: Rows, fold: str | None = None) -> Sql:
-    return sample.counting(fold).select("count/parts", sampled=True)
+    return sample.counting(Apart(fold) if fold else None).select("count/parts", sampled=True)
 
 
 def counts_select(dialect: Dialect, spec: Spec, parts: str) -> Sql:

@@ -1,20 +1,10 @@
 -- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
 -- levels are looked up in constants, which keeps the rows in order. The rest are joined.
-{% from "macros.sql" import entry, place_among, weight_in with context %}
+{% from "macros.sql" import entry, place_among, place_as_spelt, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
 {% macro lookup(feature) %}lookup_{{ fields[feature.columns[0]].number }}{% endmacro %}
-{# For values that need no normalising. With nothing around it, DuckDB looks each entry of a
-   column's dictionary up once, and not each row. #}
-{% macro place_as_spelt(known, field, zeros) -%}
-{% set text = field.level_text(field.level) %}
-{% if field.name in complete %}
-{{ say("sure_position" if has("sure_position") else "position", known, text) }}
-{%- else %}
-coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ zeros }} end)
-{%- endif %}
-{%- endmacro %}
 with placed as (
     select
         {% for feature in features %}
@@ -22,8 +12,11 @@ with placed as (
         {% set text = field.level_text(field.level) %}
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
-        {% if feature.name in listed and feature.name in familiar %}
-        {{ entry(listed[feature.name], place_as_spelt(known, field, listed[feature.name] | length + 1), sure=true) }}
+        {% if feature.name in listed and feature.name in familiar and field.name in complete %}
+        {{ entry(listed[feature.name], place_as_spelt(known, field), sure=true) }}
+        {%- elif feature.name in listed and feature.name in familiar %}
+        {% set found %}coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end){% endset %}
+        {{ entry(listed[feature.name], found, sure=true) }}
         {%- elif feature.name in listed %}
         {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}

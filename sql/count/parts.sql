@@ -10,8 +10,7 @@
         {% endfor %}
         {{ cast("tally", "integer") }} as tally,
         {{ cast("n", "float") }} as n,
-        {{ sql("nbsql_fold") if folded else 0 }} as fold,
-        nbsql_class
+        {{ groups }}
 {%- endmacro %}
 with by_label as (
 {{ part("class", dialect.literal(spec.target), []) }}
@@ -37,9 +36,12 @@ select
     n,
     mean,
     m2,
-    fold
+    {{ sql("nbsql_fold") if folded else 0 }} as fold
 from by_label
-left join {{ ref("classes/labels") }} as labels on labels.nbsql_class = by_label.nbsql_class
+{% if strata %}
+join {{ strata }} as strata on strata.nbsql_stratum = by_label.nbsql_stratum
+{% endif %}
+left join {{ ref("classes/labels") }} as labels on labels.nbsql_class = {{ sql("strata" if strata else "by_label") }}.nbsql_class
 where kind = 'class' or class_key is not null
 {% if watched %}
 

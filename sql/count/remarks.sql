@@ -20,7 +20,7 @@ group by feature
 
 union all
 
-select 'whole', feature, null, null, 0
+select 'complete', feature, null, null, 0
 from {{ ref("count/parts") }} as parts
 where mean is not null
 group by feature

@@ -1,6 +1,7 @@
 -- A labelled row of the source, with its fold.
 {% from "macros.sql" import slot with context %}
-select source.*, lots.fold as nbsql_fold
+select source.*, lots.fold as nbsql_fold{% if not group %}, lots.stratum as nbsql_stratum{% endif %}
+
 from {{ ref("evaluate/numbered") }} as source
 {% if group %}
 join {{ ref("evaluate/lots") }} as lots on lots.lot = source.nbsql_lot

@@ -8,10 +8,13 @@ with spellings as (
 ),
 
 labelled as (
-    select spellings.*, class_key
+    select spellings.*, class_key, label_number
     from spellings
     join (
-        select nbsql_class, {{ cells.key(cells.text("nbsql_class", label_family)) }} as class_key
+        select
+            nbsql_class,
+            {{ cells.key(cells.text("nbsql_class", label_family)) }} as class_key,
+            row_number() over (order by nbsql_class) as label_number
         from (select distinct nbsql_class from spellings) as labels
     ) as labels on labels.nbsql_class = spellings.nbsql_class
     where class_key is not null
@@ -53,17 +56,19 @@ stirred_{{ round }} as (
 lined_up as (
     select stirred_3.*, row_number() over (order by class_key, tally desc, luck_3, first_row) as place
     from stirred_3
+),
+
+dealt as (
+    select
+        lined_up.*,
+        {% if holdout %}
+        {{ cast("floor(place * " ~ dialect.literal(holdout) ~ " + 0.5) - floor((place - 1) * " ~ dialect.literal(holdout) ~ " + 0.5)", "integer") }} as fold
+        {% else %}
+        (place - 1) % {{ folds }} + 1 as fold
+        {% endif %}
+    from lined_up
 )
 
-select
-    lot,
-    {% if not group %}
-    nbsql_class,
-    {% endif %}
-    tally,
-    {% if holdout %}
-    {{ cast("floor(place * " ~ dialect.literal(holdout) ~ " + 0.5) - floor((place - 1) * " ~ dialect.literal(holdout) ~ " + 0.5)", "integer") }} as fold
-    {% else %}
-    (place - 1) % {{ folds }} + 1 as fold
-    {% endif %}
-from lined_up
+select lot, fold{% if not group %}, nbsql_class, label_number * {{ folds }} + fold as stratum{% endif %}
+
+from dealt

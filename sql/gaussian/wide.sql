@@ -3,7 +3,9 @@ select
     {% for class in classes %}
     {%+ call(feature) added(features_of("gaussian") | selectattr("name", "in", constants) | list) %}
     {% set bell, x, k = constants[feature.name], fields[feature.columns[0]].value, class.number - 1 %}
-    coalesce({{ bell.peak[k] }} - {{ bell.steepness[k] }} * ({{ x }} - {{ bell.mean[k] }}) * ({{ x }} - {{ bell.mean[k] }}), 0)
+    {% set density %}{{ bell.peak[k] }} - {{ bell.steepness[k] }} * ({{ x }} - {{ bell.mean[k] }}) * ({{ x }} - {{ bell.mean[k] }}){% endset %}
+    {% if feature.name in complete %}({{ density }}){% else %}coalesce({{ density }}, 0){% endif %}
+
     {% endcall %} as nbsql_gaussian_{{ class.number }},
     {% endfor %}
     earlier.*

@@ -34,7 +34,7 @@ OPTIONAL = {
     "position",
     "at",
     "listed",
-    "sure_position",
+    "quick_position",
     "record",
     "gathered",
     "finite",

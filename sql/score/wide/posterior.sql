@@ -2,8 +2,8 @@
 {% from "macros.sql" import carried_on, exp, impossible with context %}
 with peaks as (
     {% set best = greatest(per_class("nbsql_score")) %}
-    {% if familiar %}
-    {# Only a value that came after the rows were checked has no weight. #}
+    {% if familiar or complete %}
+    {# Only a row that came after the rows were checked has no score. #}
     {% set best %}coalesce({{ best }}, {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
     {% endif %}
     select {{ best }} as nbsql_best, scores.*

@@ -1,0 +1,29 @@
+-- Stands in for category/wide: the row, and for each class the sum of its categories' weights in
+-- its own fold's model. Every row finds an entry, if only one of zeros.
+{% from "macros.sql" import place_among, place_as_spelt with context %}
+with placed as (
+    select
+        {% for feature in features_of("category") %}
+        {% set field, places = fields[feature.columns[0]], item_places[feature.name] %}
+        {% set items = places | reject("none") | list %}
+        {% set starts %}{% for item in items %}{{ places[item] * folds | length }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+        nbsql_fold + coalesce(
+            {{ say("at", starts, place_as_spelt(dialect.literal(items), field)) }},
+            {{ say("at", starts, place_among(dialect.literal(items), field)) }},
+            {{ places[none] * folds | length }}
+        ) as nbsql_entry_{{ loop.index }},
+        {% endfor %}
+        each_row.*
+    from {{ ref("read/rows") }} as each_row
+)
+
+{% set numbers = range(1, item_places | length + 1) | list %}
+select
+    {% for class in classes %}
+    {%+ call(number) added(numbers) %}weights_{{ number }}.class_{{ class.number }}{% endcall %} as nbsql_category_{{ class.number }},
+    {% endfor %}
+    placed.*
+from placed
+{% for number in numbers %}
+join {{ entries }} as weights_{{ number }} on weights_{{ number }}.entry = nbsql_entry_{{ number }}
+{% endfor %}
