@@ -65,11 +65,6 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
    the square of the columns, so a step passes on no others that it can do without. #}
 {% macro carried_on() %}{% for name in carried %}{{ name }}, {% endfor %}{% endmacro %}
 
-{# One number for a lot and its label, as evaluate/slots stores it and evaluate/folded looks for it. #}
-{% macro slot(lot, label) -%}
-{{ say("position", dialect.literal(spellings), cast(label, "text")) }} * {{ period }} + {{ sql(lot) }}
-{%- endmacro %}
-
 {# The columns that counts are kept apart by, each with a comma after it. #}
 {% macro by_groups() %}{% for column in groups %}{{ column }}, {% endfor %}{% endmacro %}
 

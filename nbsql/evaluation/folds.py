@@ -19,6 +19,9 @@ from nbsql.spec import Spec
 _USUAL_FOLDS = 5
 _MOST_FOLDS = 200
 _MOST_LISTED = 50
+#: Rows this far apart share a lot. Both are primes, so that neither is a period of the data's. A
+#: large source has the smaller, whose lots fit the processor's cache.
+_PERIOD, _LARGE_PERIOD, _LARGE = 20_011, 2_003, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -61,28 +64,31 @@ def deal(
 ) -> Iterator[Folds]:
     """The named columns of the source, each row with its fold."""
     columns = tuple(column for column in source.columns if column.name in names)
-    held: dict[str, str] = {}
-
-    def select(step: str, **context: Any) -> str:
-        query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split, held)
-        return query.select(f"evaluate/{step}", **context)
-
+    query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
     # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
     in_place = source.numbered and not split.group
-    numbering = select("numbered")
     with ExitStack() as stack:
-        holding = engine.borrow(engine, numbering) if in_place else engine.temporary(numbering)
-        numbered = held["evaluate/numbered"] = stack.enter_context(holding)
-        lots = held["evaluate/lots"] = stack.enter_context(engine.temporary(select("lots")))
-        sizes = engine.rows(f"select fold, count(*) from {lots} as lots group by fold")
-        _check(source, split, dict(sizes))
-        if spellings := None if split.group else _spellings(engine, lots, source, spec.target):
-            slots = engine.temporary(select("slots", spellings=spellings))
-            held["evaluate/slots"] = stack.enter_context(slots)
+
+        def hold(step: str) -> Sql:
+            query.given[step] = table = stack.enter_context(engine.temporary(query.select(step)))
+            return table
+
+        step = "evaluate/numbered"
+        numbered = Sql(f"({query.select(step)})") if in_place else hold(step)
+        [(size,)] = engine.rows(f"select count(*) from {numbered} as numbered")
+        query.context["period"] = _LARGE_PERIOD if size > _LARGE else _PERIOD
+        lots = hold("evaluate/lots")
+        by_fold = f"select fold, count(*) from {lots} as lots group by fold"
+        sizes: dict[int, int] = dict(engine.rows(by_fold))
+        _check(source, split, sizes)
+        spellings = None if split.group else _spellings(engine, lots, source, spec.target)
+        query.context["spellings"] = spellings
+        if spellings:
+            hold("evaluate/slots")
         rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
-        folded = replace(rows, sql=f"({select('folded', spellings=spellings)})", ordered=False)
-        apart = Apart(FOLD, None if split.group else Sql(f"({select('strata')})"))
-        yield Folds(rows, folded, sorted(fold for fold, _ in sizes if fold), apart)
+        folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
+        strata = None if split.group else Sql(f"({query.select('evaluate/strata')})")
+        yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))
 
 
 def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:

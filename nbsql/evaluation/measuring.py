@@ -16,7 +16,7 @@ _MOST_IN_FULL = 200
 #: Sorting more probabilities than this would take longer than scoring them did. They are gathered
 #: into steps of log-odds instead: the widest that cannot move an AUC by more than the doubt.
 _MOST_SORTED = 2_000_000
-_STEPS = (2048, 16_384)
+_STEPS = (512, 4096, 32_768)
 _MOST_DOUBT = 1e-4
 #: A model is overconfident if it expects this much more accuracy than it has, and more than
 #: chance would explain.

@@ -50,7 +50,8 @@ def stacked_select(
     constants, columns = _as_columns(whole.constants, spec.target, categories)
     with ExitStack() as stack:
         near, held = stack.enter_context(engine.nearby(parts))
-        model = model_query(near.dialect, spec, None, classes=constants.classes, folds=folds)
+        context = {"classes": constants.classes, "folds": folds, "parts": held}
+        model = model_query(near.dialect, spec, None, None, **context)
 
         def work_out(step: str, known_as: str | None = None, **context: Any) -> Sql:
             table = stack.enter_context(near.temporary(model.select(step, **context)))
@@ -60,7 +61,7 @@ def stacked_select(
         def brought(table: str) -> Sql:
             return stack.enter_context(engine.borrow(near, f"select * from {table}"))
 
-        model.given["count/parts"] = f"({model.select('evaluate/stacked/parts', parts=held)})"
+        model.given["count/parts"] = f"({model.select('evaluate/stacked/parts')})"
         counts = work_out("count/merge", "counts")
         priors = {
             fold: model_query(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
@@ -13,14 +14,15 @@ from nbsql.relations import Relation
 from nbsql.spec import Feature, Input, Spec
 
 #: A hash table of this many groups still fits the processor's cache.
-_MOST_COMBINATIONS = 2_000
+_MOST_COMBINATIONS = 4_000
 
 
 class Apart(NamedTuple):
     """How to keep the counts of folds apart."""
 
-    #: The source's column that has a row's fold.
+    #: The source's column that has a row's fold, and how many folds there are.
     fold: str
+    folds: int = 1
     #: What sql/evaluate/strata.sql gives, if the source has a row's stratum too.
     strata: Sql | None = None
 
@@ -91,7 +93,7 @@ class Rows:
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
 
-    def _bundled(self, features: Sequence[Feature]) -> list[list[Feature]]:
+    def _bundled(self, features: Sequence[Feature], folds: int = 1) -> list[list[Feature]]:
         """Features in sets whose combinations of levels are few. One of unknown size is alone."""
 
         def levels(feature: Feature) -> int:
@@ -102,7 +104,7 @@ class Rows:
         for feature in sorted(features, key=levels):
             if combinations * levels(feature) > _MOST_COMBINATIONS:
                 bundles.append([])
-                combinations = max(1, self.variety.get(self.spec.target, 1))
+                combinations = folds * max(1, self.variety.get(self.spec.target, 1))
             bundles[-1].append(feature)
             combinations *= levels(feature)
         return bundles
@@ -115,7 +117,10 @@ class Rows:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}
         elif apart:
             carried["nbsql_fold"] = self.column(apart.fold)
-        return self.query(carried, label_family=label.family, folded=bool(apart), strata=strata)
+        bundled = partial(self._bundled, folds=apart.folds if apart else 1)
+        return self.query(
+            carried, label_family=label.family, folded=bool(apart), strata=strata, bundled=bundled
+        )
 
     def first_fault(self, column: str, fault: str) -> Sql:
         cell = self.column(find_columns(self.source, [column])[column].name)

@@ -17,8 +17,6 @@ from nbsql.spec import Reading
 
 #: The columns that sql/evaluate/folded.sql adds to a source.
 NUMBER, FOLD = "nbsql_number", "nbsql_fold"
-#: Rows this far apart share a lot. It is a prime, so that it is no period of the data's.
-_PERIOD = 20_011
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,6 @@ def split_query(
     target: str,
     reading: Reading,
     split: Split,
-    given: Mapping[str, str],
 ) -> Query:
     """For evaluate/numbered, lots and folded. `columns` are those to pass on."""
     group = _column(dialect, source, split.group) if split.group else (None, None)
@@ -46,7 +43,6 @@ def split_query(
     digest = sha256(str(split.seed).encode()).digest()
     return Query(
         dialect,
-        given,
         source=Sql(source.numbered or source.sql),
         numbered=source.numbered is not None,
         columns=columns,
@@ -55,7 +51,6 @@ def split_query(
         label_family=label[1],
         group=group[0],
         group_family=group[1],
-        period=_PERIOD,
         folds=split.folds,
         holdout=split.holdout,
         salts=[int.from_bytes(digest[at : at + 4]) // 2 for at in range(0, 16, 4)],
@@ -99,10 +94,8 @@ def scored_select(
         carried["nbsql_row"] = rows.dialect.say("row_id")
     given = {"evaluate/labels": labels}
     if categories:
-        stand_in = scoring.query(carried=carried).select(
-            "evaluate/stacked/categories", **categories
-        )
-        given["category/wide"] = f"({stand_in})"
+        query = scoring.query(carried=carried)
+        given["category/wide"] = f"({query.select('evaluate/stacked/categories', **categories)})"
     query = scoring.query(given, carried=carried)
     return query.select("evaluate/scored", passed=passed, all_classes=classes)
 

@@ -5,5 +5,6 @@ from (
         sum(case when lowest < highest then hits * (n - hits) else 0 end) / 2
             / nullif(sum(hits) * sum(n - hits), 0) as doubt
     from {{ ref("evaluate/ladder") }} as ladder
+    where class <> 0
     group by class
 ) as classes

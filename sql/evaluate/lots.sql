@@ -1,10 +1,11 @@
 -- A lot of labelled rows, and its fold. Lots are lined up by class, then by size, then at random,
 -- and dealt out in turn. A holdout is fold 1, and what it leaves is fold 0.
+{% from "evaluate/macros.sql" import lot with context %}
 {% set prime = 2147483647 %}
 with spellings as (
-    select nbsql_lot as lot, {{ target }} as nbsql_class, count(*) as tally, min(nbsql_number) as first_row
+    select {{ lot() }} as lot, {{ target }} as nbsql_class, count(*) as tally, min(nbsql_number) as first_row
     from {{ ref("evaluate/numbered") }} as source
-    group by nbsql_lot, {{ target }}
+    group by {{ lot() }}, {{ target }}
 ),
 
 labelled as (

@@ -8,7 +8,7 @@ with placed as (
         {% set items = places | reject("none") | list %}
         {% set starts %}{% for item in items %}{{ places[item] * folds | length }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
         nbsql_fold + coalesce(
-            {{ say("at", starts, place_as_spelt(dialect.literal(items), field)) }},
+            {{ cast(say("at", starts, place_as_spelt(dialect.literal(items), field)), "integer") }},
             {{ say("at", starts, place_among(dialect.literal(items), field)) }},
             {{ places[none] * folds | length }}
         ) as nbsql_entry_{{ loop.index }},

@@ -1,16 +1,13 @@
--- A spelling or a key that some fold's model knows, and its number. Each category also has a place
--- with no item, for the values that give no evidence.
+-- A spelling or a key that the rows have, and its number. Each category also has a place with no
+-- item, for the values that give no evidence.
 with known as (
-    select copies.feature, value, match_key
-    from {{ ref("category/matches") }} as matches
-    join {{ ref("evaluate/stacked/copies") }} as copies on copies.name = matches.feature
-    where copies.feature <> {{ spec.target }}
+    select distinct feature, value, value_key from {{ parts }} as parts where kind = 'category'
 ),
 
 items as (
-    select feature, value as item, match_key from known where value is not null
+    select feature, value as item, value_key as match_key from known where value is not null
     union
-    select feature, match_key, match_key from known
+    select feature, value_key, value_key from known
     union
     select feature, null, null from known
 )
