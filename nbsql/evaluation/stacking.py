@@ -69,7 +69,9 @@ def stacked_select(
             ).select("classes/priors")
             for fold in folds
         }
-        by_fold = brought(work_out("evaluate/stacked/constants", priors=priors, columns=columns))
+        by_fold = work_out("evaluate/stacked/constants", priors=priors, columns=columns)
+        largest = max(abs(each) for row in near.rows(f"select * from {by_fold}") for each in row)
+        constants, by_fold = replace(constants, largest=largest), brought(by_fold)
         stand_in = None
         if categories:
             places: dict[str, dict[str | None, int]] = {name: {} for name in categories}

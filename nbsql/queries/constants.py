@@ -29,20 +29,24 @@ class Constants:
     classes: tuple[Class, ...]
     #: For a feature, and an item such as a level: a number for each class.
     features: Mapping[str, Mapping[str, Sequence[float]]]
+    #: The size of the largest of those numbers.
+    largest: float = 0.0
 
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[Any, ...]]) -> "Constants":
-        classes, numbers = [], {}  # type: list[Class], dict[str, dict[str, dict[str, float]]]
+        classes, largest = [], 0.0
+        numbers: dict[str, dict[str, dict[str, float]]] = {}
         for feature, item, place, key, number in sorted(rows, key=lambda row: (row[2], row[1])):
             if feature is None:
                 classes.append(Class(place, key, item, number))
             else:
                 numbers.setdefault(feature, {}).setdefault(item, {})[key] = number
+                largest = max(largest, abs(number))
         features = {
             feature: {item: [row[c.key] for c in classes] for item, row in items.items()}
             for feature, items in numbers.items()
         }
-        return cls(tuple(classes), features)
+        return cls(tuple(classes), features, largest)
 
 
 def speaking(spec: Spec) -> list[Feature]:

@@ -40,7 +40,7 @@ class Rows:
     training: bool = False
     #: About how many different values some columns have. It affects only speed.
     variety: Mapping[str, int] = field(default_factory=dict)
-    #: Columns that were seen to have a usable value in every row, so that no row needs a test.
+    #: Features that were seen to have a known value in every row, so that no row needs a test.
     complete: frozenset[str] = frozenset()
 
     @property

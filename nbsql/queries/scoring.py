@@ -19,6 +19,8 @@ Plan = Literal["wide", "long"]
 #: The wide plan has a term for each feature and class. Past this, planning it costs more than it
 #: saves. An engine with constant lists may plan far more: its dialect says how many.
 _MOST_TERMS_JOINED = 2_000
+#: This times the square of the largest number that is read is still a possible score.
+_LARGEST_SAFE = 1e80
 #: How many texts' words are compared with the vocabulary.
 COVERAGE_TEXTS = 20_000
 
@@ -82,6 +84,21 @@ class Scoring:
         """Rows are taken apart and joined again, so they are read more than once."""
         return self.plan == "long" or any(kind.regroups for kind in self._kinds)
 
+    @cached_property
+    def can_rule_out(self) -> bool:
+        """Some row might get probability 0 in every class: by a count of 0, or by overflow."""
+        spec = self.rows.spec
+        unsmoothed = any(spec.alpha(feature) < 1 / _LARGEST_SAFE for feature in spec.features)
+        return unsmoothed or self.constants.largest > _LARGEST_SAFE
+
+    @cached_property
+    def can_be_blank(self) -> bool:
+        """Some row might have no evidence. A feature that speaks in every row shows otherwise."""
+        always = (f for f in speaking(self.rows.spec) if f.name in self.rows.complete)
+        # A number that was constant has no weights, written in or to look up.
+        listed = self.constants.features
+        return not any(f.name in listed or exists(f"{f.kind}/lookup") for f in always)
+
     def query(self, given: Mapping[str, str] | None = None, **context: Any) -> Query:
         dialect, rule, classes = self.rows.dialect, self.rows.spec.rule, self.constants.classes
         # Costs are scaled to at most 1, so that a tie means the same as between probabilities.
@@ -97,6 +114,8 @@ class Scoring:
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
             "familiar": self.familiar,
+            "can_be_blank": self.can_be_blank,
+            "can_rule_out": self.can_rule_out,
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,

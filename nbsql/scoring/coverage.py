@@ -75,20 +75,19 @@ class Coverage:
                 unseen / observed if observed else 0.0,
                 example,
             )
-        coverage.faults |= faults.not_finite(engine, scoring.rows, coverage.complete)
+        coverage.faults |= faults.not_finite(engine, scoring.rows, coverage.filled)
         return coverage
 
     @property
-    def complete(self) -> frozenset[str]:
+    def filled(self) -> frozenset[str]:
         """The features that have a value in every row."""
         return frozenset(name for name, seen in self.features.items() if not seen.missing)
 
     @property
-    def may_have_blank_rows(self) -> bool:
-        """A feature that is known in every row shows that no row is without evidence."""
-        return all(
-            seen.missing or seen.unseen or name in self.texts
-            for name, seen in self.features.items()
+    def complete(self) -> frozenset[str]:
+        """The features whose value in every row is one that the model knows."""
+        return frozenset(
+            name for name in self.filled - self.texts if not self.features[name].unseen
         )
 
     def warnings(self) -> Iterator[str]:

@@ -146,7 +146,7 @@ def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator
     coverage.enforce(max_unseen)
     with ExitStack() as stack:
         scored, blank, ruled_out = None, 0, 0
-        if coverage.rows and (coverage.may_have_blank_rows or _can_rule_out(scoring)):
+        if coverage.rows and (scoring.can_be_blank or scoring.can_rule_out):
             if scoring.regroups:
                 scored = stack.enter_context(place.temporary(scoring.scored()))
             query = scoring.query({"score/scored": scored} if scored else None)
@@ -160,11 +160,6 @@ def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator
                 "priors; an --alpha above 0 avoids that"
             )
         yield scoring.predictions(scored)
-
-
-def _can_rule_out(scoring: Scoring) -> bool:
-    spec = scoring.rows.spec
-    return any(spec.alpha(feature) == 0 for feature in spec.features)
 
 
 def _beside(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") -> "pd.DataFrame":

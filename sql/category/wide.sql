@@ -38,6 +38,8 @@ select {% if joined %}{{ say("broadcast", lookups) }}{% endif %}
     {%+ call(feature) added(features) %}
     {% if feature.name in listed %}
     {{ weight_in(place(feature), listed[feature.name], class) }}
+    {% elif feature.name in complete %}
+    {{ lookup(feature) }}.class_{{ class.number }}
     {% else %}
     coalesce({{ lookup(feature) }}.class_{{ class.number }}, 0)
     {% endif %}

@@ -16,7 +16,11 @@ shares as (
         {{ carried_on() }}
         {% for class in classes %}
         {% set power %}nbsql_score_{{ class.number }} - nbsql_best{% endset %}
-        case when nbsql_best < {{ impossible() }} then {{ exp(dialect.literal(class.log_prior)) }} else {{ exp(power) }} end as nbsql_share_{{ class.number }},
+        {% if can_rule_out %}
+        case when nbsql_best < {{ impossible() }} then {{ exp(dialect.literal(class.log_prior)) }} else {{ exp(power) }} end
+        {%- else %}
+        {{ exp(power) }}
+        {%- endif %} as nbsql_share_{{ class.number }},
         {% endfor %}
         case when nbsql_best < {{ impossible() }} then 1 else 0 end as nbsql_impossible,
         nbsql_blank

@@ -20,5 +20,9 @@ select
     {% for class in classes %}
     {{ class.log_prior }} + nbsql_evidence_{{ class.number }} as nbsql_score_{{ class.number }},
     {% endfor %}
+    {% if can_be_blank %}
     case when {%+ call(class) added(classes) %}abs(nbsql_evidence_{{ class.number }}){% endcall %} = 0 then 1 else 0 end as nbsql_blank
+    {% else %}
+    0 as nbsql_blank
+    {% endif %}
 from evidence
