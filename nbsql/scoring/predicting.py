@@ -15,7 +15,7 @@ from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
 from nbsql.options import Out
 from nbsql.queries.fields import find_columns
-from nbsql.queries.scoring import Extras, Scoring
+from nbsql.queries.scoring import Extras
 from nbsql.relations import Relation, name_key
 from nbsql.scoring.preparing import Prepared, model_columns, prepare
 from nbsql.scoring.runs import Run

@@ -79,15 +79,24 @@ class _Scorer:
         for feature, spelling, key in engine.rows(levels):
             self._keys[feature, spelling] = self._keys[feature, key] = key
 
-        # Levels arrive as their keys, and setting up their normalisation would double the time.
-        if not spec.reading.na:
+        # A statement's time goes on setting its expressions up, so it has none that it can spare.
+        # Levels arrive as their keys, and a row with no gap needs no test at all.
+        plain = frozenset(
+            each.name
+            for each in spec.inputs
+            if each.role in ("category", "number") and not each.cuts
+        )
+        if spec.reading.na:
+            plain = frozenset()
+        else:
             spec = replace(spec, reading=replace(spec.reading, exact_values=True))
-        rows = Rows(engine.dialect, spec, _parameters(engine, self._inputs))
-        scoring = Scoring(rows, "main.counts", constants, given=given)
+        for name, complete in {"with_gaps": frozenset[str](), "without_gaps": plain}.items():
+            rows = Rows(engine.dialect, spec, _parameters(engine, self._inputs), complete=complete)
+            scoring = Scoring(rows, "main.counts", constants, given=given, familiar=complete)
+            select = scoring.query().select("score/unremarkable", outputs=scoring.outputs)
+            engine.execute(f"prepare {name} as {select}")
         self._results = scoring.result_names
         self._taken = {name_key(name) for name in self._results}
-        select = scoring.query().select("score/unremarkable", outputs=scoring.outputs)
-        engine.execute(f"prepare scored as {select}")
 
     def score(self, row: Mapping[Any, Any]) -> dict[str, Any] | None:
         keys = {name_key(str(name)) for name in row}
@@ -98,7 +107,8 @@ class _Scorer:
         except (KeyError, ValueError):
             return None
         # Not through the engine, whose care for long statements would double the time.
-        call = f"execute scored({self._engine.dialect.literal(values)})"
+        name = "with_gaps" if None in values else "without_gaps"
+        call = f"execute {name}({self._engine.dialect.literal(values)})"
         found = self._engine.connection.execute(call).fetchall()
         return dict(zip(self._results, found[0], strict=True)) if found else None
 

@@ -62,6 +62,17 @@ def test_the_same_scores_warnings_and_errors(client, warm, row):
         pd.testing.assert_frame_equal(scores, expected, rtol=0, atol=1e-12)
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"na": ["9", "m"]}, {"bins": 2}, {"missing": "level"}, {"alpha": 0}], ids=str
+)
+def test_options_hold_with_and_without_gaps(options):
+    model = nbsql.train(KNOWN.drop(columns="note"), "label", **options)
+    rows = [ROW, ROW, ROW | {"fee": 9}, ROW | {"fee": None}, ROW | {"channel": None}]
+    together = outcome(model, pd.DataFrame(rows))[1]
+    alone = [outcome(model, row)[1].p_yes[0] for row in rows]
+    assert alone == pytest.approx(list(together.p_yes), abs=1e-12)
+
+
 def test_a_warm_row_is_not_planned_again(warm, caplog):
     with caplog.at_level(logging.DEBUG, "nbsql.sql"):
         warm.predict(ROW)
