@@ -30,3 +30,10 @@ def warn(message: str) -> None:
 def plural(count: float, noun: str) -> str:
     ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{ending}"
+
+
+def rows_text(number: float | None) -> str:
+    """Rows, which have a fraction only when they are weighted."""
+    if number is None:
+        return ""
+    return f"{number:,.0f}" if number == round(number) else f"{number:,.6g}"

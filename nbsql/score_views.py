@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from nbsql.dialects import Dialect, Sql
@@ -12,7 +12,7 @@ from nbsql.notices import warn
 from nbsql.queries import plain
 from nbsql.queries.constants import Constants, constants_select
 from nbsql.queries.counting import Rows
-from nbsql.queries.fields import find_columns
+from nbsql.queries.fields import kept_columns
 from nbsql.queries.scoring import Extras, Scoring
 from nbsql.relations import Relation
 from nbsql.spec import Spec
@@ -38,9 +38,7 @@ class ScoreView:
     def scoring(self, engine: Engine, spec: Spec, counts: str, *, live: bool) -> Scoring:
         columns = engine.columns(f"select * from {self.rows} as source")
         source = Relation(self.rows, columns, "its table")
-        kept = columns if self.keep is None else find_columns(source, self.keep).values()
-        keep = list(dict.fromkeys(column.name for column in kept))
-        spec = replace(spec, reading=replace(spec.reading, na=(*spec.reading.na, *self.na)))
+        keep, spec = kept_columns(source, self.keep), spec.with_na(self.na)
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
         with engine.nearby(counts) as (near, held):
             constants = near.rows(constants_select(near.dialect, spec, held, given))

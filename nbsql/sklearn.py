@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -25,7 +26,7 @@ try:
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils import check_array, check_consistent_length, column_or_1d
     from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+    from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(str(missing_extra("nbsql.sklearn", "scikit-learn", "sklearn"))) from error
 
@@ -198,7 +199,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = rows.copy(deep=False)
         rows[self._target] = pd.Index(self._names).take(places)
         if weights is not None:
-            rows[self._weight] = _check_sample_weight(weights, rows, ensure_non_negative=True)
+            rows[self._weight] = _weights(weights, len(rows))
         return rows
 
     def _train(self, rows: pd.DataFrame) -> None:
@@ -227,6 +228,18 @@ def _labels(y: ArrayLike) -> NDArray[Any]:
         raise InputError("y contains NaN or another missing label; leave those rows out")
     check_classification_targets(labels)
     return labels
+
+
+def _weights(given: ArrayLike, rows: int) -> NDArray[np.float64]:
+    each = np.full(rows, given) if isinstance(given, Real) else given
+    weights: NDArray[np.float64] = check_array(
+        each, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+    )
+    if weights.shape != (rows,) or (weights < 0).any():
+        raise InputError(f"sample_weight takes one weight of 0 or more for each of {rows:,} rows")
+    if not weights.any():
+        raise InputError("every sample_weight is zero, so there is nothing to count")
+    return weights
 
 
 def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:

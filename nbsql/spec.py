@@ -1,7 +1,7 @@
 """What a model is, apart from its counts. Every part is a frozen value, stored as JSON."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 Role = Literal["category", "number", "text", "counts"]
@@ -80,6 +80,25 @@ class Rule:
     costs: tuple[tuple[str, str, float], ...] = ()
     min_probability: float | None = None
 
+    def described(self, labels: Mapping[str, str]) -> str:
+        """What it predicts, in words. A class that `labels` does not spell goes by its key."""
+
+        def label(key: str) -> str:
+            return labels.get(key, key)
+
+        text = "the likeliest class"
+        if self.positive is not None and self.threshold is not None:
+            text = f"{label(self.positive)} where its probability is {self.threshold:.15g} or more"
+            text += ", else the likeliest other class"
+        elif self.costs:
+            dearest = sorted((each for each in self.costs if each[2]), key=lambda each: -each[2])
+            shown = [f"{label(a)} taken for {label(b)} costs {cost:g}" for a, b, cost in dearest]
+            shown[4:] = ["..."] * bool(shown[4:])
+            text = f"the class of least expected cost ({'; '.join(shown)})"
+        if self.min_probability is not None:
+            text += f"; undecided below a probability of {self.min_probability:g}"
+        return text
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -94,6 +113,19 @@ class Spec:
     rule: Rule = Rule()
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
+
+    @property
+    def columns(self) -> list[str]:
+        """What a row needs to be scored."""
+        return [column.name for column in self.inputs]
+
+    @property
+    def labelled_columns(self) -> list[str]:
+        return [self.target, *self.columns]
+
+    def with_na(self, na: Sequence[str]) -> "Spec":
+        """For rows in which these values mean missing too."""
+        return replace(self, reading=replace(self.reading, na=(*self.reading.na, *na)))
 
     def alpha(self, feature: Feature) -> float:
         return self.smoothing.alpha if feature.alpha is None else feature.alpha

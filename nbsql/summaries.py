@@ -10,7 +10,7 @@ from nbsql.options import flag
 from nbsql.queries.cells import bin_labels
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
-from nbsql.spec import Feature, Reading, Rule, Smoothing, Spec
+from nbsql.spec import Feature, Reading, Smoothing, Spec
 from nbsql.store import Stored
 
 _WORDS_A_CLASS = 10
@@ -109,7 +109,8 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
     classes = {
         key: ClassSummary(*row) for key, *row in engine.rows(f"{priors} order by class_number")
     }
-    labelled = _with_labels(spec, {key: each.label for key, each in classes.items()})
+    labels = {key: each.label for key, each in classes.items()}
+    labelled = _with_labels(spec, labels)
     counting = asdict(labelled.smoothing) | asdict(spec.reading) | _ngrams(spec)
     defaults = asdict(Smoothing()) | asdict(Reading()) | _ngrams(replace(spec, features=()))
     return Summary(
@@ -122,7 +123,7 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
         _columns(engine, query, stored),
         counting | asdict(labelled.rule),
         {key: value for key, value in counting.items() if value != defaults[key]},
-        _described(labelled.rule),
+        spec.rule.described(labels),
         () if brief else _features(engine, query, spec),
         dict(spec.candidates),
         bool(stored.storage.live),
@@ -202,19 +203,3 @@ def _with_labels(spec: Spec, labels: Mapping[str, str]) -> Spec:
     costs = tuple((label(truth), label(chosen), cost) for truth, chosen, cost in rule.costs)
     rule = replace(rule, positive=rule.positive and label(rule.positive), costs=costs)
     return replace(spec, smoothing=replace(spec.smoothing, priors=priors), rule=rule)
-
-
-def _described(rule: Rule) -> str:
-    text = "the likeliest class"
-    if rule.threshold is not None:
-        text = f"{rule.positive} where its probability is {rule.threshold:g} or more"
-        text += ", else the likeliest other class"
-    elif rule.costs:
-        dearest = sorted((each for each in rule.costs if each[2]), key=lambda each: -each[2])
-        shown = [f"{truth} taken for {chosen} costs {cost:g}" for truth, chosen, cost in dearest]
-        text = (
-            f"the class of least expected cost ({'; '.join(shown[:4])}{'; ...' * bool(shown[4:])})"
-        )
-    if rule.min_probability is not None:
-        text += f"; undecided below a probability of {rule.min_probability:g}"
-    return text

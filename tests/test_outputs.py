@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from nbsql.dialects import DUCKDB
 from nbsql.engines import connect
-from nbsql.errors import InputError, LimitError, StorageError, UsageError
+from nbsql.errors import InputError, StorageError, UsageError
 from nbsql.outputs import atomic, check_destination, write_csv, write_file
 
 ENDINGS = ["csv", "CSV.GZ", "tsv", "tsv.gz", "parquet", "jsonl", "xlsx"]
@@ -95,15 +95,10 @@ def test_past_the_limits_of_a_workbook(duck, tmp_path, select, message):
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_a_failed_query_or_check_publishes_nothing(duck, tmp_path, ending):
-    def refuse():
-        raise LimitError("too many")
-
+def test_a_failed_query_publishes_nothing(duck, tmp_path, ending):
     path = old_file(tmp_path, ending)
     with pytest.raises(InputError, match="late"):
         write_file(duck, FAILS, path)
-    with pytest.raises(LimitError):
-        write_file(duck, SELECT, path, before_publish=refuse)
     assert only_the_old_file_is_left(path)
 
 

@@ -12,7 +12,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, listing
 from nbsql.learning import classes
-from nbsql.learning.counting import check_classes
+from nbsql.learning.counting import check_classes, class_labels
 from nbsql.notices import note, plural, warn
 from nbsql.queries.model import model_query
 from nbsql.spec import Spec
@@ -113,8 +113,7 @@ def _fitted(
     engine: Engine, spec: Spec, counts: str, moved: Mapping[str, str], forgetting: bool
 ) -> tuple[Spec, list[str]]:
     """The spec for classes that have changed, and warnings of what that took."""
-    select = f"select class_key, value from {counts} as counts where kind = 'class'"
-    labels: dict[str, str] = dict(engine.rows(select))
+    labels = class_labels(engine, counts)
     if not forgetting:
         check_classes(list(labels.values()), spec.target)
         classes.check_covered(spec, moved)

@@ -1,7 +1,6 @@
 """update and forget: count some rows, and add them to a model or take them out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from nbsql import store
@@ -31,10 +30,9 @@ def apply(
     if batch is not None and not batch.strip():
         raise UsageError("--batch is empty; give the batch a name, or leave the option out")
     spec = _fetch(engine, name, action).spec
-    reading = replace(spec.reading, na=(*spec.reading.na, *na))
 
     def work(place: Engine, relation: Relation) -> Change:
-        with recount(place, replace(spec, reading=reading), relation) as counted:
+        with recount(place, spec.with_na(na), relation) as counted:
             counts = counted.counts()
             mark = {batch: batches.fingerprint(place, counts, action)} if batch else {}
             with engine.borrow(place, counts) as new:
@@ -42,8 +40,8 @@ def apply(
             counted.announce()
         return change
 
-    columns = [spec.target, *(column.name for column in spec.inputs)]
-    return source.visit(engine, work, [*columns, *filter(None, [reading.weight])])
+    weight = filter(None, [spec.reading.weight])
+    return source.visit(engine, work, [*spec.labelled_columns, *weight])
 
 
 def _commit(

@@ -49,13 +49,6 @@ def print_table(
         print("  ".join(cells).rstrip())
 
 
-def count(number: float | None) -> str:
-    """Rows, which have a fraction only when they are weighted."""
-    if number is None:
-        return ""
-    return f"{number:,.0f}" if number == round(number) else f"{number:,.6g}"
-
-
 def progress(percent: float | None) -> None:
     """Draw a bar for a long statement, and wipe it when the statement ends."""
     bar = ""

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from nbsql.cli import console
-from nbsql.cli.console import count
-from nbsql.notices import plural
+from nbsql.notices import plural, rows_text
 
 if TYPE_CHECKING:
     from nbsql.summaries import ColumnSummary, FeatureSummary, Summary
@@ -25,7 +24,7 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
         f"Model {summary.name}, revision {summary.revision}: "
         f"{summary.target} from {plural(summary.rows, 'row')}"
     )
-    classes = [(each.label, count(each.n), f"{each.prior:.4f}") for each in summary.classes]
+    classes = [(each.label, rows_text(each.n), f"{each.prior:.4f}") for each in summary.classes]
     _table(("class", "rows", "prior"), classes, left=(0,))
     _print_columns(summary.columns)
     if summary.features:
@@ -50,13 +49,17 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
 
 def _print_columns(columns: Sequence["ColumnSummary"]) -> None:
     if len(columns) <= _MOST_ROWS:
-        rows = [(c.name, c.role, count(c.levels), count(c.missing), c.reason) for c in columns]
+        rows = [
+            (c.name, c.role, rows_text(c.levels), rows_text(c.missing), c.reason) for c in columns
+        ]
         _table(("column", "role", "levels", "missing", "why"), rows, left=(0, 1, 4))
         return
     alike: dict[tuple[str, str], list[str]] = {}
     for column in columns:
         alike.setdefault((column.role, column.reason), []).append(column.name)
-    groups = [(count(len(names)), *why, _fitted(names, ", ", 50)) for why, names in alike.items()]
+    groups = [
+        (rows_text(len(names)), *why, _fitted(names, ", ", 50)) for why, names in alike.items()
+    ]
     _table(("columns", "role", "why", "names"), groups, left=(1, 2, 3))
 
 

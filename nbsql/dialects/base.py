@@ -60,6 +60,8 @@ class Dialect:
     def literal(self, value: object) -> Sql:
         """A list gives its items, with commas between."""
         match value:
+            case Sql():
+                return value
             case None:
                 return Sql("null")
             case bool():

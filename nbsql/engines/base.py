@@ -41,6 +41,8 @@ class Engine(ABC):
     label: str
     #: The database's file, if it has one.
     path: Path | None = None
+    #: No other client can ever open it.
+    private: bool = False
     #: Hears each statement that a caller passes in, before it runs.
     on_statement: Callable[[str], None] | None = None
 

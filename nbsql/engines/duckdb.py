@@ -65,6 +65,7 @@ class DuckDBEngine(Engine):
         self.path = path
         self._lent = lent
         self._statements = 0
+        self._begun = False
 
     def close(self) -> None:
         if not self._lent:
@@ -107,10 +108,11 @@ class DuckDBEngine(Engine):
         if not writers.acquire(timeout=lock_timeout()):
             raise StorageError(still_locked(self.label))
         try:
-            if self._in_transaction():
+            if self.in_transaction():
                 yield
                 return
             self._run("begin")
+            self._begun = True
             try:
                 yield
                 self._run("commit")
@@ -118,6 +120,8 @@ class DuckDBEngine(Engine):
                 with suppress(Error):  # A commit that fails has rolled back already.
                     self._run("rollback")
                 raise
+            finally:
+                self._begun = False
         finally:
             writers.release()
 
@@ -152,7 +156,7 @@ class DuckDBEngine(Engine):
     def erase_free_space(self) -> None:
         if not self.path:
             return
-        if self._in_transaction():  # A checkpoint would abort it.
+        if self.in_transaction():  # A checkpoint would abort it.
             raise StorageError("a transaction is open")
         self.execute("checkpoint")
         [(free,)] = self._run("""
@@ -164,9 +168,10 @@ class DuckDBEngine(Engine):
             self.execute("checkpoint")
         self.execute("checkpoint")
 
-    def _in_transaction(self) -> bool:
+    def in_transaction(self) -> bool:
         # Trying BEGIN would abort an open transaction. Outside one, each statement has a new id.
-        return self._run("select txid_current()") == self._run("select txid_current()")
+        ask = "select txid_current()"
+        return self._begun or self._run(ask) == self._run(ask)
 
     def _run(self, statement: str) -> list[Row]:
         return self._watched(lambda: self.connection.execute(statement).fetchall())

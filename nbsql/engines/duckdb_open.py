@@ -21,7 +21,9 @@ Config = dict[str, str | bool | int | float | list[str]]
 
 def in_memory(resources: Resources) -> DuckDBEngine:
     connection = duckdb.connect(config=_config(unique_name()))
-    return _set_up(connection, resources, "the in-memory database", None)
+    engine = _set_up(connection, resources, "the in-memory database", None)
+    engine.private = True
+    return engine
 
 
 def lent(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBEngine:

@@ -9,7 +9,7 @@ from nbsql.engines import Engine
 from nbsql.evaluation.measuring import measure
 from nbsql.evaluation.results import Evaluation
 from nbsql.evaluation.rules import with_terms
-from nbsql.evaluation.scored import needed_columns, scored_rows
+from nbsql.evaluation.scored import scored_rows
 from nbsql.relations import Relation
 from nbsql.store import Stored
 
@@ -24,4 +24,4 @@ def evaluate(
         with scored_rows(engine, stored, place, relation, na=na) as scored:
             return measure(scored, terms)
 
-    return source.visit(engine, work, needed_columns(stored))
+    return source.visit(engine, work, stored.spec.labelled_columns)

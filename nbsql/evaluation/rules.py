@@ -11,8 +11,8 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.evaluation.costs import read_costs
 from nbsql.evaluation.measuring import ladder
-from nbsql.evaluation.scored import needed_columns, scored_rows
-from nbsql.learning.counting import class_keys
+from nbsql.evaluation.scored import scored_rows
+from nbsql.learning.counting import class_keys, class_labels
 from nbsql.notices import note, plural, warn
 from nbsql.queries.evaluation import figures_query
 from nbsql.relations import Relation
@@ -32,7 +32,7 @@ def choose_rule(
 ) -> Rule:
     """The stored rule, as the options change it. `source` has labelled rows to learn a cut-off."""
     spec, counts = stored.spec, stored.counts(engine)
-    labels = _labels(engine, counts)
+    labels = class_labels(engine, counts)
     goal, priced = _goal(options), options.get("costs") is not None
     threshold, least = _share(options, "threshold"), _share(options, "min_probability")
     if goal and threshold is not None:
@@ -67,7 +67,7 @@ def choose_rule(
     elif source is not None:
         rule = _learn(engine, stored, source, rule, goal, options)
     if rule != spec.rule:
-        note(f"the rule: {describe(rule, labels)}")
+        note(f"the model now predicts {rule.described(labels)}")
     return rule
 
 
@@ -80,7 +80,7 @@ def with_terms(
         rule = replace(rule, positive=class_keys(engine, spec, counts, [label])[label])
     if options.get("costs") is None:
         return rule
-    classes = _labels(engine, counts)
+    classes = class_labels(engine, counts)
     if len(classes) > _MOST_PRICED:
         raise InputError(
             f"costs take up to {_MOST_PRICED} classes, and the model has {len(classes):,}"
@@ -93,20 +93,6 @@ def with_terms(
             raise UsageError(f"--costs gives two costs for {true}:{said}; keep one")
     pairs = ((true, said) for true in classes for said in classes)
     return replace(rule, costs=tuple((a, b, prices.get((a, b), float(a != b))) for a, b in pairs))
-
-
-def describe(rule: Rule, labels: Mapping[str, str]) -> str:
-    """A rule in words. `labels` spells each class key."""
-    words = (
-        "predict the class of least expected cost" if rule.costs else "predict the likeliest class"
-    )
-    if rule.threshold is not None:
-        words = (
-            f"predict {labels[rule.positive or '']!r} at a probability of {rule.threshold} or more"
-        )
-    if rule.min_probability is not None:
-        words += f"; leave a prediction below {rule.min_probability} undecided"
-    return words
 
 
 def _learn(
@@ -143,7 +129,7 @@ def _learn(
         )
         return replace(rule, positive=positive.key, threshold=_between(passed, taken))
 
-    return source.visit(engine, work, needed_columns(stored))
+    return source.visit(engine, work, stored.spec.labelled_columns)
 
 
 def _prices(rule: Rule, positive: str, other: str) -> dict[str, float]:
@@ -171,11 +157,6 @@ def _warn_of_idle_classes(rule: Rule, labels: Mapping[str, str]) -> None:
     for true, label in labels.items():
         if any(costs[true, said] <= costs[true, true] for said in labels if said != true):
             warn(f"by these costs, a mistake on {label!r} is no worse than the right answer")
-
-
-def _labels(engine: Engine, counts: str) -> dict[str, str]:
-    select = f"select class_key, min(value) from {counts} as counts where kind = 'class'"
-    return dict(sorted(engine.rows(f"{select} group by class_key")))
 
 
 def _goal(options: Mapping[str, Any]) -> str | None:

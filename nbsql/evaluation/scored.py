@@ -16,7 +16,7 @@ from nbsql.queries.evaluation import labels_select, scored_select
 from nbsql.queries.fields import find_columns
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Relation
-from nbsql.scoring.preparing import model_columns, prepare
+from nbsql.scoring.preparing import prepare
 from nbsql.store import Stored
 
 
@@ -49,11 +49,6 @@ class Scored:
     @cached_property
     def rows(self) -> int:
         return int(self.engine.rows(f"select count(*) from {self.table} as scored")[0][0])
-
-
-def needed_columns(stored: Stored) -> list[str]:
-    """For `Source.visit` to expect."""
-    return [stored.spec.target, *model_columns(stored)]
 
 
 @contextmanager

@@ -38,8 +38,7 @@ def export(
         limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}
         constants = Constants.from_rows(local.rows(model.select("model/constants", **limits)))
         statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
-        inputs = [column.name for column in spec.inputs]
-        statement.scoring.refuse_clashes(inputs if keep is None else keep)
+        statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
         values = {}
         for step in statement.steps:
             select = given.get(step) or f"({model.select(step, classes=constants.classes)})"

@@ -27,9 +27,7 @@ def create(
         stored = store.fetch(engine, model)
         with prepare(engine, stored, engine, relation, na=request.na) as prepared:
             coverage, decimals = prepared.coverage, prepared.scoring.rows.decimals
-        run.rows, run.features = coverage.rows, coverage.features
-        run.warnings = list(coverage.warnings())
-        coverage.enforce(request.max_unseen)
+        run.record(coverage, request.max_unseen)
         extras = asdict(request.extras)
         return ScoreView(
             relation.sql[:], request.keep, request.prefix, extras, request.na, decimals

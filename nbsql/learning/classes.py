@@ -8,8 +8,9 @@ from dataclasses import replace
 from nbsql.errors import InputError, listing
 from nbsql.spec import Spec
 
+INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _LABELS = {
-    "integer": ("whole numbers", r"0|-?[1-9][0-9]{0,17}"),
+    "integer": ("whole numbers", INTEGER.pattern),
     "float": ("numbers", r"-?[0-9]+([.][0-9]+)?([eE][-+]?[0-9]{1,2})?"),
     "boolean": ("true or false", r"true|false"),
 }

@@ -9,6 +9,7 @@ from nbsql import faults
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
+from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
@@ -17,7 +18,6 @@ from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
 from nbsql.spec import LabelType, Spec
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _NO_LABEL = re.compile(r"#?n/a|na|<na>|nan|null|\?|\\n", re.IGNORECASE)
 
 
@@ -129,7 +129,7 @@ def class_keys(engine: Engine, spec: Spec, counts: str, labels: Sequence[str]) -
     select = model_query(engine.dialect, spec, counts).select("model/labels", labels=labels)
     keys: dict[str, str] = dict(engine.rows(select))
     if unknown := [label for label in labels if keys[label] is None]:
-        hint = did_you_mean(unknown[0], _classes(engine, counts).values())
+        hint = did_you_mean(unknown[0], class_labels(engine, counts).values())
         raise InputError(f"{spec.target!r} has no class {unknown[0]!r}{hint}")
     return keys
 
@@ -142,14 +142,15 @@ def with_prior_keys(engine: Engine, spec: Spec, counts: str) -> Spec:
     keys = class_keys(engine, spec, counts, list(priors))
     if len(set(keys.values())) < len(keys):
         raise UsageError("--priors names one class twice")
-    classes = _classes(engine, counts)
+    classes = class_labels(engine, counts)
     if absent := [label for key, label in classes.items() if key not in keys.values()]:
         raise InputError(f"--priors gives none for {listing(absent)}; give one for every class")
     by_key = {keys[label]: probability for label, probability in priors.items()}
     return replace(spec, smoothing=replace(spec.smoothing, priors=by_key))
 
 
-def _classes(engine: Engine, counts: str) -> dict[str, str]:
+def class_labels(engine: Engine, counts: str) -> dict[str, str]:
+    """A spelling of each class, by its key."""
     select = f"select class_key, value from {counts} as counts where kind = 'class'"
     return dict(sorted(engine.rows(f"{select} and class_key is not null")))
 
@@ -171,5 +172,5 @@ def _label_type(counted: Counted) -> LabelType:
     if family in ("integer", "float", "boolean"):
         return family
     respelt = [label for pair in counted.merged.get(target, ()) for label in pair]
-    whole = all(map(_INTEGER.fullmatch, [*counted.labels.values(), *respelt]))
+    whole = all(map(INTEGER.fullmatch, [*counted.labels.values(), *respelt]))
     return "integer" if whole and (source.untyped or family == "unknown") else "text"

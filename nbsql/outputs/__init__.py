@@ -1,7 +1,7 @@
 """Results to files and streams. After any failure there is the old file or the whole new one."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -38,17 +38,8 @@ def check_destination(path: Path | str, protected: Iterable[Path] = ()) -> None:
     _copy_options(path)
 
 
-def write_file(
-    engine: "DuckDBEngine",
-    select: str,
-    path: Path | str,
-    *,
-    before_publish: Callable[[], None] | None = None,
-) -> None:
-    """Write a SELECT's rows, in its order, in the format that the file's name ends with.
-
-    `before_publish` runs once they are all written. If it raises, the old file stays.
-    """
+def write_file(engine: "DuckDBEngine", select: str, path: Path | str) -> None:
+    """Write a SELECT's rows, in its order, in the format that the file's name ends with."""
     options = _copy_options(path)
     with atomic(path) as temporary:
         try:
@@ -59,23 +50,13 @@ def write_file(
         except StorageError as error:
             # The user knows the file by the name that they gave.
             raise StorageError(str(error).replace(str(temporary), str(path))) from error.__cause__
-        if before_publish:
-            before_publish()
 
 
-def write_csv(
-    engine: "DuckDBEngine",
-    select: str,
-    stream: BinaryIO,
-    *,
-    before_publish: Callable[[], None] | None = None,
-) -> None:
+def write_csv(engine: "DuckDBEngine", select: str, stream: BinaryIO) -> None:
     """Write CSV to a stream, by way of a scratch file, so a query that fails writes nothing."""
     with engine.scratch() as scratch:
         spool = Path(scratch) / "rows.csv"
         _copy(engine, select, spool, _CSV)
-        if before_publish:
-            before_publish()
         try:
             with spool.open("rb") as rows:
                 shutil.copyfileobj(rows, stream, 1 << 20)

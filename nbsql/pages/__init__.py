@@ -7,6 +7,8 @@ from typing import Any
 
 import jinja2
 
+from nbsql.notices import rows_text
+
 FOLDER = Path(__file__).parent
 
 
@@ -28,17 +30,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": _figure, "rows": _rows}
+    environment.filters |= {"figure": _figure, "rows": rows_text}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment
 
 
 def _figure(number: float | None, form: str = ".3f") -> str:
     return "–" if number is None or math.isnan(number) else format(number, form)
-
-
-def _rows(number: float | None) -> str:
-    """A count, which has a fraction only when it is weighted."""
-    if number is None:
-        return ""
-    return f"{number:,.0f}" if number == round(number) else f"{number:,.6g}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from nbsql.dialects import Dialect, Sql
@@ -11,6 +10,7 @@ from nbsql.queries.constants import Class
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.scoring import Scoring
+from nbsql.queries.shuffling import shuffling
 from nbsql.queries.templates import Query
 from nbsql.relations import Column, Relation
 from nbsql.spec import Reading
@@ -40,7 +40,6 @@ def split_query(
     """For evaluate/numbered, lots and folded. `columns` are those to pass on."""
     group = _column(dialect, source, split.group) if split.group else (None, None)
     label = _column(dialect, source, target)
-    digest = sha256(str(split.seed).encode()).digest()
     return Query(
         dialect,
         source=Sql(source.numbered or source.sql),
@@ -53,7 +52,7 @@ def split_query(
         group_family=group[1],
         folds=split.folds,
         holdout=split.holdout,
-        salts=[int.from_bytes(digest[at : at + 4]) // 2 for at in range(0, 16, 4)],
+        **shuffling(split.seed),
     )
 
 

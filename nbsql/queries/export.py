@@ -105,12 +105,9 @@ class Export:
     @property
     def _checked_table(self) -> Sql:
         """An engine that would rename a result whose name is taken gives an error instead."""
-        dialect = self.dialect
-        if self.keep is not None or not dialect.has("columns_unless"):
+        if self.keep is not None or not self.dialect.has("columns_unless"):
             return self.table
-        taken = dialect.literal([name.lower() for name in self.scoring.result_names])
-        message = dialect.literal("nbsql: a result would clash with the column ")
-        return Sql(f"(select {dialect.say('columns_unless', taken, message)} from {self.table})")
+        return Sql(f"(select {self.scoring.columns_unless_clashing} from {self.table})")
 
     @property
     def _fingerprint(self) -> Sql:

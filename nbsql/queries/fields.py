@@ -1,6 +1,6 @@
 """A model's columns, found in a source."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from nbsql.dialects import Sql
@@ -21,6 +21,12 @@ def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
         hint = hint or f"; it has {listing(exact)}"
         raise InputError(f"{source.label} has no column {listing(absent)}{hint}")
     return {name: column for name, column in found.items() if column}
+
+
+def kept_columns(source: Relation, keep: Sequence[str] | None) -> list[str]:
+    """The columns to pass on, as the source spells them. None is all."""
+    columns = source.columns if keep is None else find_columns(source, keep).values()
+    return list(dict.fromkeys(column.name for column in columns))
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,14 @@ class Scoring:
                 "name the results apart with --prefix, or choose columns with --keep"
             )
 
+    @property
+    def columns_unless_clashing(self) -> Sql:
+        """`refuse_clashes` in SQL, for a source whose columns are not known yet."""
+        literal = self.rows.dialect.literal
+        taken = literal([name.lower() for name in self._results])
+        message = literal("nbsql: a result would clash with the column ")
+        return self.rows.dialect.say("columns_unless", taken, message)
+
     @cached_property
     def _results(self) -> dict[str, tuple[str, bool]]:
         """For each public name, the scored column and whether it holds a label."""
@@ -225,9 +233,7 @@ class Scoring:
             for place, name in enumerate(self.keep or (), 1)
         }
         if self.keep is None:
-            taken = dialect.literal([name.lower() for name in self._results])
-            message = dialect.literal("nbsql: a result would clash with the column ")
-            carried[dialect.say("own_columns")] = dialect.say("columns_unless", taken, message)
+            carried[dialect.say("own_columns")] = self.columns_unless_clashing
         if self._numbered:
             carried["nbsql_row"] = dialect.say("row_id")
         return carried

@@ -1,30 +1,24 @@
 """Queries for the search that chooses cut points, parents and weights."""
 
-import random
 from collections.abc import Mapping, Sequence
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.counting import Apart, Rows
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
+from nbsql.queries.shuffling import shuffling
 from nbsql.spec import Spec
 
 #: The columns that sql/tuning/sample.sql adds to a row, and the one that holds its fold.
 CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
-
-#: A prime whose square fits a 64-bit integer.
-_MODULUS = 2**31 - 1
 
 
 def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
     label = find_columns(rows.source, [rows.spec.target])[rows.spec.target]
     carried = {"nbsql_row": rows.dialect.say("row_id"), "nbsql_class": rows.column(label.name)}
-    # Of its methods, only random() promises the same numbers in every version of Python.
-    draw = random.Random(seed).random
-    salts = [1 + int(draw() * (_MODULUS - 1)) for _ in range(4)]
     return rows.query(carried, shared=False).select(
-        "tuning/sample", label_family=label.family, rates=rates, modulus=_MODULUS, salts=salts
+        "tuning/sample", label_family=label.family, rates=rates, **shuffling(seed)
     )
 
 

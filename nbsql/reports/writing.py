@@ -10,7 +10,7 @@ from nbsql.engines import Engine
 from nbsql.engines.base import missing_extra
 from nbsql.errors import UsageError
 from nbsql.evaluation.measuring import measure
-from nbsql.evaluation.scored import Scored, needed_columns, scored_rows
+from nbsql.evaluation.scored import Scored, scored_rows
 from nbsql.relations import Relation
 from nbsql.reports import features, results
 from nbsql.reports.waterfall import waterfall
@@ -49,7 +49,7 @@ def write_report(
         summary=summary,
         ranking=features.ranking(summary.features),
         likelihoods=features.likelihoods(engine, stored, summary, labels),
-        tested=source and source.visit(engine, work, needed_columns(stored)),
+        tested=source and source.visit(engine, work, stored.spec.labelled_columns),
     )
     with outputs.atomic(out) as temporary:
         temporary.write_text(page, encoding="utf-8")

@@ -16,7 +16,7 @@ from nbsql.queries.constants import speaking
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
-from nbsql.scoring.preparing import Prepared, model_columns, prepare
+from nbsql.scoring.preparing import Prepared, prepare
 from nbsql.spec import Spec
 from nbsql.store import Stored
 
@@ -180,7 +180,7 @@ def _visit(
             warn(message)
         return result
 
-    return source.visit(engine, visit, model_columns(stored))
+    return source.visit(engine, visit, stored.spec.columns)
 
 
 def _one_row(source: Relation, row: int) -> Relation:

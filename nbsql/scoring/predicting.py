@@ -14,10 +14,10 @@ from nbsql.engines import Engine
 from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
 from nbsql.options import Out
-from nbsql.queries.fields import find_columns
+from nbsql.queries.fields import kept_columns
 from nbsql.queries.scoring import Extras
 from nbsql.relations import Relation, name_key
-from nbsql.scoring.preparing import Prepared, model_columns, prepare
+from nbsql.scoring.preparing import Prepared, prepare
 from nbsql.scoring.runs import Run
 from nbsql.scoring.warm import Warm
 from nbsql.store import Stored
@@ -107,7 +107,7 @@ def predict(
                 return destinations.frame(place, select)
         return None
 
-    scores = source.visit(engine, work, model_columns(stored))
+    scores = source.visit(engine, work, stored.spec.columns)
     for message in run.warnings:
         warn(message)
     return scores
@@ -132,18 +132,11 @@ def _is_pandas(rows: Any) -> bool:
     return pandas is not None and isinstance(rows, pandas.DataFrame)
 
 
-def kept_columns(relation: Relation, keep: Sequence[str] | None) -> list[str]:
-    columns = relation.columns if keep is None else find_columns(relation, keep).values()
-    return list(dict.fromkeys(column.name for column in columns))
-
-
 @contextmanager
 def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
     """The SELECT of the predictions, once all that can be said against them is in `run`."""
     place, scoring, coverage = prepared.place, prepared.scoring, prepared.coverage
-    run.rows, run.features = coverage.rows, coverage.features
-    run.warnings = list(coverage.warnings())
-    coverage.enforce(max_unseen)
+    run.record(coverage, max_unseen)
     with ExitStack() as stack:
         scored, blank, ruled_out = None, 0, 0
         if coverage.rows and (scoring.can_be_blank or scoring.can_rule_out):

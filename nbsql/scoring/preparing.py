@@ -25,10 +25,6 @@ class Prepared:
     coverage: Coverage
 
 
-def model_columns(stored: Stored) -> list[str]:
-    return [column.name for column in stored.spec.inputs]
-
-
 @contextmanager
 def prepare(
     engine: Engine,
@@ -41,9 +37,8 @@ def prepare(
     **choices: Any,
 ) -> Iterator[Prepared]:
     """`choices` are Scoring's. `check` may refuse the work before any row is read."""
-    reading = replace(stored.spec.reading, na=(*stored.spec.reading.na, *na))
-    spec = replace(stored.spec, reading=reading)
-    needed = [column.name for column in find_columns(source, model_columns(stored)).values()]
+    spec = stored.spec.with_na(na)
+    needed = [column.name for column in find_columns(source, spec.columns).values()]
     with ExitStack() as stack:
         counts = stack.enter_context(steady_counts(engine, stored, place))
         rows = Rows(place.dialect, spec, source)

@@ -12,7 +12,7 @@ from typing import Any
 from nbsql import outputs
 from nbsql.errors import Error
 from nbsql.options import Out
-from nbsql.scoring.coverage import FeatureCoverage
+from nbsql.scoring.coverage import Coverage, FeatureCoverage
 from nbsql.sources.files import matches
 
 
@@ -27,6 +27,12 @@ class Run:
     rows_ruled_out: int | None = None
     features: dict[str, FeatureCoverage] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    def record(self, coverage: Coverage, max_unseen: float | None) -> None:
+        """Note how the rows differ from those of training, and only then refuse them for it."""
+        self.rows, self.features = coverage.rows, coverage.features
+        self.warnings = list(coverage.warnings())
+        coverage.enforce(max_unseen)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -13,6 +13,7 @@ from nbsql import store
 from nbsql.database import Database
 from nbsql.engines import Engine, connect
 from nbsql.errors import Error
+from nbsql.options import label_text
 from nbsql.queries.cells import LARGEST
 from nbsql.queries.counting import Rows
 from nbsql.queries.model import model_query, model_steps
@@ -117,7 +118,7 @@ class _Scorer:
         if value is None or (column.role == "text" and type(value) is str):
             return value
         if column.role == "category" and type(value) in (str, int, bool):
-            text = str(value).lower() if isinstance(value, bool) else str(value)
+            text = label_text(value)
             if (column.name, text) in self._keys:
                 return self._keys[column.name, text]
         elif column.role in ("number", "counts") and isinstance(value, int | float):

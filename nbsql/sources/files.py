@@ -18,6 +18,7 @@ from nbsql.sources.text import File, spooled, unzipped
 _EXTENSION = re.compile(
     r"\.(csv|tsv|psv|txt|parquet|pq|json|jsonl|ndjson|xls[xmb]?|ods|gz|zip)$", re.IGNORECASE
 )
+_GZIP_START = b"\x1f\x8b"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
 
@@ -62,17 +63,21 @@ def scan(typed: str, reading: Reading) -> Scan:
         label, files = typed, [_rereadable(path, reading) for path in paths]
     else:
         raise _missing(typed)
-    scans = {file: found for file in files if (found := _scan_file(file, reading))}
+    files = [unzipped(file, reading) if file.start(2) == _GZIP_START else file for file in files]
+    readers = [import_module(f"nbsql.sources.{_format(file)}") for file in files]
+    pairs = zip(readers, files, strict=True)
+    scans = [found for reader, file in pairs if (found := reader.scan(file, reading))]
 
     def relation(care: Care) -> Relation:
-        parts = [part(care) for part in scans.values()]
+        parts = [part(care) for part in scans]
         if not parts:
             whole = no_rows(reading.options.names or column_names(reading.expected, label), label)
         elif len(parts) == 1:
             whole = parts[0]
         else:
             whole = _joined(parts, label, reading)
-            whole = replace(whole, sql=parquet.as_one(list(scans), parts) or whole.sql)
+            if set(readers) == {parquet}:
+                whole = parquet.as_one(files, whole, reading)
         return replace(whole, paths=tuple(paths))
 
     return relation
@@ -87,15 +92,8 @@ def _rereadable(path: Path, reading: Reading) -> File:
         return spooled(stream, str(path), reading)
 
 
-def _scan_file(file: File, reading: Reading) -> Scan | None:
-    if file.start(2) == b"\x1f\x8b":
-        file = unzipped(file, reading)
-    found: Scan | None = import_module(f"nbsql.sources.{_reader(file)}").scan(file, reading)
-    return found
-
-
-def _reader(file: File) -> str:
-    """The content says what format a file has, since standard input has no name to say it."""
+def _format(file: File) -> str:
+    """The module that reads a file. Its content decides, since standard input has no name."""
     start, name = file.start(4096), file.label.lower().removesuffix(".gz")
     if name.endswith((".parquet", ".pq")) or re.match(rb"PAR1[\x00-\x08\x15-\x1f]", start):
         return "parquet"

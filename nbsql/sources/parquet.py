@@ -1,6 +1,7 @@
 """Parquet, as a plain scan: DuckDB's dictionary vectors and pushdown stay in play."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nbsql.errors import Error, InputError
 from nbsql.relations import Column, Relation
@@ -41,14 +42,14 @@ def scan(file: File, reading: Reading) -> Scan:
     return lambda _: relation
 
 
-def as_one(files: Sequence[File], parts: Sequence[Relation]) -> str | None:
-    """A single scan of the files, if all are Parquet with the same columns.
+def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relation:
+    """The files' rows by a single scan, if that finds the columns that joining them did.
 
     To keep the order of a UNION, DuckDB writes its rows on one thread and holds others back.
     """
-    pairs = zip(files, parts, strict=True)
-    shapes = {(part.columns, part.sql.replace(_read([file]), "")) for file, part in pairs}
-    return parts[0].sql.replace(_read(files[:1]), _read(files)) if len(shapes) == 1 else None
+    sql = _read(files)
+    same = reading.engine.columns(f"select * from {sql}") == joined.columns
+    return replace(joined, sql=f"(select * from {sql})") if same else joined
 
 
 def _read(files: Sequence[File]) -> str:

@@ -54,7 +54,7 @@ class Reading:
     @cached_property
     def in_transaction(self) -> bool:
         """A failed scan would abort an open transaction, so there is then no second attempt."""
-        return self.engine._in_transaction()
+        return self.engine.in_transaction()
 
     @cached_property
     def _scratch(self) -> Path:

@@ -47,7 +47,8 @@ def commit(
     """
     with engine.transaction():
         old, taken = find(engine, name), _taken(engine)
-        objects = public_objects(engine.dialect, name)
+        # Views and macros are half of a small training's time, and are for other clients.
+        objects = {} if engine.private else public_objects(engine.dialect, name)
         if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
             raise _foreign(engine, foreign)
         table = _free_name(name, old, taken)
@@ -104,8 +105,7 @@ def _publish(
     remarks: Mapping[str, Any],
 ) -> Stored:
     """Point the registry, the views and the macros at counts that are there already."""
-    dialect, live = engine.dialect, bool(storage.live)
-    counts = dialect.identifier(storage.table)
+    counts = engine.dialect.identifier(storage.table)
     revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
     now = datetime.now(UTC)
     change = {
@@ -119,16 +119,23 @@ def _publish(
     new = Stored(name, revision, rows, now, spec, storage)
 
     register(engine, new)
+    if storage.objects:
+        _write_interface(engine, new, old)
+    score_views.refresh(engine, spec, counts, storage.score_views)
+    if old:
+        _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
+    return new
+
+
+def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
+    dialect, name, spec = engine.dialect, new.name, new.spec
+    counts, live = new.counts(engine), bool(new.storage.live)
     for view, select in public_views(dialect, name, spec, counts, live=live).items():
         engine.replace_view(dialect.identifier(view), select)
     if dialect.has("macro"):
         known = constants(engine, spec, counts)
         for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
             _define(engine, macro, body, ours=old is not None and macro in old.owned)
-    score_views.refresh(engine, spec, counts, storage.score_views)
-    if old:
-        _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
-    return new
 
 
 def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:

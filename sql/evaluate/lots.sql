@@ -1,7 +1,7 @@
 -- A lot of labelled rows, and its fold. Lots are lined up by class, then by size, then at random,
 -- and dealt out in turn. A holdout is fold 1, and what it leaves is fold 0.
 {% from "evaluate/macros.sql" import lot with context %}
-{% set prime = 2147483647 %}
+{% from "shuffle.sql" import drawn with context %}
 with spellings as (
     select {{ lot() }} as lot, {{ target }} as nbsql_class, count(*) as tally, min(nbsql_number) as first_row
     from {{ ref("evaluate/numbered") }} as source
@@ -40,23 +40,13 @@ lots as (
 lots as (select * from labelled),
 {% endif %}
 
--- The shuffle: three rounds of x² + salt, modulo a prime small enough for 64 bits to hold x².
-stirred_0 as (
-    select lots.*, ({{ cast("first_row", "integer") }} * 48271 + {{ salts[0] }}) % {{ prime }} as luck_0 from lots
-    {{ say("fence") }}
+drawn as (
+    {{ drawn("lots", cast("first_row", "integer")) }}
 ),
 
-{% for round in [1, 2, 3] %}
-stirred_{{ round }} as (
-    select earlier.*, (luck_{{ round - 1 }} * luck_{{ round - 1 }} + {{ salts[round] }}) % {{ prime }} as luck_{{ round }}
-    from stirred_{{ round - 1 }} as earlier
-    {{ say("fence") }}
-),
-
-{% endfor %}
 lined_up as (
-    select stirred_3.*, row_number() over (order by class_key, tally desc, luck_3, first_row) as place
-    from stirred_3
+    select drawn.*, row_number() over (order by class_key, tally desc, nbsql_draw, first_row) as place
+    from drawn
 ),
 
 dealt as (

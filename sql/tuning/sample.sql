@@ -1,19 +1,9 @@
 -- A labelled row that the search reads, with its numbers parsed and its place in a seeded order.
--- A row's draw is its number, scrambled in whole numbers so that every engine agrees. It is kept if
--- the draw, as a share of the modulus, is below its class's rate.
+-- It is kept if its draw is below its class's rate.
+{% from "shuffle.sql" import drawn with context %}
 {% set label = cells.key(cells.text("nbsql_class", label_family)) %}
-with mixed as (
-    select (nbsql_row % {{ modulus }} * {{ salts[0] }} + {{ salts[1] }}) % {{ modulus }} as nbsql_once, each_row.*
-    from {{ ref("read/rows") }} as each_row
-),
-
-squared as (
-    select (nbsql_once * nbsql_once + {{ salts[2] }}) % {{ modulus }} as nbsql_twice, mixed.* from mixed
-),
-
-drawn as (
-    select (nbsql_twice * nbsql_twice + {{ salts[3] }}) % {{ modulus }} / {{ modulus | float }} as nbsql_draw, squared.*
-    from squared
+with drawn as (
+    {{ drawn(ref("read/rows"), "nbsql_row") }}
 ),
 
 likely as (

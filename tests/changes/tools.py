@@ -7,6 +7,7 @@ import duckdb
 import pandas as pd
 import pytest
 
+from nbsql import store
 from nbsql.engines import connect
 
 
@@ -55,7 +56,7 @@ def counts(model):
     with model._database.open() as engine:
         rows = engine.rows(
             "select kind, feature, parent_1, parent_2, value_key, class_key, tally, n, mean, m2"
-            f" from {model.name}_counts"
+            f" from {store.fetch(engine, model.name, recount=False).counts(engine)} as counts"
         )
     return {row[:6]: tuple(each for each in row[6:] if each is not None) for row in rows}
 

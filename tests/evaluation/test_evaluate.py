@@ -63,7 +63,7 @@ def test_gathering_probabilities_into_steps_barely_moves_a_figure(labelled, monk
     monkeypatch.setattr(measuring, "_MOST_SORTED", 0)
     stepped = model.evaluate(test)
     assert 0 < abs(stepped.roc_auc - exact.roc_auc) < 1e-6
-    assert stepped.average_precision == pytest.approx(exact.average_precision, abs=1e-4)
+    assert stepped.average_precision == pytest.approx(exact.average_precision, abs=1e-5)
     # Steps this coarse could move the AUC, so they are given up.
     monkeypatch.setattr(measuring, "_STEPS", (2, 4))
     assert model.evaluate(test).roc_auc == pytest.approx(exact.roc_auc, abs=1e-12)

@@ -76,6 +76,35 @@ def test_folds_may_spell_a_level_differently(labelled):
     assert_figures(nbsql.validate(rows, "y", folds=2), scores.y, scores)
 
 
+def test_a_fold_may_hold_all_that_a_column_tells(labelled):
+    rows = labelled(60, "abc", 8)
+    folds = folds_of(rows, folds=3)
+    rows["x"] = rows.x.where(folds == 1, 1.5)
+    rows["a"] = rows.a.where(folds == 2)
+    rows["b"] = " " + rows.b
+    scores = trained_apart(rows, folds, category=["a", "b"], number="x")
+    assert_figures(nbsql.validate(rows, "y", folds=3), scores.y, scores)
+
+
+def test_a_row_of_weight_0_is_scored_whatever_it_lacks(labelled):
+    rows = labelled(60, "ny", 9).assign(w=1.0)
+    rows.loc[:5, ["w", "x", "a"]] = 0, None, "new"
+    scores = trained_apart(rows, folds_of(rows, folds=3), weight="w")
+    assert_figures(nbsql.validate(rows, "y", folds=3, weight="w"), scores.y, scores)
+
+
+def test_a_large_source_is_dealt_in_larger_lots(labelled, monkeypatch):
+    monkeypatch.setattr("nbsql.evaluation.folds._LARGE", 5_000)
+    rows = labelled(10_015, "abc", 10)
+    folds = folds_of(rows, folds=3)
+    lots = pd.Series(folds).groupby([np.arange(len(rows)) % 2_003, rows.y])
+    assert (lots.nunique() == 1).all()
+    sizes = pd.crosstab(rows.y, folds)
+    assert (sizes.max(axis=1) - sizes.min(axis=1)).max() <= 5
+    scores = trained_apart(rows, folds)
+    assert_figures(nbsql.validate(rows, "y", folds=3), scores.y, scores)
+
+
 def test_a_holdout_tests_its_share_of_each_class(labelled, tmp_path):
     rows, path = labelled(200, "abc", 3), tmp_path / "rows.parquet"
     rows.to_parquet(path)

@@ -54,6 +54,20 @@ def test_one_untidy_row_changes_no_other(database, missing):
         np.testing.assert_allclose(found[:-1], scores["clean"][:-1], rtol=0, atol=1e-12)
 
 
+def test_a_row_is_blank_although_a_constant_number_fills_it():
+    rows = table(["red", "blue"]).assign(x=2.5)
+    model = nbsql.train(rows, "label")
+    with pytest.warns(nbsql.DataWarning, match="1 row had no evidence"):
+        model.predict(pd.DataFrame({"level": ["red", None], "x": 2.5}))
+
+
+def test_a_row_whose_scores_all_overflow_gets_the_priors():
+    rows = pd.DataFrame({"x": [0, 1e-60, 2e-60, 4e-60, 5e-60], "label": list("nnnyy")})
+    with pytest.warns(nbsql.DataWarning, match="1 row had probability 0 in every class"):
+        scores = nbsql.train(rows, "label").predict(pd.DataFrame({"x": [1e99, 0]}))
+    assert probabilities(scores)[0] == pytest.approx([0.6, 0.4])
+
+
 @pytest.mark.parametrize(
     "engine_name",
     ["duckdb", *(pytest.param(e, marks=pytest.mark.all_engines) for e in ("postgresql", "spark"))],

@@ -213,3 +213,22 @@ def test_parquet_files_with_the_same_columns_keep_their_order_and_digits(read, s
     table = read(f"{tmp_path}/*.parquet")
     assert table.rows == [(1, 0.5), (2**40, 0.1), (3, 1e300)]
     assert table.relation.sql.count("read_parquet") == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "rows", "scans"),
+    [
+        ({"X": ["b"], "n": [2.5]}, [(1, "a"), (2.5, "b")], 1),
+        ({"n": ["two"], "x": ["b"]}, [("1", "a"), ("two", "b")], 1),
+        ({"n": [True], "x": ["b"]}, [("1", "a"), ("true", "b")], 2),
+        ({" n": [2], "x": ["b"]}, [(1, "a"), (2, "b")], 2),
+    ],
+)
+def test_parquet_files_that_differ_are_one_scan_where_that_agrees(
+    read, save, tmp_path, second, rows, scans
+):
+    save(parquet(n=[1], x=["a"]), "1.parquet")
+    save(parquet(**second), "2.parquet")
+    table = read(f"{tmp_path}/*.parquet")
+    assert table.rows == rows
+    assert table.relation.sql.count("read_parquet") == scans

@@ -101,10 +101,10 @@ def merge(
     place: Place,
 ) -> None:
     """Add two models' counts together, and store them as --model."""
-    from nbsql import options, store
+    from nbsql import store
     from nbsql.changes import merging
 
-    database = options.database(place.db, place.resources)
+    database = place.database()
     pair = [(database, store.checked_name(each)) for each in (first, second)]
     _report(merging.merge(database, pair, store.checked_name(model), replace=replace), as_json)
 

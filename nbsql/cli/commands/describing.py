@@ -6,12 +6,9 @@ import typer
 
 import nbsql
 from nbsql.cli import console, groups
-from nbsql.cli.console import count
 from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.summary import print_summary
-from nbsql.notices import note
-
-__all__ = ["commands", "print_summary"]
+from nbsql.notices import note, rows_text
 
 commands = typer.Typer()
 
@@ -49,5 +46,5 @@ def list_models(*, as_json: JsonOption = False, place: Place) -> None:
     if as_json:
         console.print_json(models)
         return
-    rows = [(m["name"], m["revision"], count(m["rows"]), m["trained_at"]) for m in models]
+    rows = [(m["name"], m["revision"], rows_text(m["rows"]), m["trained_at"]) for m in models]
     console.print_table(("model", "revision", "rows", "trained at"), rows, left=(0, 3))

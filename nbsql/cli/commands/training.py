@@ -6,9 +6,9 @@ import typer
 
 import nbsql
 from nbsql.cli import console, groups, model_options
-from nbsql.cli.commands.describing import print_summary
 from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.model_options import TargetOption
+from nbsql.cli.summary import print_summary
 from nbsql.notices import note, plural
 
 commands = typer.Typer()
