@@ -1,7 +1,7 @@
 """Rows that an engine can select from, wherever they came from."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -34,6 +34,9 @@ class Relation:
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
     numbered: str | None = None
+    #: Given columns of numbers and a column of labels, the same rows in types that count faster.
+    #: Its scan fails at a cell that does not fit, and the work then starts again without this.
+    typed: Callable[[Collection[str], str], "Relation"] | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
     #: The mark that usually goes with its delimiter, which is a reason to doubt the other.

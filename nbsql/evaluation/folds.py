@@ -85,7 +85,9 @@ def deal(
         query.context["spellings"] = spellings
         if spellings:
             hold("evaluate/slots")
-        rows = replace(source, sql=numbered, columns=columns, costly=False, numbered=None)
+        rows = replace(
+            source, sql=numbered, columns=columns, costly=False, numbered=None, typed=None
+        )
         folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
         strata = None if split.group else Sql(f"({query.select('evaluate/strata')})")
         yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))

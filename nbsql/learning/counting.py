@@ -1,7 +1,7 @@
 """One pass over a source, and what it found."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +11,7 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
+from nbsql.learning.roles import measured
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
 from nbsql.queries.counting import Apart, Rows
@@ -65,10 +66,19 @@ class Counted:
 
 
 @contextmanager
-def count(engine: Engine, rows: Rows, apart: Apart | None = None) -> Iterator[Counted]:
-    """Count rows by a spec that is settled. The caller refuses what `faults` holds."""
+def count(
+    engine: Engine, rows: Rows, apart: Apart | None = None, plain: Collection[str] = ()
+) -> Iterator[Counted]:
+    """Count rows by a spec that is settled. The caller refuses what `faults` holds.
+
+    `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
+    """
+    scanned, source = rows, rows.source
+    if source.typed:
+        label = find_columns(source, [rows.spec.target])[rows.spec.target]
+        scanned = replace(rows, source=source.typed(plain, label.name))
     with ExitStack() as stack:
-        parts = stack.enter_context(engine.temporary(rows.counting(apart).select("count/parts")))
+        parts = stack.enter_context(engine.temporary(scanned.counting(apart).select("count/parts")))
         counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
@@ -101,7 +111,7 @@ def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
         rows = Rows(
             engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
         )
-        with count(engine, rows, apart) as counted:
+        with count(engine, rows, apart, _plain(draft, rows)) as counted:
             looked = draft.look_closer(_surprises(draft, counted))
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
                 continue
@@ -155,9 +165,18 @@ def class_labels(engine: Engine, counts: str) -> dict[str, str]:
     return dict(sorted(engine.rows(f"{select} and class_key is not null")))
 
 
+def _plain(draft: Draft, rows: Rows) -> list[str]:
+    numbers = (c.name for c in rows.spec.inputs if c.role == "number" and c.decimal == ".")
+    return [
+        name for name in numbers if measured(draft.profiles[name]) and draft.profiles[name].bare
+    ]
+
+
 def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
     """The columns in which counting met what their first rows did not hold."""
-    yield from (column for column, fault in counted.faults if fault in ("unreadable", "padded"))
+    for name, fault in counted.faults:
+        if fault == "unreadable" or (fault == "padded" and not measured(draft.profiles[name])):
+            yield name
     for column in counted.spec.inputs:
         if column.role == "category" and draft.inferred(column.name):
             seen = draft.profiles[column.name]

@@ -34,6 +34,12 @@ def named_like_a_key(name: str) -> bool:
     return bool(_KEY_NAME.search(name.strip()))
 
 
+def measured(profile: Profile) -> bool:
+    """Whether most values are fractions that occur once, as no code does."""
+    filled = profile.tally()
+    return filled >= 100 and profile.different("point", "either_point") > 0.7 * filled
+
+
 def choose(profile: Profile) -> Choice:
     family, filled = profile.column.family, profile.tally()
     if family == "other":
@@ -58,7 +64,7 @@ def choose(profile: Profile) -> Choice:
 
 def _all_numbers(profile: Profile, named_key: bool) -> Choice:
     filled, (lowest, highest) = profile.tally(), profile.span
-    if profile.tally("padded"):
+    if profile.tally("padded") and not measured(profile):
         return _names(profile, "codes with leading zeros")
     serial = _SERIAL_DAYS[0] <= lowest and highest <= _SERIAL_DAYS[1]
     if serial and _DATE_NAME.search(profile.column.name):

@@ -22,7 +22,9 @@ __all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
 
 T = TypeVar("T")
 
-_MISREAD_SIGNS = (SURPRISE, "CSV", "JSON", "Invalid unicode", "Maximum line size")
+#: The errors of a scan that has only taken too much on trust, and of any that may have misread.
+_SURPRISE_SIGNS = (SURPRISE, "Error when converting column")
+_MISREAD_SIGNS = (*_SURPRISE_SIGNS, "CSV", "JSON", "Invalid unicode", "Maximum line size")
 
 
 def is_local(source: object) -> bool:
@@ -58,12 +60,13 @@ def read(
                 try:
                     return work(relation)
                 except Exception as error:
-                    if not (relation.costly and _is_misread(error)):
+                    if not (relation.costly and _shows(error, _MISREAD_SIGNS)):
                         raise
                     tried = relation.sql, error
             if care is Care.CHECKING:
                 raise tried[1]
-            care = Care(care + 1) if SURPRISE in str(tried[1]) else Care.CHECKING
+            surprised = _shows(tried[1], _SURPRISE_SIGNS)
+            care = Care(care + 1) if surprised else Care.CHECKING
 
 
 def _is_rows(source: object) -> bool:
@@ -112,8 +115,8 @@ def _guarded(step: Callable[[], T]) -> T:
         raise StorageError(f"cannot read{name}: {error.strerror or error}") from error
 
 
-def _is_misread(error: Exception) -> bool:
+def _shows(error: Exception, signs: Sequence[str]) -> bool:
     import duckdb
 
     cause = error.__cause__ if isinstance(error, Error) else error
-    return isinstance(cause, duckdb.Error) and any(sign in str(cause) for sign in _MISREAD_SIGNS)
+    return isinstance(cause, duckdb.Error) and any(sign in str(cause) for sign in signs)

@@ -1,7 +1,7 @@
 """DuckDB's CSV scan with nothing left to its sniffer, and the clean copies that it always reads."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -13,15 +13,27 @@ from nbsql.sources.scans import Reading, literal, path_literal, renamed
 
 # DuckDB's default. Its buffers grow with it, so it is raised only for a file that needs that.
 _LINE_BYTES = 2_000_000
+# A quarter of DuckDB's default: a whole scan is as quick, and a look at the first rows is quicker.
+_BUFFER_BYTES = 8_000_000
 
 
-def read_csv(path: Path, width: int, syntax: Syntax, *, skip: int, longest: int = 0) -> str:
-    """A scan whose columns are f0, f1, ..., all text.
+def read_csv(
+    path: Path,
+    width: int,
+    syntax: Syntax,
+    *,
+    skip: int,
+    longest: int = 0,
+    doubles: Collection[int] = (),
+) -> str:
+    """A scan whose columns are f0, f1, ..., all text but for the `doubles`.
 
     Only the line end is left to DuckDB, which takes the file's first. Told to expect CRLF, it
     returns no rows at all (1.4 to 2.0).
     """
-    fields = ", ".join(f"'f{position}': 'varchar'" for position in range(width))
+    fields = ", ".join(
+        f"'f{at}': '{'double' if at in doubles else 'varchar'}'" for at in range(width)
+    )
     quote = '"' if syntax.quoted else ""
     settings = {
         "auto_detect": False,
@@ -38,6 +50,7 @@ def read_csv(path: Path, width: int, syntax: Syntax, *, skip: int, longest: int 
         "null_padding": False,
         "hive_partitioning": False,
         "max_line_size": max(_LINE_BYTES, longest),
+        "buffer_size": _BUFFER_BYTES,
     }
     if longest:
         # Threads must guess where rows start, which a field full of lines can defeat.

@@ -11,11 +11,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice, takewhile
 
-from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
 from nbsql.relations import Relation
-from nbsql.sources.copies import clean_copy, read_csv, text_relation
-from nbsql.sources.layout import Layout, filled, find_layout
+from nbsql.sources.copies import clean_copy
+from nbsql.sources.direct import Direct
+from nbsql.sources.layout import Layout, find_layout
 from nbsql.sources.records import (
     WHOLE_LINE,
     BrokenRecordError,
@@ -26,7 +26,7 @@ from nbsql.sources.records import (
     find_syntax,
     is_blank,
 )
-from nbsql.sources.scans import SURPRISE, Care, Reading, Scan, literal
+from nbsql.sources.scans import Care, Reading, Scan
 from nbsql.sources.shapes import may_be_total
 from nbsql.sources.text import File, as_utf8
 
@@ -47,7 +47,8 @@ def scan(file: File, reading: Reading) -> Scan | None:
         return None
     layout = replace(layout, assumed=text.assumed + layout.assumed)
     rows = list(layout.rows(head))
-    if whole or not rows or reading.in_transaction or not _agrees(text, layout, rows, reading):
+    direct = Direct(text.file, text.syntax, layout, rows, text.records)
+    if whole or not rows or reading.in_transaction or not _agrees(direct, reading):
         least = Care.CHECKING
     else:
         least = _care_needed(text, layout, head)
@@ -57,7 +58,7 @@ def scan(file: File, reading: Reading) -> Scan | None:
         if care is Care.CHECKING:
             found = clean_copy(text.records, layout, file.label, reading)
         else:
-            found = _direct(text, layout, rows, care)
+            found = direct.relation(care)
         return replace(found, likely_decimal=_LIKELY_DECIMAL.get(text.syntax.delimiter))
 
     return lambda care: relation(max(care, least))
@@ -144,17 +145,17 @@ def _broken_titles(syntax: Syntax, lines: Sequence[str]) -> int:
     return 0
 
 
-def _agrees(text: _Text, layout: Layout, rows: Sequence[Record], reading: Reading) -> bool:
+def _agrees(direct: Direct, reading: Reading) -> bool:
     """Whether DuckDB finds the first rows that Python did.
 
     Its failures are not all loud: a quote or an odd line end in a skipped line can leave no rows.
     """
-    relation = _direct(text, layout, rows, Care.FILTERING)
+    relation, rows = direct.relation(Care.FILTERING), direct.rows
     try:
         found = reading.engine.rows(f"select * from {relation.sql} limit {len(rows)}")
     except InputError:
         return False
-    kept = [layout.names.index(column.name) for column in relation.columns]
+    kept = [direct.layout.names.index(column.name) for column in relation.columns]
     return found == [tuple("".join(r.cells[at : at + 1]) or None for at in kept) for r in rows]
 
 
@@ -165,38 +166,3 @@ def _care_needed(text: _Text, layout: Layout, head: Sequence[Record]) -> Care:
         return Care.CHECKING
     ends = [record.cells for record in head if record.line > layout.start] + tail
     return Care.FILTERING if any(cells and is_blank(cells) for cells in ends) else Care.TRUSTING
-
-
-def _direct(text: _Text, layout: Layout, rows: Sequence[Record], care: Care) -> Relation:
-    """DuckDB's scan of the file itself. It lets a row have empty fields past the last column."""
-
-    def fills(position: int) -> Iterator[bool]:
-        return (position < len(row.cells) and filled(row.cells[position]) for row in rows)
-
-    empty = {position for position in layout.optional if not any(fills(position))}
-    shortest = min(len(layout.names), *(len(row.cells) for row in rows))
-    width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
-    source = read_csv(text.file.path, width, text.syntax, skip=layout.start)
-
-    surprises = [_holds_data(position) for position in sorted(empty) if position < width]
-    if len(layout.header) > 1 and width > 1:
-        first, second = (literal(name) for name in layout.header[:2])
-        unmarked = "trim(coalesce(f0, ''), '\ufeff\"')"
-        again = f"f1 = {second}" if layout.header[1] else "f1 is null"
-        surprises.append(f"case when {again} then {unmarked} = {first} end")
-    # To see that a row is empty takes all its columns, which would stop DuckDB from skipping those
-    # that a query does not use. To see that it is not takes one that is always filled.
-    full = (position for position in range(width) if all(fills(position)))
-    witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
-    fail = f"error({literal(SURPRISE)})"
-    cases = [f"when {surprise} then {fail}" for surprise in surprises]
-    cases += [f"when {_holds_data(position)} then true" for position in witnesses or range(width)]
-    where = f"case {' '.join(cases)} else {fail if witnesses or width == 1 else 'false'} end"
-    return text_relation(source, where, layout, empty, text.records, text.file.label)
-
-
-def _holds_data(position: int) -> str:
-    field = f"f{position}"
-    # The comparison settles nearly every row by its first byte, far faster than trim.
-    trimmed = f"trim({field}, {literal(SPACES)}) <> ''"
-    return f"case when {field} between '!' and '~' then true else {trimmed} end"

@@ -1,0 +1,96 @@
+"""DuckDB's scan of a delimited file where it lies, written to fail at any surprise."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from nbsql.dialects.duckdb import SPACES
+from nbsql.relations import Column, Relation
+from nbsql.sources.copies import read_csv, text_relation
+from nbsql.sources.layout import Layout, filled
+from nbsql.sources.records import Record, Syntax
+from nbsql.sources.scans import SURPRISE, Care, literal, quote
+from nbsql.sources.text import File
+
+_FAIL = f"error({literal(SURPRISE)})"
+_MARKS = '\ufeff"'
+
+
+@dataclass(frozen=True)
+class Direct:
+    file: File
+    syntax: Syntax
+    layout: Layout
+    #: The first rows, as Python read them.
+    rows: Sequence[Record]
+    records: Callable[[], Iterable[Record]]
+
+    def relation(self, care: Care) -> Relation:
+        """It lets a row have empty fields past the last column."""
+        layout = self.layout
+        empty = {position for position in layout.optional if not any(self._fills(position))}
+        shortest = min(len(layout.names), *(len(row.cells) for row in self.rows))
+        width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
+
+        # The first column is tested last: it is often a key, which training need not read.
+        order = [*range(1, width), 0]
+        named = [position for position in order if position < len(layout.header)][:2]
+        surprises = [_holds_data(position) for position in sorted(empty) if position < width]
+        surprises += [self._repeats_header(*named)] if len(named) == 2 else []
+        # To see that a row is empty takes all its columns, which would stop DuckDB from skipping
+        # those that a query does not use. To see that it is not takes one that is always filled.
+        full = (position for position in order if all(self._fills(position)))
+        witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
+        cases = [f"when {surprise} then {_FAIL}" for surprise in surprises]
+        cases += [f"when {_holds_data(at)} then true" for at in witnesses or range(width)]
+        where = f"case {' '.join(cases)} else {_FAIL if witnesses or width == 1 else 'false'} end"
+
+        def scan(numbers: Collection[str] = ()) -> Relation:
+            # The tests above need their columns as text.
+            doubles = {layout.names.index(name) for name in numbers} - {*named, *witnesses}
+            source = read_csv(
+                self.file.path, width, self.syntax, skip=layout.start, doubles=doubles
+            )
+            found = text_relation(source, where, layout, empty, self.records, self.file.label)
+            parsed = {layout.names[position] for position in doubles}
+            columns = (Column(c.name, "float") if c.name in parsed else c for c in found.columns)
+            return replace(found, columns=tuple(columns))
+
+        def typed(numbers: Collection[str], label: str) -> Relation:
+            return self._coded(scan(numbers), label)
+
+        return replace(scan(), typed=typed if witnesses else None)
+
+    def _repeats_header(self, one: int, other: int) -> str:
+        """A test that every repeat of the header meets, even with a byte-order mark."""
+        header = self.layout.header
+        again = f"f{one} = {literal(header[one])}" if header[one] else f"f{one} is null"
+        unmarked = f"trim(coalesce(f{other}, ''), {literal(_MARKS)})"
+        return f"case when {again} then {unmarked} = {literal(header[other].strip(_MARKS))} end"
+
+    def _coded(self, relation: Relation, name: str) -> Relation:
+        """With a column as an enum, which every grouping then need not hash and compare as text."""
+        seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
+        # A lone label suggests a sorted file, and one that is seen once suggests that more follow.
+        if len(seen) < 2 or min(seen.values()) == 1 or not all(map(str.isprintable, seen)):
+            return relation
+        column = quote(name)
+        code = f"try_cast({column} as enum({literal(list(seen))}))"
+        coded = f"coalesce({code}, case when {column} is not null then {_FAIL} end)"
+        return replace(
+            relation, sql=f"(select * replace ({coded} as {column}) from {relation.sql})"
+        )
+
+    def _cells(self, position: int) -> Iterator[str]:
+        return ("".join(row.cells[position : position + 1]) for row in self.rows)
+
+    def _fills(self, position: int) -> Iterator[bool]:
+        return map(filled, self._cells(position))
+
+
+def _holds_data(position: int) -> str:
+    field = f"f{position}"
+    # The comparison settles nearly every row by its first byte, far faster than trim.
+    trimmed = f"trim({field}, {literal(SPACES)}) <> ''"
+    return f"case when {field} between '!' and '~' then true else {trimmed} end"
