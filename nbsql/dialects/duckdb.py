@@ -11,7 +11,10 @@ DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
-    with_nul=dict.fromkeys(["position", "listed", "quick_position"], "list_position([{0}], {1})"),
+    with_nul={
+        **dict.fromkeys(["position", "listed", "quick_position"], "list_position([{0}], {1})"),
+        "coded": "[{0}][{1}]",
+    },
     phrases={
         # --- Numbers
         # A literal with an exponent, as a double.
@@ -86,6 +89,8 @@ DIALECT = Dialect(
         # Optional: "position", but 0 for the empty text, which is not among the literals. A sum
         # might overflow, so DuckDB would work it out for each row, not each entry of a dictionary.
         "quick_position": "enum_code(try_cast({1} as enum('', {0})))",
+        # Optional: "at" for different texts, in a type that a file's writer need not hash.
+        "coded": "cast([{0}] as enum({0})[])[{1}]",
         # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
         "record": "cast('[{0}]' as struct({1})[])[{2}]",
         # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.

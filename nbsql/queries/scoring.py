@@ -63,6 +63,8 @@ class Scoring:
     given: Mapping[str, str] | None = None
     #: Features whose values in these rows are all spelt as the model has them.
     familiar: frozenset[str] = frozenset()
+    #: The results go to a file, which stores a label as text whatever its type here.
+    filed: bool = False
 
     @cached_property
     def plan(self) -> Plan:
@@ -114,6 +116,7 @@ class Scoring:
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
             "familiar": self.familiar,
+            "coded": self.filed and dialect.has("coded"),
             "can_be_blank": self.can_be_blank,
             "can_rule_out": self.can_rule_out,
             "results": [Sql(column) for column, _ in self._results.values()],

@@ -90,6 +90,7 @@ def predict(
                 keep=() if beside else kept,
                 prefix=request.prefix,
                 extras=request.extras,
+                filed=request.out is not None,
                 # Writing the weights into a statement pays only over many rows.
                 forced="long" if source.single or request.extras.steps else None,
             ) as prepared,

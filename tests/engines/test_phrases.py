@@ -36,6 +36,7 @@ OPTIONAL = {
     "listed",
     "quick_position",
     "record",
+    "coded",
     "gathered",
     "finite",
     "loose_words",

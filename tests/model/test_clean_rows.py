@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from sklearn.naive_bayes import CategoricalNB
 
@@ -85,3 +86,26 @@ def test_a_value_that_arrives_after_the_check_fails_the_job(database, monkeypatc
     monkeypatch.setattr(Coverage, "measure", then_insert)
     with pytest.raises(nbsql.Error, match="rows changed while they were scored"):
         model.predict("known", into="scores")
+
+
+@pytest.mark.parametrize(
+    ("labels", "stored"),
+    [
+        (("it's", "No"), "string"),
+        (("a\0b", "a"), "string"),
+        ((10, -2), "int64"),
+        ((0.5, 2.0), "double"),
+        ((True, False), "bool"),
+    ],
+    ids=str,
+)
+def test_a_file_holds_the_predictions_that_a_frame_does(tmp_path, labels, stored):
+    rows = table(["a", "b", "c"])
+    rows["label"] = rows.label.map(dict(zip(["yes", "no"], labels, strict=True)))
+    model = nbsql.train(rows, "label")
+    model.tune(min_probability=0.6)
+    model.predict(rows, out=tmp_path / "scores.parquet")
+    found, expected = pq.read_table(tmp_path / "scores.parquet"), model.predict(rows).prediction
+    assert found["prediction"].type == stored
+    assert found["prediction"].to_pylist() == list(expected.to_numpy(object, na_value=None))
+    assert set(found["prediction"].to_pylist()) == {*labels, None}

@@ -39,6 +39,8 @@ select
     {% for class in classes %}
     nbsql_share_{{ class.number }} / nbsql_total as nbsql_p_{{ class.number }},
     {% endfor %}
+    {# The best class's share is exp(0), unless the priors stand in. #}
+    {{ greatest(per_class("nbsql_share")) if can_rule_out else 1.0 }} / nbsql_total as nbsql_most,
     nbsql_impossible,
     nbsql_blank
 from totals

@@ -20,17 +20,18 @@ with {% if ruled %}merits as (
 ),
 
 {% endif %}bars as (
-    select {{ greatest(merits) }} - {{ tie() }} as nbsql_bar, {{ greatest(merits) }} as nbsql_most, earlier.*
+    select {{ greatest(merits) if ruled else sql("nbsql_most") }} - {{ tie() }} as nbsql_bar, earlier.*
     from {{ sql("merits") if ruled else ref("score/wide/posterior") }} as earlier
     {{ say("fence") }}
 )
 
-select
-    case
+{% set chosen %}case
         {% for class in classes %}
-        when {{ merits[loop.index0] }} >= nbsql_bar then {{ class.label }}
+        when {{ merits[loop.index0] }} >= nbsql_bar then {{ class.number if coded else class.label }}
         {% endfor %}
-    end as nbsql_prediction,
+    end{% endset %}
+select
+    {{ say("coded", dialect.literal(classes | map(attribute="label") | list), chosen) if coded else chosen }} as nbsql_prediction,
     {% if ruled %}
     case
         {% for class in classes %}
