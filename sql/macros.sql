@@ -98,7 +98,7 @@ coalesce({{ say("position", known, text) }}, case
 {% macro entry(weights, place, sure=false) -%}
 {% set found %}{% if sure %}{{ place }}{% else %}coalesce({{ place }}, {{ weights | length + 1 }}){% endif %}{% endset %}
 {% if has("record") %}
-{% set records %}{% for numbers in weights.values() %}({{ digits(numbers) }}),{% endfor %}({{ digits([0] * classes | length) }}){% endset %}
+{% set records = tuples(weights.values() | list + [[0] * classes | length]) %}
 {% set members %}{% for class in classes %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 {{ say("record", records, members, found) }}
 {%- else %}

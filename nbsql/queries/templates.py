@@ -119,7 +119,7 @@ class Query:
             compute=compute,
             exists=exists,
             added=_added,
-            digits=_digits,
+            tuples=_tuples,
             greatest=self._greatest,
         )
         return rendered.strip(), advice[0]
@@ -135,9 +135,9 @@ def common_table(name: str, advice: str, body: str) -> str:
     return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
 
 
-def _digits(numbers: Sequence[float]) -> Sql:
-    """Numbers for a phrase that reads them from text."""
-    return Sql(",".join(repr(float(number)) for number in numbers))
+def _tuples(rows: Sequence[Sequence[float]]) -> Sql:
+    """Rows of numbers, for a phrase that reads them from text."""
+    return Sql(",".join(f"({','.join(map(repr, map(float, row)))})" for row in rows))
 
 
 def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:
