@@ -23,8 +23,10 @@ _THOUSANDS = {".": "," + _GAPS, ",": "." + _GAPS}
 
 def number_pattern(decimal: str) -> str:
     """Numbers with this decimal mark, their digits in groups of three (or Indian twos) or not."""
-    gap = f"[{_THOUSANDS[decimal]}]"
-    whole = f"([0-9]+|[1-9][0-9]{{0,2}}({gap}[0-9]{{2,3}})*{gap}[0-9]{{3}})"
+    # One kind of separator in a number, or 1 234,567 would pass for a million.
+    gaps = f"[{_THOUSANDS[decimal][0]}]", f"[{_GAPS}]"
+    groups = "|".join(f"({gap}[0-9]{{2,3}})*{gap}[0-9]{{3}}" for gap in gaps)
+    whole = f"([0-9]+|[1-9][0-9]{{0,2}}({groups}))"
     return f"^[-+−]?({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?$"
 
 

@@ -100,6 +100,21 @@ def test_numbers_as_people_write_them(written, values):
         assert probabilities(nbsql.train(known, "label").predict(new)) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("gap", [" ", "\u202f", "'"])
+@pytest.mark.parametrize("mark", [",", "."])
+def test_a_mark_after_another_separator_is_the_decimal_one(written, gap, mark):
+    plain = written(["1250.125", "3500.25", "2000.75", "7125.5"], file="plain.csv")
+    dressed = written(
+        [
+            f"{a}{gap}{b}{mark}{c}"
+            for a, b, c in [(1, 250, 125), (3, 500, 250), (2, "000", 750), (7, 125, 500)]
+        ]
+    )
+    expected = probabilities(nbsql.train(plain, "label").predict(plain))
+    for known, new in [(dressed, plain), (plain, dressed)]:
+        assert probabilities(nbsql.train(known, "label").predict(new)) == pytest.approx(expected)
+
+
 def test_a_comma_that_could_be_either_is_refused_unless_something_settles_it(written):
     values = ["1,250", "3,500", "7", "2,125"]
 
