@@ -66,4 +66,4 @@ class Evaluation:
         shown = ("rows", "accuracy", "baseline_accuracy", "macro_f1", "log_loss", "roc_auc")
         figures = ((name, getattr(self, name)) for name in shown)
         listed = ", ".join(f"{name}={value and round(value, 4)}" for name, value in figures)
-        return f"<nbsql.Evaluation {listed}>"
+        return f"<Evaluation {listed}>"
