@@ -253,7 +253,7 @@ def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
         [(apart,)] = engine.rows(
             f"select count(distinct {cells.key('label')}) from {listed} where {kept}"
         )
-    if apart == len(labels):
+    if apart == len(labels) and not any("\0" in text for text in texts):
         return labels
     return [unicodedata.normalize("NFC", f"{place}: {text!r}") for place, text in enumerate(texts)]
 

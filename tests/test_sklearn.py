@@ -83,6 +83,7 @@ def test_columns_by_position_equal_multinomial_nb():
     [
         np.array(["a", "A", " a", ""]),
         np.array(["1", "1.0", "é", "e\u0301"], dtype=object),
+        np.array(["a\0b", "a"], dtype=object),
         np.array([10, -1, 2], dtype=np.int8),
         np.array([2.0, 1.0]),
         np.array([True, False]),

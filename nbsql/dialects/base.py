@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from nbsql.errors import InputError
+
 
 class Sql(str):
     """Text that is SQL already. Any other value that reaches a template becomes a literal."""
@@ -51,6 +53,10 @@ class Dialect:
         return Sql((self.with_nul if nul else self.phrases)[phrase].format(*arguments))
 
     def identifier(self, *parts: str) -> Sql:
+        for part in parts:
+            # A name has no escape for it, and engines cut the name or the statement short there.
+            if "\0" in part:
+                raise InputError(f"the name {part!r} holds a NUL character; rename it")
         quote = self.quote
         return Sql(".".join(quote + part.replace(quote, quote * 2) + quote for part in parts))
 

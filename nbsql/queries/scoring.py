@@ -219,9 +219,10 @@ class Scoring:
             found[f"top_{place}_probability"] = (f"nbsql_top_p_{place}", False)
         spellings: set[str] = set()
         for each in () if extras.top else classes:
-            # Exact labels may differ in letter case alone, which columns' names cannot.
-            name = f"p_{each.label}" + (f"_{each.number}" * (each.label.lower() in spellings))
-            spellings.add(each.label.lower())
+            # Labels may hold a NUL, or differ in letter case alone. Columns' names can do neither.
+            label = each.label.replace("\0", "\ufffd")
+            name = f"p_{label}" + (f"_{each.number}" * (label.lower() in spellings))
+            spellings.add(label.lower())
             found[name] = (f"nbsql_p_{each.number}", False)
         for place in range(1, extras.reasons + 1):
             found[f"reason_{place}"] = (f"nbsql_reason_{place}", False)
