@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,7 @@ import pytest
 import sqlalchemy
 
 from nbsql.engines import connect
+from nbsql.engines.progress import watched
 from nbsql.errors import InputError, StorageError
 from nbsql.relations import Column
 
@@ -138,3 +140,20 @@ def test_ctrl_c_stops_a_query_and_undoes_its_transaction(database):
             child.kill()
     with connect(database, write=False) as engine:
         assert engine.objects() == {}
+
+
+def test_ctrl_c_as_a_statement_is_handed_to_its_thread_keeps_it_from_running(monkeypatch):
+    threads, ran = [], []
+
+    def interrupted(thread):
+        threads.append(thread)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, duckdb.connect() as connection:
+        patch.setattr(threading.Thread, "start", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            watched(connection, lambda: ran.append(True), None)
+    # The system may run the thread only now.
+    threads[0].start()
+    threads[0].join()
+    assert not ran
