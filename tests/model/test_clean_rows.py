@@ -109,16 +109,3 @@ def test_a_file_holds_the_predictions_that_a_frame_does(tmp_path, labels, stored
     assert found["prediction"].type == stored
     assert found["prediction"].to_pylist() == list(expected.to_numpy(object, na_value=None))
     assert set(found["prediction"].to_pylist()) == {*labels, None}
-
-
-def test_a_label_with_a_nul_has_its_own_column():
-    rows = pd.DataFrame({"x": list("aaab"), "label": ["a\0b", "a\0b", "a", "a"]})
-    scores = nbsql.train(rows, "label").predict(rows)
-    # Equal priors, and x = a has likelihoods of 2/4 and 3/4.
-    assert scores.loc[0, ["p_a", "p_a\ufffdb"]].tolist() == pytest.approx([2 / 5, 3 / 5])
-
-
-def test_a_column_with_a_nul_in_its_name_is_refused():
-    rows = table(["a", "b", "c"]).assign(**{"x\0y": 1})
-    with pytest.raises(nbsql.InputError, match="holds a NUL character"):
-        nbsql.train(rows, "label")

@@ -228,3 +228,16 @@ def test_load_makes_numbers_only_of_columns_that_lose_nothing(written, duckdb_db
     with duckdb.connect(duckdb_db) as client:
         rows = client.sql("select x, whole, code, key, long from loaded").fetchall()
     assert rows[:2] == [(1.5, 1, "007", "1.10", "9007199254740993"), (None, None, "8", "1.1", "1")]
+
+
+def test_a_label_with_a_nul_has_its_own_column():
+    rows = pd.DataFrame({"x": list("aaab"), "label": ["a\0b", "a\0b", "a", "a"]})
+    scores = nbsql.train(rows, "label").predict(rows)
+    # Equal priors, and x = a has likelihoods of 2/4 and 3/4.
+    assert scores.loc[0, ["p_a", "p_a\ufffdb"]].tolist() == pytest.approx([2 / 5, 3 / 5])
+
+
+def test_a_column_with_a_nul_in_its_name_is_refused():
+    rows = pd.DataFrame({"x\0y": list("aabb"), "label": list("ppqq")})
+    with pytest.raises(nbsql.InputError, match="holds a NUL character"):
+        nbsql.train(rows, "label")
