@@ -115,8 +115,8 @@ coalesce({{ say("position", known, text) }}, case
 {%- endmacro %}
 
 {# A feature's weights as a table: `key`, and a column for each class. Where they are constants,
-   `keys` has the key of each. Otherwise they come from the step `weights`. #}
-{% macro weights_table(feature, weights, key, keys) %}
+   `keys` has the key of each. Otherwise they come from its kind's step `weights`. #}
+{% macro weights_table(feature, key, keys) %}
 {% if feature.name in constants %}
 with weights ({{ sql(key) }}{% for class in classes %}, class_{{ class.number }}{% endfor %}) as (
     values
@@ -128,13 +128,7 @@ with weights ({{ sql(key) }}{% for class in classes %}, class_{{ class.number }}
 
 select * from weights
 {%- else %}
-select
-    {% for class in classes %}
-    {{ of_each_class("log_likelihood", class) }} as class_{{ class.number }},
-    {% endfor %}
-    {{ sql(key) }}
-from {{ ref(weights) }} as weights
+select * from {{ ref("score/wide/weights", feature.kind, kind=feature.kind, key=key) }} as weights
 where feature = {{ feature.name }}
-group by {{ sql(key) }}
 {%- endif %}
 {% endmacro %}

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import tempfile
+import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,11 @@ from nbsql.engines.files import check_database_file
 from nbsql.errors import Error, InputError, StorageError, UsageError
 
 Config = dict[str, str | bool | int | float | list[str]]
+
+#: Passes of the planner that only move expressions between steps, where sql/ has placed them with
+#: care. Their time grows with the square of the columns: a quarter of scoring 1,000 classes.
+_NEEDLESS_PASSES = ["projection_placement", "projection_pullup"]
+_CHOOSING_PASSES = threading.Lock()
 
 
 def in_memory(resources: Resources) -> DuckDBEngine:
@@ -98,7 +104,9 @@ def _set_up(
 ) -> DuckDBEngine:
     engine = DuckDBEngine(connection, resources, label=label, path=path)
     try:
-        if not ours:
+        if ours:
+            _skip_needless_passes(engine)
+        else:
             _refuse_limits(resources)
         engine.execute(
             f"set enable_progress_bar = {resources.progress is not None};"
@@ -116,6 +124,18 @@ def _set_up(
         engine.close()
         raise
     return engine
+
+
+def _skip_needless_passes(engine: DuckDBEngine) -> None:
+    """Those that this DuckDB has. A file's connections share the setting, so the first makes it."""
+    literal = engine.dialect.literal
+    with _CHOOSING_PASSES:
+        [(passes,)] = engine.rows(f"""
+            select string_agg(name, ',') from duckdb_optimizers()
+            where name in ({literal(_NEEDLESS_PASSES)})
+                and current_setting('disabled_optimizers') = ''""")
+        if passes:
+            engine.execute(f"set disabled_optimizers = {literal(passes)}")
 
 
 def _limit(engine: DuckDBEngine, setting: str, value: int | str | None, expected: str) -> None:

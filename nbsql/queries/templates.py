@@ -95,10 +95,10 @@ class Query:
         """A step's SELECT and its advice to the planner. What it reads is added to `tables`."""
         dialect, advice = self.dialect, [""]
 
-        def ref(other: str, number: int | None = None, **arguments: Any) -> Sql:
+        def ref(other: str, suffix: int | str | None = None, **arguments: Any) -> Sql:
             if other in self.given:
                 return Sql(self.given[other])
-            name = "nbsql_" + other.replace("/", "_") + (f"_{number}" if number else "")
+            name = "nbsql_" + other.replace("/", "_") + (f"_{suffix}" if suffix else "")
             if name not in tables:
                 body, how = self._render(other, tables, shared, arguments)
                 tables[name] = common_table(name, how, body)

@@ -66,6 +66,20 @@ def test_a_file_that_the_user_has_open(file):
             connect(file, write=True)
 
 
+def test_planner_passes_are_skipped_only_where_the_settings_are_ours(file):
+    ask = "select current_setting('disabled_optimizers')"
+    with duckdb.connect(file) as user:
+        passes = {name for (name,) in user.sql("from duckdb_optimizers()").fetchall()}
+        for db in (file, user):
+            with connect(db, write=True) as engine:
+                assert engine.rows(ask) == [("",)]
+    for db in (None, file):
+        with connect(db, write=True) as first, connect(db, write=True) as second:
+            for engine in (first, second):
+                skipped = set(engine.rows(ask)[0][0].split(",")) - {""}
+                assert skipped == passes & {"projection_placement", "projection_pullup"}
+
+
 def test_a_writer_waits_for_a_reader_in_this_process(file, monkeypatch):
     monkeypatch.setenv("NBSQL_LOCK_TIMEOUT", "0.1")
     with connect(file, write=False), pytest.raises(StorageError, match="a reader in this process"):
