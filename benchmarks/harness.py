@@ -87,7 +87,7 @@ class Bench:
         with subprocess.Popen(
             [sys.executable, "-IS", HERE / "stopwatch.py", reading, *command],
             cwd=self.folder,
-            env=settings | {"PYTHONPATH": str(HERE.parent)},
+            env=settings,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

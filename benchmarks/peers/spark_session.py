@@ -11,6 +11,8 @@ from pathlib import Path
 
 from pyspark.sql import SparkSession
 
+# Last, so that the checkout's nbsql does not hide the installed one.
+sys.path.append(str(Path(__file__).resolve().parents[2]))
 from tests import servers
 
 
