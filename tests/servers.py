@@ -58,6 +58,8 @@ def mariadb():
     install, daemon = program("mariadb-install-db"), program("mariadbd", "/usr/sbin")
     with home() as folder:
         common = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=8M"]
+        # A server that starts deletes the temporary tables it finds, another worker's too.
+        common.append(f"--tmpdir={folder}")
         run(folder, install, *common, "--auth-root-authentication-method=normal", "--skip-test-db")
         socket, log = folder / "socket", folder / "log"
         options = ["--skip-networking", f"--socket={socket}", f"--log-error={log}"]
