@@ -22,13 +22,14 @@ on_file = nbsql.load_model(db=shutil.copy(db, "copy.duckdb"))
 calls = {
     "nbsql": connected.predict,
     "file": on_file.predict,
+    "gap": lambda row: connected.predict(row | {"c0": None}),
     "usual": lambda row: pipeline.predict_proba(pd.DataFrame([row])),
     "tuned": scorer(tuned),
 }
 
 seconds = {name: [] for name in calls}
 scores = {}
-for _ in range(5):
+for _ in range(40):
     for name, call in calls.items():
         call(row)
         for _ in range(5):
@@ -36,6 +37,7 @@ for _ in range(5):
             scores[name] = call(row)
             seconds[name].append(time.perf_counter() - start)
 
+del scores["gap"]  # scikit-learn takes no missing value, so only its time is compared.
 for name in ("nbsql", "file"):
     scores[name] = scores[name].filter(regex="^p_").iloc[0].to_dict()
 columns = [f"p_{label}" for label in pipeline.classes_]

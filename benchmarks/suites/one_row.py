@@ -32,15 +32,22 @@ def from_python(bench: Bench) -> None:
     row = _trained(bench)
     bench.run(peer("sklearn_usual", "train", _source(bench), "usual.pickle"))
     found = bench.run(peer("warm_row", "m.duckdb", "tuned.pickle", "usual.pickle", json.dumps(row)))
-    names = {"nbsql": "nbsql", "file": "nbsql opening the file", "usual": USUAL, "tuned": TUNED}
+    names = {
+        "nbsql": "nbsql",
+        "file": "nbsql opening the file",
+        "gap": "nbsql with a missing value",
+        "usual": USUAL,
+        "tuned": TUNED,
+    }
     seconds, scores = found.answer["seconds"], found.answer["scores"]
-    ours, _, usual, tuned = (
+    ours, _, with_gap, usual, tuned = (
         bench.record("one row, warm", name, seconds[key]) for key, name in names.items()
     )
     gap = max(_gap(each, scores["tuned"]) for each in scores.values())
     bench.agree("The probabilities of one warm row", gap)
     bench.cost(ours, usual, at_most=10)
     bench.cost(ours, tuned, at_most=10)
+    bench.cost(with_gap, ours)
 
 
 def _source(bench: Bench) -> Path:

@@ -85,7 +85,7 @@ class Engine(ABC):
         return self._run(select)
 
     def glance(self, select: str) -> list[Row]:
-        """The rows of a query so short that nobody would want to interrupt it."""
+        """The rows of a query that is asked often, and is too short to want interrupting."""
         return self.rows(select)
 
     def batches(self, select: str) -> Iterator[Sequence[Row]]:

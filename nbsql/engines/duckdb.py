@@ -66,6 +66,7 @@ class DuckDBEngine(Engine):
         self._lent = lent
         self._statements = 0
         self._begun = False
+        self._parsed: dict[str, duckdb.Statement] = {}
 
     def close(self) -> None:
         if not self._lent:
@@ -96,7 +97,9 @@ class DuckDBEngine(Engine):
     def glance(self, select: str) -> list[Row]:
         self._show(select)
         with self._running():
-            return self.connection.execute(select).fetchall()
+            if select not in self._parsed:
+                [self._parsed[select]] = self.connection.extract_statements(select)
+            return self.connection.execute(self._parsed[select]).fetchall()
 
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)

@@ -1,7 +1,6 @@
 """Predict: check the rows, score them, and publish the scores whole or not at all."""
 
 import math
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -16,7 +15,8 @@ from nbsql.notices import plural, warn
 from nbsql.options import Out
 from nbsql.queries.fields import kept_columns
 from nbsql.queries.scoring import Extras
-from nbsql.relations import Relation, name_key
+from nbsql.relations import Relation
+from nbsql.scoring.frames import is_pandas, one_row, side_by_side
 from nbsql.scoring.preparing import Prepared, prepare
 from nbsql.scoring.runs import Run
 from nbsql.scoring.warm import Warm
@@ -72,7 +72,7 @@ def predict(
     if request.into is not None:
         table = destinations.new_table(engine, request.into, source, replace=request.replace)
     # These rows' own columns never enter SQL, so they keep their types whatever those are.
-    beside = not (table or request.out) and (_is_pandas(source.rows) or type(source.rows) is dict)
+    beside = not (table or request.out) and (is_pandas(source.rows) or type(source.rows) is dict)
 
     def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
         destinations.check_out(request.out, engine, relation)
@@ -103,7 +103,7 @@ def predict(
             elif request.out is not None:
                 destinations.write(place, select, request.out)
             elif beside:
-                return _beside(source.rows, request.keep, destinations.frame(place, select))
+                return side_by_side(source.rows, request.keep, destinations.frame(place, select))
             else:
                 return destinations.frame(place, select)
         return None
@@ -116,21 +116,14 @@ def predict(
 
 def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
     """The scores of a single row, if the warm scorer can give them."""
-    import pandas as pd
-
     if type(rows) is dict:
         results = warm.score(rows)
-        return pd.DataFrame([rows | results]) if results else None
-    if _is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
+        return one_row(rows | results) if results else None
+    if is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
         cells = zip(rows.columns, rows.to_numpy(object, na_value=None)[0], strict=True)
         results = warm.score(dict(cells))
-        return _beside(rows, None, pd.DataFrame([results])) if results else None
+        return side_by_side(rows, None, one_row(results)) if results else None
     return None
-
-
-def _is_pandas(rows: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(rows, pandas.DataFrame)
 
 
 @contextmanager
@@ -154,14 +147,3 @@ def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator
                 "priors; an --alpha above 0 avoids that"
             )
         yield scoring.predictions(scored)
-
-
-def _beside(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame([rows]) if isinstance(rows, dict) else rows
-    if keep is not None:
-        places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
-        frame = frame.iloc[:, list(dict.fromkeys(places[name_key(name)] for name in keep))]
-    both = pd.concat([frame.reset_index(drop=True), scores], axis=1)
-    return both.set_axis(frame.index)

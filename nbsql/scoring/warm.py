@@ -91,8 +91,11 @@ class _Scorer:
             plain = frozenset()
         else:
             spec = replace(spec, reading=replace(spec.reading, exact_values=True))
+        parameters = _parameters(engine, self._inputs)
+        # DuckDB plans a statement again for a parameter of another type, as a bare null is.
+        self._nulls = [engine.dialect.cast("null", each.family) for each in parameters.columns]
         for name, complete in {"with_gaps": frozenset[str](), "without_gaps": plain}.items():
-            rows = Rows(engine.dialect, spec, _parameters(engine, self._inputs), complete=complete)
+            rows = Rows(engine.dialect, spec, parameters, complete=complete)
             scoring = Scoring(rows, "main.counts", constants, given=given, familiar=complete)
             select = scoring.query().select("score/unremarkable", outputs=scoring.outputs)
             engine.execute(f"prepare {name} as {select}")
@@ -107,9 +110,10 @@ class _Scorer:
             values = [self._plain(column, row[column.name]) for column in self._inputs]
         except (KeyError, ValueError):
             return None
-        # Not through the engine, whose care for long statements would double the time.
         name = "with_gaps" if None in values else "without_gaps"
-        call = f"execute {name}({self._engine.dialect.literal(values)})"
+        typed = [null if v is None else v for v, null in zip(values, self._nulls, strict=True)]
+        call = f"execute {name}({self._engine.dialect.literal(typed)})"
+        # Not through the engine, whose care for long statements would double the time.
         found = self._engine.connection.execute(call).fetchall()
         return dict(zip(self._results, found[0], strict=True)) if found else None
 

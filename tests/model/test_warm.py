@@ -1,5 +1,7 @@
 """A model that is asked for one row after another gives what it gave the first time."""
 
+import datetime
+import decimal
 import logging
 import warnings
 
@@ -71,6 +73,25 @@ def test_options_hold_with_and_without_gaps(options):
     together = outcome(model, pd.DataFrame(rows))[1]
     alone = [outcome(model, row)[1].p_yes[0] for row in rows]
     assert alone == pytest.approx(list(together.p_yes), abs=1e-12)
+
+
+def test_a_row_keeps_the_types_that_pandas_would_give_it(warm):
+    carried = {
+        "day": datetime.date(2024, 2, 29),
+        "spelt": "2024-02-29",
+        "moment": datetime.datetime(2024, 2, 29, 12),
+        "price": decimal.Decimal("1.10"),
+        "tags": ["a", "b"],
+        "extra": {"a": 1},
+        "nothing": None,
+        "huge": 2**70,
+        "nan": float("nan"),
+    }
+    row = ROW | carried
+    scores = warm.predict(row)
+    pd.testing.assert_frame_equal(scores.iloc[:, : len(row)], pd.DataFrame([row]))
+    scores.loc[0, "plan"] = "changed"
+    assert (scores.channel[0], warm.predict(row).plan[0]) == ("web", "m")
 
 
 def test_a_warm_row_is_not_planned_again(warm, caplog):

@@ -1,0 +1,43 @@
+"""Scores as a pandas frame, beside the rows that they are for."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from nbsql.relations import name_key
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def is_pandas(rows: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(rows, pandas.DataFrame)
+
+
+def one_row(cells: Mapping[Any, Any]) -> "pd.DataFrame":
+    """`DataFrame([cells])`, which spends most of its time on finding each column's type."""
+    import numpy as np
+    import pandas as pd
+
+    # An index gives text this pandas's own type. Its array is read-only, and the copy is not.
+    texts = pd.Index([value for value in cells.values() if type(value) is str]).array.copy()
+    text_columns = (texts[place : place + 1] for place in range(len(texts)))
+
+    def column(value: Any) -> Any:
+        if type(value) is str:
+            return next(text_columns)
+        return np.array([value]) if type(value) is float else [value]
+
+    return pd.DataFrame({name: column(value) for name, value in cells.items()}, copy=False)
+
+
+def side_by_side(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = one_row(rows) if isinstance(rows, dict) else rows
+    if keep is not None:
+        places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
+        frame = frame.iloc[:, list(dict.fromkeys(places[name_key(name)] for name in keep))]
+    both = pd.concat([frame.reset_index(drop=True), scores], axis=1)
+    return both.set_axis(frame.index)
