@@ -55,7 +55,7 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
         label, source = "the relation", _from_relation(frame, reading)
     elif _is(frame, "pyarrow", "Table"):
         source = keep(engine.register(frame))
-    elif hasattr(frame, "__len__") and not sys.modules["duckdb"].__version__.startswith("1."):
+    elif hasattr(frame, "__len__") and not _duckdb_before(2):
         # Before 2.0, DuckDB asks for the stream only once, however many scans there are.
         source = keep(engine.register(_Stream(frame)))
     else:
@@ -68,6 +68,10 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
         label,
         ordered=True,
     )
+
+
+def _duckdb_before(*version: int) -> bool:
+    return tuple(map(int, re.findall(r"\d+", sys.modules["duckdb"].__version__))) < version
 
 
 def _given_names(frame: Any) -> list[object] | None:
@@ -119,6 +123,9 @@ def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
     """The same values, in columns whose type DuckDB need not guess from a sample."""
     import pandas as pd
 
+    if _duckdb_before(2, 0, 1):
+        # These refuse the view frame[::-1], and some take the gaps of frame[::2] from other rows.
+        frame = frame.copy()
     changed = {
         position: _settled(frame.iloc[:, position])
         for position, dtype in enumerate(frame.dtypes)

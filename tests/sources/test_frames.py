@@ -47,6 +47,17 @@ def test_every_kind_gives_the_same_rows_at_every_scan(duck, kind):
     assert duck.rows("show tables") == []
 
 
+@pytest.mark.parametrize("step", [2, -1])
+def test_a_view_of_a_frame_keeps_its_own_gaps(duck, step):
+    rows = [(None, None, None) if n < 4 else (n, n / 2, n > 7) for n in range(12)]
+    frame = pd.DataFrame(rows, dtype=object).astype({0: "Int64", 1: "Float64", 2: "boolean"})
+
+    def work(relation):
+        return duck.rows(f"select * from {relation.sql}")
+
+    assert sources.read(frame[::step], sources.ReadOptions(), duck, work) == rows[::step]
+
+
 VALUES = {
     "mixed": ([1, "a", 2.5, True], "text", ["1", "a", "2.5", "true"]),
     "missing": (["a", np.nan, pd.NA, pd.NaT, None], "text", ["a", None, None, None, None]),
