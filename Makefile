@@ -9,7 +9,8 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Named after the interpreter, so that another PYTHON starts the environment afresh.
 CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform.python_version())')
-OLDEST_DUCKDB := $(shell sed -n 's/^ *"duckdb>=\([0-9.]*\).*/\1/p' pyproject.toml)
+# Each dependency, at the least version that it may have.
+OLDEST := $(shell sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
 
 .PHONY: demo test test-all test-oldest lint bench clean
 .NOTPARALLEL:
@@ -32,7 +33,7 @@ test-all: $(VENV)/.has-test-all
 	$(BIN)/pytest -n auto --all-engines $(ARGS)
 
 test-oldest:
-	$(MAKE) test VENV=$(VENV)-oldest PINS=duckdb==$(OLDEST_DUCKDB)
+	$(MAKE) test VENV=$(VENV)-oldest PINS="$(OLDEST)"
 
 # mypy reads the types of psycopg, which is an extra.
 lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
