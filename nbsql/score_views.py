@@ -40,12 +40,10 @@ class ScoreView:
         source = Relation(self.rows, columns, "its table")
         keep, spec = kept_columns(source, self.keep), spec.with_na(self.na)
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
-        with engine.nearby(counts) as (near, held):
-            constants = near.rows(constants_select(near.dialect, spec, held, given))
         scoring = Scoring(
             Rows(plain.plain(engine.dialect), spec, source, self.decimals),
             counts,
-            Constants.from_rows(constants),
+            constants(engine, spec, counts, given),
             keep=keep,
             prefix=self.prefix,
             extras=Extras(**self.extras),
@@ -58,6 +56,14 @@ class ScoreView:
 
     def select(self, scoring: Scoring, columns: str = "*") -> str:
         return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"
+
+
+def constants(
+    engine: Engine, spec: Spec, counts: str, given: Mapping[str, str] | None = None
+) -> Constants:
+    """What a scoring statement has written into it."""
+    with engine.nearby(counts) as (near, held):
+        return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held, given)))
 
 
 def aliased(engine: Engine, target: Dialect, spec: Spec, counts: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ A revision's counts are a table that never changes. The model's row in nbsql_mod
 table, so writing the row is what commits a revision, even where there are no transactions.
 """
 
+from nbsql.score_views import constants
 from nbsql.store.registry import (
     COUNTS_COLUMNS,
     FORMAT_VERSION,
@@ -21,7 +22,7 @@ from nbsql.store.registry import (
     register,
     stamp,
 )
-from nbsql.store.revisions import commit, constants, drop, restore, revise, strip
+from nbsql.store.revisions import commit, drop, restore, revise, strip
 
 __all__ = [
     "COUNTS_COLUMNS",

@@ -9,7 +9,6 @@ from typing import Any
 from nbsql import score_views
 from nbsql.engines import Engine, ObjectType
 from nbsql.errors import InputError, listing
-from nbsql.queries.constants import Constants, constants_select
 from nbsql.queries.interface import public_macros, public_objects, public_views
 from nbsql.spec import Spec
 from nbsql.store.registry import (
@@ -25,11 +24,6 @@ from nbsql.store.registry import (
 
 #: The fields of `Storage` that belong to one revision's counts, and so return with them.
 _OF_COUNTS = ("table", "live", "batches", "rounding")
-
-
-def constants(engine: Engine, spec: Spec, counts: str) -> Constants:
-    with engine.nearby(counts) as (near, held):
-        return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held)))
 
 
 def commit(
@@ -133,7 +127,7 @@ def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
     for view, select in public_views(dialect, name, spec, counts, live=live).items():
         engine.replace_view(dialect.identifier(view), select)
     if dialect.has("macro"):
-        known = constants(engine, spec, counts)
+        known = score_views.constants(engine, spec, counts)
         for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
             _define(engine, macro, body, ours=old is not None and macro in old.owned)
 
