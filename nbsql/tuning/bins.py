@@ -48,9 +48,13 @@ def binned(sample: Sample, spec: Spec, bins: int | Literal["auto"]) -> Spec:
 
 def readable(low: float, high: float) -> float:
     """The roundest number that is at least `low` and below `high`."""
-    # The margin is for a `high` such as 0.2 that was stored in single precision, a hair above.
     start, gap = Fraction(repr(float(low))), Fraction(high) - Fraction(low)
-    end, middle = start + gap * Fraction(999, 1000), start + gap / 2
+    # In single precision 0.2 is a hair larger, and has to stay on its side of the cut.
+    hair = gap / 1000
+    end, middle = start + gap - hair, start + gap / 2
+    with np.errstate(over="ignore"):
+        if 0 < float(np.float32(low)) - low < hair:
+            start += hair
     step = Fraction(10) ** math.ceil(math.log10(max(abs(low), abs(high))) + 1)
     while True:
         below = middle // step * step

@@ -68,6 +68,7 @@ def test_bins_say_whether_a_number_is_given_and_a_constant_has_no_cuts(sqlite_db
     [
         (3, 4, 3),
         (0, 0.01, 0),
+        (0.8, 0.9, 0.85),
         (12, 87, 50),
         (-0.31, -0.2, -0.3),
         (2.3456, 2.3512, 2.35),
@@ -77,6 +78,14 @@ def test_bins_say_whether_a_number_is_given_and_a_constant_has_no_cuts(sqlite_db
 )
 def test_a_cut_is_the_roundest_number_in_its_gap(low, high, cut):
     assert readable(low, high) == cut
+
+
+def test_a_cut_parts_its_neighbours_in_either_precision():
+    for tenths in range(-300, 300):
+        pair = np.array([tenths, tenths + 1]) / 10
+        narrowed = pair.astype("float32").astype("float64")
+        for cut in (readable(*pair), readable(*narrowed)):
+            assert max(pair[0], narrowed[0]) <= cut < min(pair[1], narrowed[1])
 
 
 @settings(max_examples=200)
