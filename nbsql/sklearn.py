@@ -32,7 +32,7 @@ except ImportError as error:
 
 __all__ = ["NaiveBayes"]
 
-#: Columns by name or by position.
+#: Columns by name, by position, or as a flag for each.
 Columns = str | int | Sequence[str | int]
 _ROLES = ("category", "number", "text", "counts", "ignore")
 
@@ -170,7 +170,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """X as a frame, with the columns named as they were in fitting."""
         if hasattr(X, "columns") and not isinstance(X, pd.DataFrame):
             X = pd.DataFrame({name: np.asarray(X[name]) for name in X.columns})
-        cells = X
+        cells = X = _unmasked(X)
         if not isinstance(X, pd.DataFrame):
             # NumPy would make text of every cell in a list that has some, and "nan" of a gap.
             mixed = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
@@ -222,8 +222,15 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._held
 
 
+def _unmasked(values: Any) -> Any:
+    """With masked cells missing. scikit-learn's checks would lay bare what they hide."""
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        return np.where(values.mask, np.array(None), values.data)
+    return values
+
+
 def _labels(y: ArrayLike) -> NDArray[Any]:
-    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    labels: NDArray[Any] = column_or_1d(_unmasked(y), warn=True)
     if pd.isna(labels).any():
         raise InputError("y contains NaN or another missing label; leave those rows out")
     check_classification_targets(labels)
@@ -233,7 +240,7 @@ def _labels(y: ArrayLike) -> NDArray[Any]:
 def _weights(given: ArrayLike, rows: int) -> NDArray[np.float64]:
     each = np.full(rows, given) if isinstance(given, Real) else given
     weights: NDArray[np.float64] = check_array(
-        each, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+        _unmasked(each), ensure_2d=False, dtype=np.float64, input_name="sample_weight"
     )
     if weights.shape != (rows,) or (weights < 0).any():
         raise InputError(f"sample_weight takes one weight of 0 or more for each of {rows:,} rows")
@@ -261,8 +268,10 @@ def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
 def _named(columns: Columns | None, names: list[Any]) -> list[str]:
     asked = [] if columns is None else np.array(columns, dtype=object).ravel().tolist()
     try:
+        if any(isinstance(each, bool | np.bool_) for each in asked):
+            return [name for name, wanted in zip(names, asked, strict=True) if wanted]
         return [each if isinstance(each, str) else names[each] for each in asked]
-    except (IndexError, TypeError):
+    except (IndexError, TypeError, ValueError):
         raise UsageError(f"X has {len(names)} columns, which {columns!r} does not name") from None
 
 

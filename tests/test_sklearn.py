@@ -141,3 +141,25 @@ def test_grid_search(jobs):
     search = GridSearchCV(NaiveBayes(), grid, cv=2, n_jobs=jobs, error_score="raise").fit(X, Y)
     assert search.best_params_ == {"var_smoothing": 1e-9}
     assert search.score(X, Y) > 0.95
+
+
+@pytest.mark.parametrize("container", [list, np.array])
+def test_columns_by_a_flag_for_each(container):
+    X, y = load_iris(return_X_y=True)
+    flagged = NaiveBayes(ignore=container([False, False, True, True])).fit(X, y)
+    expected = GaussianNB().fit(X[:, :2], y).predict_proba(X[:, :2])
+    assert_allclose(flagged.predict_proba(X), expected, atol=1e-7)
+    with pytest.raises(nbsql.UsageError, match="X has 4 columns"):
+        NaiveBayes(ignore=container([False, True])).fit(X, y)
+
+
+def test_a_masked_cell_is_missing():
+    X, y = load_iris(return_X_y=True)
+    X[::7, 2] = -999
+    masked = np.ma.masked_equal(X, -999)
+    found, expected = (
+        NaiveBayes().fit(rows, y).predict_proba(rows) for rows in (masked, masked.filled(np.nan))
+    )
+    assert_allclose(found, expected, atol=1e-12)
+    with pytest.raises(nbsql.InputError, match="missing label"):
+        NaiveBayes().fit(X, np.ma.masked_equal(y, 2))
