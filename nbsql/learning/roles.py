@@ -10,6 +10,8 @@ _KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|key)$|^id[\W_]|^(index|rowid|row.?(number|names?)|unnamed.*)$)"
     r"|[a-z](Id|ID)$"
 )
+#: What pandas calls an unnamed index when it writes Arrow or Parquet.
+_SAVED_INDEX = re.compile(r"__index_level_\d+__")
 _DATE_NAME = re.compile(r"(?i:^(date|dob)($|[\W_])|(?<!to)[\W_]date$)|[a-z](?<!To)Date$")
 #: 1927 to 2091, as the days that a spreadsheet shows where a date has lost its format.
 _SERIAL_DAYS = (10_000, 70_000)
@@ -44,6 +46,8 @@ def choose(profile: Profile) -> Choice:
     family, filled = profile.column.family, profile.tally()
     if family == "other":
         return Choice(None, "neither text nor numbers")
+    if _SAVED_INDEX.fullmatch(profile.column.name):
+        return Choice(None, "a data frame's index")
     if family == "date" or profile.tally("date", "compact_date") >= max(1, 0.9 * filled):
         return Choice(None, "dates", doubtful=bool(profile.tally("compact_date")))
     if not filled:

@@ -134,3 +134,11 @@ def test_refusals(rows, options, error, message):
     with pytest.raises(error, match=message) as caught:
         nbsql.train(rows, **{"target": "label"} | options)
     assert "\n" not in str(caught.value)
+
+
+def test_the_index_of_a_saved_frame_is_no_feature(tmp_path):
+    by_label = pd.DataFrame({"x": ["a", "b", "b"] * 20, "y": ["no"] * 30 + ["yes"] * 30})
+    kept = by_label.sample(frac=0.8, random_state=0)
+    kept.to_parquet(tmp_path / "kept.parquet")
+    saved, held = (nbsql.train(rows, "y") for rows in (tmp_path / "kept.parquet", kept))
+    pd.testing.assert_frame_equal(saved.predict({"x": "a"}), held.predict({"x": "a"}))
