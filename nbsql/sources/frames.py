@@ -40,6 +40,8 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
     engine, keep = reading.engine, reading.resources.enter_context
     if _is(frame, "polars", "LazyFrame"):
         frame = frame.collect()
+    if _is(frame, "polars", "DataFrame"):
+        frame = _readable_polars(frame)
     given = _given_names(frame)
     if given == []:
         if len(frame):
@@ -68,6 +70,14 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
         label,
         ordered=True,
     )
+
+
+def _readable_polars(frame: Any) -> Any:
+    """With the types that DuckDB refuses cast to ones that hold the same values."""
+    casts = {"Null": "String", "Int128": "String", "UInt128": "String", "Float16": "Float32"}
+    found = {name: casts.get(str(dtype)) for name, dtype in frame.schema.items()}
+    polars = sys.modules["polars"]
+    return frame.cast({name: getattr(polars, to) for name, to in found.items() if to})
 
 
 def _duckdb_before(*version: int) -> bool:

@@ -82,6 +82,9 @@ def _literals(given: list[object]) -> tuple[Family, list[str]]:
             return "date", [f"cast({literal(as_text(value))} as {name})" for value in values]
     family = _FAMILIES.get(kinds.pop(), "text") if len(kinds) == 1 else "text"
     cells: list[str] = [literal(as_text(v) if family == "text" else v) for v in values]
+    if family == "float" and all(type(value).__name__ == "float32" for value in given):
+        # As in a frame. Widened, the level 0.7 would be spelled 0.699999988079071.
+        return family, [f"cast({cell} as float)" for cell in cells]
     if values[0] is None or family == "integer":
         cells[0] = DUCKDB.cast(cells[0], family)
     return family, cells

@@ -162,3 +162,23 @@ print(rows(polars.DataFrame({"a": ["x", "y"]})), rows(duckdb.sql("select unnest(
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "[('x',)] False\n[('x',)] [('x',)]\n", done.stderr
+
+
+def test_unusual_polars_types(read):
+    frame = pl.DataFrame(
+        {
+            "none": [None, None],
+            "wide": pl.Series([-(2**100), None], dtype=pl.Int128),
+            "unsigned": pl.Series([2**127, None], dtype=pl.UInt128),
+            "half": pl.Series([0.5, None], dtype=pl.Float16),
+        }
+    )
+    assert read(frame).rows == [(None, str(-(2**100)), str(2**127), 0.5), (None,) * 4]
+
+
+def test_a_float32_is_spelt_alike_in_a_mapping_and_a_frame(duck):
+    def spelt(relation):
+        return duck.rows(f"select cast(x as varchar) from {relation.sql}")
+
+    for source in ({"x": np.float32(0.7)}, pd.DataFrame({"x": np.float32([0.7])})):
+        assert sources.read(source, sources.ReadOptions(), duck, spelt) == [("0.7",)]
