@@ -23,6 +23,7 @@ from nbsql.engines.base import (
     still_locked,
     unique_name,
 )
+from nbsql.engines.duckdb_frame import fetch_frame
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
 from nbsql.engines.progress import T, watched
 from nbsql.errors import Error, InputError, StorageError
@@ -103,7 +104,7 @@ class DuckDBEngine(Engine):
 
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)
-        return self._watched(lambda: self.connection.execute(select).df())
+        return self._watched(lambda: fetch_frame(self.connection, select))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

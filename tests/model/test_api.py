@@ -1,6 +1,7 @@
 """The Python API's manners: frames, lent connections, extra columns and refusals."""
 
 import math
+from decimal import Decimal
 
 import duckdb
 import numpy as np
@@ -142,3 +143,16 @@ def test_the_index_of_a_saved_frame_is_no_feature(tmp_path):
     kept.to_parquet(tmp_path / "kept.parquet")
     saved, held = (nbsql.train(rows, "y") for rows in (tmp_path / "kept.parquet", kept))
     pd.testing.assert_frame_equal(saved.predict({"x": "a"}), held.predict({"x": "a"}))
+
+
+def test_long_numbers_pass_through_with_every_digit():
+    client = duckdb.connect()
+    model = nbsql.train(plans(), "label", db=client)
+    key, amount = 2**100 + 1, Decimal("1234567890123456789.01")
+    query = f"""
+        from (values ('m', 'web', {key}::hugeint, {amount}, 1.5), ('m', 'web', null, null, null))
+        as given(plan, channel, "the key", amount, fee)"""
+    scores = model.predict(query=query)
+    assert (list(scores["the key"]), list(scores.amount)) == ([key, None], [amount, None])
+    assert scores.fee.dtype == "float64"
+    assert list(scores.p_yes) == pytest.approx([25 / 41] * 2)
