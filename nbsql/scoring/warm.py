@@ -19,6 +19,7 @@ from nbsql.queries.counting import Rows
 from nbsql.queries.model import model_query, model_steps
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Column, Relation, name_key
+from nbsql.sources.mappings import check_text
 from nbsql.spec import Input
 from nbsql.store import Stored
 
@@ -107,6 +108,7 @@ class _Scorer:
         if len(keys) < len(row) or keys & self._taken:
             return None
         try:
+            check_text(row.values())
             values = [self._plain(column, row[column.name]) for column in self._inputs]
         except (KeyError, ValueError):
             return None

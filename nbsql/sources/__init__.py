@@ -83,6 +83,9 @@ def _scan(source: Any, reading: Reading) -> Scan:
         relation = _from_mappings(source, reading)
     elif frames.is_frame(source):
         relation = frames.relation(source, reading)
+    elif isinstance(source, list | tuple):
+        odd = next(row for row in source if not isinstance(row, Mapping))
+        raise InputError(f"a list of rows must hold mappings, not a {type(odd).__name__}")
     else:
         raise InputError(
             f"cannot read rows from a {type(source).__name__}; "
@@ -113,6 +116,11 @@ def _guarded(step: Callable[[], T]) -> T:
     except OSError as error:
         name = f" {error.filename}" if error.filename else " the input"
         raise StorageError(f"cannot read{name}: {error.strerror or error}") from error
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 20]
+        raise InputError(
+            f"the text {near!r} has bytes that were never decoded; read it in its own encoding"
+        ) from error
 
 
 def _shows(error: Exception, signs: Sequence[str]) -> bool:

@@ -136,6 +136,9 @@ def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
     if _duckdb_before(2, 0, 1):
         # These refuse the view frame[::-1], and some take the gaps of frame[::2] from other rows.
         frame = frame.copy()
+        for _, values in frame.items():
+            if pd.api.types.is_object_dtype(values) or values.dtype == pd.StringDtype("python"):
+                mappings.check_text(values.to_numpy())
     changed = {
         position: _settled(frame.iloc[:, position])
         for position, dtype in enumerate(frame.dtypes)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
@@ -69,7 +69,15 @@ def as_text(value: object) -> str | None:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def check_text(values: Iterable[object]) -> None:
+    """UnicodeEncodeError at a lone surrogate, which would end a DuckDB 1.4 and its models."""
+    for value in values:
+        if isinstance(value, str) and not value.isascii():
+            value.encode()
+
+
 def _literals(given: list[object]) -> tuple[Family, list[str]]:
+    check_text(given)
     values = list(map(plain, given))
     kinds = {type(value) for value in values if value is not None}
     if int in kinds and any(type(value) is int and abs(value) >= 2**63 for value in values):

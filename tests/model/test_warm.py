@@ -51,10 +51,11 @@ def warm(client):
         ROW | {"fee": float("inf")},
         ROW | {"fee": "lots"},
         ROW | {"P_yes": 0},
+        ROW | {"note": "caf\udce9"},
         dict.fromkeys(ROW),
         {"plan": "m"},
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_the_same_scores_warnings_and_errors(client, warm, row):
     said, scores = outcome(warm, row)

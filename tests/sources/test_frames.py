@@ -182,3 +182,14 @@ def test_a_float32_is_spelt_alike_in_a_mapping_and_a_frame(duck):
 
     for source in ({"x": np.float32(0.7)}, pd.DataFrame({"x": np.float32([0.7])})):
         assert sources.read(source, sources.ReadOptions(), duck, spelt) == [("0.7",)]
+
+
+@pytest.mark.parametrize("count", [1, 1000])
+def test_text_that_was_never_decoded_is_named(refusal, count):
+    texts = [b"caf\xe9".decode(errors="surrogateescape")] * count
+    for source in ([{"v": t} for t in texts], pd.DataFrame({"v": pd.Series(texts, dtype=object)})):
+        assert r"'caf\udce9' has bytes that were never decoded" in refusal(source)
+
+
+def test_a_list_of_tuples_is_told_what_to_hold(refusal):
+    assert "must hold mappings, not a tuple" in refusal([{"a": 1}, (2,)])
