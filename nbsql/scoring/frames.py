@@ -1,6 +1,5 @@
 """Scores as a pandas frame, beside the rows that they are for."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +7,6 @@ from nbsql.relations import name_key
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def is_pandas(rows: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(rows, pandas.DataFrame)
 
 
 def one_row(cells: Mapping[Any, Any]) -> "pd.DataFrame":

@@ -16,10 +16,11 @@ from nbsql.options import Out
 from nbsql.queries.fields import kept_columns
 from nbsql.queries.scoring import Extras
 from nbsql.relations import Relation
-from nbsql.scoring.frames import is_pandas, one_row, side_by_side
+from nbsql.scoring.frames import one_row, side_by_side
 from nbsql.scoring.preparing import Prepared, prepare
 from nbsql.scoring.runs import Run
 from nbsql.scoring.warm import Warm
+from nbsql.sources.frames import is_pandas
 from nbsql.store import Stored
 
 if TYPE_CHECKING:

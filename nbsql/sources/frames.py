@@ -21,11 +21,15 @@ def _is(source: object, module: str, name: str) -> bool:
     return isinstance(source, getattr(sys.modules.get(module), name, ()))
 
 
+def is_pandas(source: object) -> bool:
+    return _is(source, "pandas", "DataFrame")
+
+
 def is_frame(source: object) -> bool:
     if type(source).__module__.startswith("pyspark"):
         return False
     return (
-        _is(source, "pandas", "DataFrame")
+        is_pandas(source)
         or _is(source, "polars", "LazyFrame")
         or _is(source, "duckdb", "DuckDBPyRelation")
         or (hasattr(type(source), "__arrow_c_stream__") and not _is_one_column(source))
@@ -48,10 +52,10 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
             raise InputError(f"{label} has no columns")
         return no_rows(column_names(reading.expected, label), label)
     names = column_names(given or (), label)
-    if _is(frame, "pandas", "DataFrame") and (cells := _few_cells(frame)):
+    if is_pandas(frame) and (cells := _few_cells(frame)):
         return mappings.relation(dict(zip(names, cells, strict=True)), label, reading)
     source: str
-    if _is(frame, "pandas", "DataFrame"):
+    if is_pandas(frame):
         source = keep(engine.register(_for_duckdb(frame)))
     elif _is(frame, "duckdb", "DuckDBPyRelation"):
         label, source = "the relation", _from_relation(frame, reading)
