@@ -267,8 +267,11 @@ def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
 
 def _named(columns: Columns | None, names: list[Any]) -> list[str]:
     asked = [] if columns is None else np.array(columns, dtype=object).ravel().tolist()
+    flags = [isinstance(each, bool | np.bool_) for each in asked]
+    if any(flags) and not all(flags):
+        raise UsageError(f"{columns!r} mixes True or False with names or positions")
     try:
-        if any(isinstance(each, bool | np.bool_) for each in asked):
+        if any(flags):
             return [name for name, wanted in zip(names, asked, strict=True) if wanted]
         return [each if isinstance(each, str) else names[each] for each in asked]
     except (IndexError, TypeError, ValueError):

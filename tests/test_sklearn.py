@@ -78,6 +78,16 @@ def test_columns_by_position_equal_multinomial_nb():
         NaiveBayes(counts=4).fit(x, y)
 
 
+def test_a_mask_names_columns_and_is_not_mixed_with_names():
+    x, y = load_iris(return_X_y=True)
+    masked = NaiveBayes(ignore=[True, False, False, True]).fit(x, y)
+    assert_allclose(
+        masked.predict_proba(x), NaiveBayes().fit(x[:, 1:3], y).predict_proba(x[:, 1:3])
+    )
+    with pytest.raises(nbsql.UsageError, match="mixes True or False with names"):
+        NaiveBayes(ignore=["x0", False, False, "x1"]).fit(x, y)
+
+
 @pytest.mark.parametrize(
     "labels",
     [
