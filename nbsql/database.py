@@ -30,6 +30,14 @@ class Database:
         self._kept: Engine | None = None
         self._keeping = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        if self.db in (None, ":memory:") or not isinstance(self.db, str | PathLike):
+            raise UsageError(
+                "a Model in memory or on a lent connection cannot be pickled; "
+                "train with a path or a URL as db, or use nbsql.sklearn.NaiveBayes"
+            )
+        return vars(self)
+
     def same_as(self, other: "Database") -> bool:
         return self is other or (self.db not in (None, ":memory:") and self.db == other.db)
 

@@ -1,6 +1,7 @@
 """The Python API's manners: frames, lent connections, extra columns and refusals."""
 
 import math
+import pickle
 from decimal import Decimal
 
 import duckdb
@@ -41,6 +42,14 @@ def test_a_lent_connection_keeps_its_transaction():
     assert [model["name"] for model in nbsql.list(client)] == ["model"]
     client.rollback()
     assert nbsql.list_models(client) == []
+
+
+def test_a_model_pickles_as_its_address_if_it_has_one(tmp_path):
+    copy = pickle.loads(pickle.dumps(nbsql.train(plans(), "label", db=tmp_path / "m.duckdb")))
+    assert copy.predict(plans()).p_yes.iloc[0] == pytest.approx(25 / 41)
+    for db in (None, duckdb.connect()):
+        with pytest.raises(nbsql.UsageError, match="cannot be pickled; train with a path"):
+            pickle.dumps(nbsql.train(plans(), "label", db=db))
 
 
 def test_a_warning_names_the_callers_line():
