@@ -119,6 +119,8 @@ class Scoring:
             "coded": self.filed and dialect.has("coded"),
             "can_be_blank": self.can_be_blank,
             "can_rule_out": self.can_rule_out,
+            # Weights as differences: one that is 0 would pass for no evidence, and -∞ has none.
+            "relative": not (self.can_be_blank or self.can_rule_out),
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,

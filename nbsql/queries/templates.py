@@ -119,7 +119,6 @@ class Query:
             compute=compute,
             exists=exists,
             added=_added,
-            tuples=_tuples,
             greatest=self._greatest,
         )
         return rendered.strip(), advice[0]
@@ -133,11 +132,6 @@ def common_table(name: str, advice: str, body: str) -> str:
     quoted = any("\n" in token for token in _QUOTED.findall(body))
     inside = body if quoted else "\n".join(line and f"    {line}" for line in body.split("\n"))
     return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
-
-
-def _tuples(rows: Sequence[Sequence[float]]) -> Sql:
-    """Rows of numbers, for a phrase that reads them from text."""
-    return Sql(",".join(f"({','.join(map(repr, map(float, row)))})" for row in rows))
 
 
 def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:

@@ -1,6 +1,7 @@
 -- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
 -- levels are looked up in constants, which keeps the rows in order. The rest are joined.
-{% from "macros.sql" import entry, place_among, place_as_spelt, weight_in with context %}
+{% from "macros.sql" import place_among, place_as_spelt with context %}
+{% from "score/lookups.sql" import entry, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
@@ -13,10 +14,9 @@ with placed as (
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
         {% if feature.name in listed and feature.name in familiar and field.name in complete %}
-        {{ entry(listed[feature.name], place_as_spelt(known, field), sure=true) }}
+        {{ place_as_spelt(known, field) }}
         {%- elif feature.name in listed and feature.name in familiar %}
-        {% set found %}coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end){% endset %}
-        {{ entry(listed[feature.name], found, sure=true) }}
+        coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end)
         {%- elif feature.name in listed %}
         {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}

@@ -1,7 +1,8 @@
 -- The row, and for each class the sum of the weights of its features with parents. A row's levels
 -- give the number of its entry, as in dependent/entries, so each feature is one lookup.
 {% from "dependent/macros.sql" import family with context %}
-{% from "macros.sql" import entry, place_among, weight_in with context %}
+{% from "macros.sql" import place_among with context %}
+{% from "score/lookups.sql" import entry, weight_in with context %}
 {% set features = features_of("dependent") %}
 {% set listed = constants if has("position") else {} %}
 {% set levels = {} %}

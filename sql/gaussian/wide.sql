@@ -1,10 +1,14 @@
--- The row, and for each class the sum of its numbers' log densities.
+-- The row, and for each class the sum of its numbers' log densities: each curve's peak, less its
+-- drop at x. The peaks of numbers that every row has come first, where a planner adds them up once.
+{% set features = features_of("gaussian") | selectattr("name", "in", constants) | list %}
+{% set always = features | selectattr("name", "in", complete) | list %}
 select
     {% for class in classes %}
-    {%+ call(feature) added(features_of("gaussian") | selectattr("name", "in", constants) | list) %}
-    {% set bell, x, k = constants[feature.name], fields[feature.columns[0]].value, class.number - 1 %}
-    {% set density %}{{ bell.peak[k] }} - {{ bell.steepness[k] }} * ({{ x }} - {{ bell.mean[k] }}) * ({{ x }} - {{ bell.mean[k] }}){% endset %}
-    {% if feature.name in complete %}({{ density }}){% else %}coalesce({{ density }}, 0){% endif %}
+    {% set k = class.number - 1 %}
+    {%+ call(feature) added(always) %}{{ constants[feature.name].peak[k] }}{% endcall %} - {%+ call(feature) added(features) %}
+    {% set bell, x = constants[feature.name], fields[feature.columns[0]].value %}
+    {% set drop %}{{ bell.steepness[k] }} * ({{ x }} - {{ bell.mean[k] }}) * ({{ x }} - {{ bell.mean[k] }}){% endset %}
+    {% if feature.name in complete %}{{ drop }}{% else %}coalesce({{ drop }} - {{ bell.peak[k] }}, 0){% endif %}
 
     {% endcall %} as nbsql_gaussian_{{ class.number }},
     {% endfor %}

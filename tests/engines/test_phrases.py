@@ -35,7 +35,7 @@ OPTIONAL = {
     "at",
     "listed",
     "quick_position",
-    "record",
+    "number_at",
     "coded",
     "gathered",
     "finite",

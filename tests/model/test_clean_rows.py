@@ -62,6 +62,19 @@ def test_a_row_is_blank_although_a_constant_number_fills_it():
         model.predict(pd.DataFrame({"level": ["red", None], "x": 2.5}))
 
 
+def test_a_level_that_every_class_has_alike_is_still_evidence():
+    rows = pd.DataFrame({"level": ["both", "n", "both", "y"], "label": list("nnyy")})
+    model = nbsql.train(rows, "label")
+    with pytest.warns(nbsql.DataWarning, match="1 row had no evidence"):
+        model.predict(pd.DataFrame({"level": ["both", "both", None]}))
+
+
+def test_clean_rows_may_rule_the_first_class_out():
+    rows = pd.DataFrame({"level": ["both", "n", "both", "y", "y"], "label": list("nnyyy")})
+    scores = nbsql.train(rows, "label", alpha=0).predict(rows)
+    assert scores.p_y.tolist() == pytest.approx([0.5, 0, 0.5, 1, 1])
+
+
 def test_a_row_whose_scores_all_overflow_gets_the_priors():
     rows = pd.DataFrame({"x": [0, 1e-60, 2e-60, 4e-60, 5e-60], "label": list("nnnyy")})
     with pytest.warns(nbsql.DataWarning, match="1 row had probability 0 in every class"):

@@ -1,12 +1,13 @@
 -- The row, and P(class | row) for each class: the softmax, as in score/long/posterior.
 {% from "macros.sql" import carried_on, exp, impossible with context %}
 with peaks as (
-    {% set best = greatest(per_class("nbsql_score")) %}
+    {% set scores = per_class("nbsql_score") %}
     {% if familiar or complete %}
-    {# Only a row that came after the rows were checked has no score. #}
-    {% set best %}coalesce({{ best }}, {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
+    {# Only a row that came after the rows were checked lacks a score. The first class may still have one. #}
+    {% set last %}coalesce({{ scores[-1] }}, {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
+    {% set scores = scores[:-1] + [last] %}
     {% endif %}
-    select {{ best }} as nbsql_best, scores.*
+    select {{ greatest(scores) }} as nbsql_best, scores.*
     from {{ ref("score/wide/scores") }} as scores
     {{ say("fence") }}
 ),
