@@ -91,8 +91,9 @@ DIALECT = Dialect(
         "quick_position": "enum_code(try_cast({1} as enum('', {0})))",
         # Optional: "at" for different texts, in a type that a file's writer need not hash.
         "coded": "cast([{0}] as enum({0})[])[{1}]",
-        # Optional: "at" for plain numbers. One text is parsed far sooner than as many literals.
-        "number_at": "cast('[{0}]' as double[])[{1}]",
+        # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than
+        # as many literals.
+        "number_at": "cast('{0}' as double[])[{1}]",
         # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.
         "gathered": "list({0} order by {1})[{2}]",
         # --- Columns whose type is not known when the SQL is written

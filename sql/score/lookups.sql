@@ -10,13 +10,8 @@
 {% if relative and class.number == 1 %}
 0
 {%- else %}
-{% set numbers, k = [], class.number - 1 %}
-{% for row in weights.values() %}{% set _ = numbers.append(row[k] - row[0] if relative else row[k]) %}{% endfor %}
-{% if has("number_at") %}
-{{ say("number_at", sql((numbers + [0]) | join(",")), column) }}
-{%- else %}
-{{ say("at", dialect.literal(numbers + [0.0]), column) }}
-{%- endif %}
+{% set numbers = nth(weights.values(), class.number - 1, less_first=relative) + [0.0] %}
+{{ say("number_at", sql(numbers), column) if has("number_at") else say("at", dialect.literal(numbers), column) }}
 {%- endif %}
 {%- endmacro %}
 
