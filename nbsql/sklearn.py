@@ -177,8 +177,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cells = check_array(mixed, dtype=None, ensure_all_finite=False, estimator=self)
         rows = pd.DataFrame(cells, copy=False)
         validate_data(self, rows, reset=reset, skip_check_array=True)
-        unnamed = [f"x{place}" for place in range(rows.shape[1])]
-        return rows.set_axis(getattr(self, "feature_names_in_", unnamed), axis=1)
+        names = list(getattr(self, "feature_names_in_", [""] * rows.shape[1]))
+        taken = [name for name in names if name.strip()]
+        names = [
+            name if name.strip() else _unused(f"x{place}", taken)
+            for place, name in enumerate(names)
+        ]
+        return rows.set_axis(names, axis=1)
 
     def _begin(self, rows: pd.DataFrame, classes: NDArray[Any], target: object) -> None:
         if len(classes) < 2:

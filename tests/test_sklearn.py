@@ -78,6 +78,16 @@ def test_columns_by_position_equal_multinomial_nb():
         NaiveBayes(counts=4).fit(x, y)
 
 
+@pytest.mark.parametrize("names", [["", "b"], ["x1", " "]], ids=str)
+def test_a_column_with_a_blank_name_counts(names):
+    x, y = load_iris(return_X_y=True)
+    rows = pd.DataFrame(x[:, :2], columns=names)
+    expected = GaussianNB(var_smoothing=0).fit(rows, y).predict_proba(rows)
+    assert_allclose(
+        NaiveBayes(var_smoothing=0).fit(rows, y).predict_proba(rows), expected, atol=1e-9
+    )
+
+
 def test_a_mask_names_columns_and_is_not_mixed_with_names():
     x, y = load_iris(return_X_y=True)
     masked = NaiveBayes(ignore=[True, False, False, True]).fit(x, y)
