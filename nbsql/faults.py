@@ -7,6 +7,7 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.notices import plural
 from nbsql.profiles import decimal_marks, profile
+from nbsql.queries.cells import LARGEST
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import find_columns
 from nbsql.spec import Input
@@ -60,7 +61,7 @@ def _unwatched_floats(rows: Rows) -> dict[str, str]:
 
 def skipped(faults: Faults) -> list[str]:
     return [
-        f"skipped {plural(tally, 'value')} of {column!r}: NaN or infinite"
+        f"skipped {plural(tally, 'value')} of {column!r}: NaN, infinite or as large as {LARGEST}"
         for (column, fault), tally in sorted(faults.items())
         if fault == "infinite"
     ]
