@@ -30,6 +30,8 @@ DIALECT = Dialect(
         "finite": "isfinite({0})",
         # Optional: the population variance, computed without a sum of squares.
         "variance": "var_pop({0})",
+        # Optional, where a cast differs: a double as the shortest text that reads back the same.
+        "fraction": "cast({0} as varchar)",
         # --- Text
         "concat": "({0} || {1})",
         "trim": "trim({0}, e'" + VISIBLE_SPACES + "')",

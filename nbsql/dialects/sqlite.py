@@ -3,6 +3,13 @@
 from nbsql.dialects.base import Dialect
 from nbsql.dialects.duckdb import SPACES
 
+# A cast keeps 15 digits and writes 1.0e-05. Others take as many as it needs to read back the same.
+_FRACTION = (
+    "replace(case when cast(printf('%!.15g', {0}) as real) = {0} then printf('%!.15g', {0})"
+    " when cast(printf('%!.16g', {0}) as real) = {0} then printf('%!.16g', {0})"
+    " else printf('%!.17g', {0}) end, '.0e', 'e')"
+)
+
 DIALECT = Dialect(
     name="sqlite",
     types={"text": "text", "float": "real", "integer": "integer", "boolean": "integer"},
@@ -15,6 +22,7 @@ DIALECT = Dialect(
         "greatest": "max({0})",
         # A cast reads any prefix, but a comparison converts only text that is a number throughout.
         "try_number": "case when cast({0} as numeric) = {0} then cast({0} as real) end",
+        "fraction": _FRACTION,
         "concat": "({0} || {1})",
         "trim": "trim({0}, char(" + ", ".join(str(ord(space)) for space in SPACES) + "))",
         "compose": "nbsql_compose({0})",
@@ -50,8 +58,9 @@ DIALECT = Dialect(
         "fail": "json_extract('0', {0})",
         "typed_number": "case when typeof({0}) in ('integer', 'real') then cast({0} as real) end",
         "any_text": (
-            "cast(case when typeof({0}) = 'real' and {0} = cast({0} as integer)"
-            " then cast({0} as integer) else {0} end as text)"
+            "cast(case when typeof({0}) <> 'real' then {0}"
+            " when {0} = cast({0} as integer) and abs({0}) < 1e16 then cast({0} as integer)"
+            f" else {_FRACTION} end as text)"
         ),
         "mark": "quote({0}) || ','",
         "digest": "{0}",

@@ -52,9 +52,11 @@ class Cells:
             return Sql(f"case when {value} then 'true' when not {value} then 'false' end")
         if family == "float":
             whole = cast(cast(value, "integer"), "text")
+            say, has = self.dialect.say, self.dialect.has
+            fraction = say("fraction", value) if has("fraction") else cast(value, "text")
             return Sql(
                 f"case when {self._below(1e15, value)} and {value} = round({value}) then {whole}"
-                f" when {self._below(LARGEST, value)} then {cast(value, 'text')} end"
+                f" when {self._below(LARGEST, value)} then {fraction} end"
             )
         return cast(value, "text")
 

@@ -36,6 +36,7 @@ OPTIONAL = {
     "listed",
     "quick_position",
     "number_at",
+    "fraction",
     "coded",
     "gathered",
     "finite",

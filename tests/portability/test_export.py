@@ -70,6 +70,17 @@ def test_a_model_too_large_for_the_wide_plan_exports_the_long_one(monkeypatch):
     agree(clients.run(examples.duck(), select), expected("parents"))
 
 
+def test_sqlite_spells_a_fraction_that_is_a_level_as_duckdb_does(sqlite_db):
+    levels = [1e-5, -1.5e-9, 1 / 3, 0.1 + 0.2, 2.5, 1e16, 1e21]
+    rows = pd.DataFrame({"level": levels + [7.0] * 7, "y": ["a"] * 7 + ["b"] * 7})
+    target = Target("sqlite", sqlite_db)
+    target.load(rows, "known")
+    here = nbsql.train(rows, "y", category="level")
+    there = nbsql.train("known", "y", category="level", db=sqlite_db)
+    for scores in (target.score(here, "known"), there.predict(rows), there.predict("known")):
+        assert scores.p_a.tolist() == pytest.approx([2 / 3] * 7 + [1 / 9] * 7)
+
+
 def test_numbers_are_read_by_their_type_and_text_that_is_none_fails(target):
     rows = pd.DataFrame({"x": ["1,5", "2,25", "7,5", "9"], "y": [True, True, False, False]})
     model = nbsql.train(rows, "y", number="x", decimal=",", var_smoothing=1)
