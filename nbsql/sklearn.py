@@ -126,9 +126,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._held:
             self._held.update(rows, self._weight)
             return self
-        # A model needs two classes, so batches wait until they hold as many.
+        # A model needs rows of two classes, and of each that has a given prior. Batches wait.
+        needed = len(self.classes_) if isinstance(self.priors, Mapping) else 2
         rows = pd.concat([self._waiting, rows], ignore_index=True).fillna({self._weight: 1.0})
-        if rows[self._target].nunique() > 1:
+        if rows[self._target].nunique() >= needed:
             self._train(rows)
         self._waiting = None if self._held else rows
         return self

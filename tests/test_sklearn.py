@@ -119,6 +119,15 @@ def test_labels_come_back_as_they_went_in(labels):
     assert_array_equal(estimator.classes_[estimator.predict_proba(x).argmax(axis=1)], y)
 
 
+def test_batches_wait_for_every_class_that_has_a_given_prior():
+    priors = {"Adelie": 0.2, "Chinstrap": 0.3, "Gentoo": 0.5}
+    estimator = NaiveBayes(priors=priors).partial_fit(X[:200], Y[:200], classes=Y.unique())
+    with pytest.raises(NotFittedError):
+        estimator.predict(X)
+    whole = NaiveBayes(priors=priors).fit(X, Y).predict_proba(X)
+    assert_allclose(estimator.partial_fit(X[200:], Y[200:]).predict_proba(X), whole, rtol=1e-9)
+
+
 def test_batches_add_up_to_one_fit_whatever_classes_and_weights_each_has():
     weights = np.where(np.arange(len(X)) // 100 == 2, 2.5, 1.0)
     estimator = NaiveBayes().partial_fit(X[:100], Y[:100], classes=Y.unique())
