@@ -9,6 +9,7 @@ from nbsql.dialects import Dialect, Sql
 from nbsql.engines import Engine
 from nbsql.engines.base import split_name
 from nbsql.errors import UsageError
+from nbsql.live import steady_counts
 from nbsql.queries.constants import Constants, speaking
 from nbsql.queries.export import Export, Values
 from nbsql.queries.model import model_query
@@ -32,7 +33,7 @@ def export(
 ) -> str:
     relation = _dbt_relation(table) if dbt else _quoted(dialect, table)
     spec, local = stored.spec, engine.local()
-    with local.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
+    with steady_counts(engine, stored, local) as counts:
         given = score_views.aliased(local, dialect, spec, counts)
         model = model_query(local.dialect, spec, counts, given, features=speaking(spec))
         limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}

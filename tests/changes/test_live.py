@@ -117,5 +117,10 @@ def test_what_a_live_model_refuses(connection):
         model.predict(FAMILY)
     connection.execute("delete from plans")
     assert model.show().rows == 0
-    with pytest.raises(InputError, match="a model needs rows of two or more"):
-        model.freeze()
+    for work in (
+        model.freeze,
+        lambda: model.export(dialect="duckdb", table="plans"),
+        lambda: model.copy(connection, "other"),
+    ):
+        with pytest.raises(InputError, match="a model needs rows of two or more"):
+            work()
