@@ -1,7 +1,8 @@
 -- A number's bell curve in a class. A class with too few values takes the whole column's.
 --     variance = m2 / (n − ddof) + var_smoothing × the column's variance
 -- A bell needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
--- only for a constant column, which gives no evidence.
+-- only for a constant column, which gives no evidence. A variance so small that dividing by it
+-- could overflow counts as 0.
 with counts as {{ say("once") }} (
     select * from {{ ref("counts") }} as counts where kind = 'gaussian'
 ),
@@ -29,5 +30,9 @@ select
     class,
     n,
     mean,
-    case when variance > 0 then variance else {{ 1e-9 }} * column_variance end as variance
+    case
+        when column_variance < {{ 1e-280 }} then 0
+        when variance > {{ 1e-290 }} then variance
+        else {{ 1e-9 }} * column_variance
+    end as variance
 from bells

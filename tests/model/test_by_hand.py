@@ -147,6 +147,15 @@ def test_parquet_statistics_hide_no_odd_number(tmp_path, duckdb_db, odd, kind, w
     assert "1 value of 'x': NaN, infinite or as large as 1e+100" in str(caught[0].message)
 
 
+@pytest.mark.parametrize(("unit", "p_a"), [(1e-130, [1, 0]), (1e-155, [0.75, 0.75])])
+@pytest.mark.filterwarnings("ignore:.*gives the label away")
+def test_numbers_too_small_to_square_give_no_evidence(unit, p_a):
+    rows = pd.DataFrame({"x": np.array([1, 2, 3, 31, 32, 33]) * unit, "label": list("aaabbb")})
+    rows = rows.assign(c=list("uuvvvv"))
+    model = nbsql.train(rows, "label", number="x")
+    assert model.predict(rows[2:4].assign(c="u")).p_a.tolist() == pytest.approx(p_a)
+
+
 def test_variance_near_a_large_mean(duckdb_db):
     rows = pd.DataFrame({"x": np.array([1, 2, 3, 0, 9]) + 1.7e9, "label": list("aaabb")})
     assert bells(rows, duckdb_db, var_smoothing=0)["a"] == exactly((3, 1.7e9 + 2, 2 / 3))
