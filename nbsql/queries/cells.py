@@ -101,7 +101,9 @@ class Cells:
         else:
             number = self._parsed(value, family, decimal)
         if family == "unknown" and dialect.has("typed_number"):
-            number = Sql(f"coalesce({dialect.say('typed_number', value)}, {number})")
+            # Outside a CASE, DuckDB would write every number as text ahead of the COALESCE.
+            written = f"case when {value} is not null then {number} end"
+            number = Sql(f"coalesce({dialect.say('typed_number', value)}, {written})")
         for code in self._missing_codes(decimal):
             number = Sql(f"nullif({number}, {dialect.literal(code)})")
         return number
