@@ -13,6 +13,7 @@ DIALECT = Dialect(
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
     with_nul={
         **dict.fromkeys(["position", "listed", "quick_position"], "list_position([{0}], {1})"),
+        "gap_position": "list_position([{0}, ''], concat({1}, ''))",
         "coded": "[{0}][{1}]",
     },
     phrases={
@@ -91,11 +92,16 @@ DIALECT = Dialect(
         # Optional: "position", but 0 for the empty text, which is not among the literals. A sum
         # might overflow, so DuckDB would work it out for each row, not each entry of a dictionary.
         "quick_position": "enum_code(try_cast({1} as enum('', {0})))",
+        # Optional: "quick_position", where null stands after the last literal. {2} is a text that
+        # is none of them. Unlike COALESCE, concat is worked out on a dictionary.
+        "gap_position": "enum_code(try_cast(concat({1}, '') as enum({2}, {0}, '')))",
         # Optional: "at" for different texts, in a type that a file's writer need not hash.
         "coded": "cast([{0}] as enum({0})[])[{1}]",
         # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than
         # as many literals.
         "number_at": "cast('{0}' as double[])[{1}]",
+        # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
+        "record": "cast('[{0}]' as struct({1})[])[{2}]",
         # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.
         "gathered": "list({0} order by {1})[{2}]",
         # --- Columns whose type is not known when the SQL is written

@@ -49,6 +49,18 @@ class Constants:
         return cls(tuple(classes), features, largest)
 
 
+def class_weights(weights: Mapping[str, Sequence[float]], of: Class, relative: bool) -> list[float]:
+    """Each item's weight in one class, less the first class's if `relative`, and then a 0."""
+    place = of.number - 1
+    return [row[place] - row[0] if relative else row[place] for row in weights.values()] + [0.0]
+
+
+def records(weights: Mapping[str, Sequence[float]], relative: bool) -> Sql:
+    """`class_weights` for all the classes that need them, as text with a tuple for each item."""
+    rows = [[each - row[0] for each in row[1:]] if relative else row for row in weights.values()]
+    return Sql(",".join(f"({','.join(map(repr, row))})" for row in [*rows, [0.0] * len(rows[0])]))
+
+
 def speaking(spec: Spec) -> list[Feature]:
     """The features that give evidence."""
     return [feature for feature in spec.features if feature.weight > 0]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from nbsql.dialects import Sql
 from nbsql.errors import InputError, listing
 from nbsql.kinds import KINDS, Kind
-from nbsql.queries.constants import Constants, speaking
+from nbsql.queries.constants import Constants, class_weights, records, speaking
 from nbsql.queries.counting import Rows
 from nbsql.queries.templates import Query, exists
 from nbsql.relations import name_key
@@ -121,6 +121,8 @@ class Scoring:
             "can_rule_out": self.can_rule_out,
             # Weights as differences: one that is 0 would pass for no evidence, and -∞ has none.
             "relative": not (self.can_be_blank or self.can_rule_out),
+            "class_weights": class_weights,
+            "records": records,
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,

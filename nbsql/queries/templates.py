@@ -1,7 +1,7 @@
 """The files of sql/, and how they join into one statement."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -119,7 +119,6 @@ class Query:
             compute=compute,
             exists=exists,
             added=_added,
-            nth=_nth,
             greatest=self._greatest,
         )
         return rendered.strip(), advice[0]
@@ -133,11 +132,6 @@ def common_table(name: str, advice: str, body: str) -> str:
     quoted = any("\n" in token for token in _QUOTED.findall(body))
     inside = body if quoted else "\n".join(line and f"    {line}" for line in body.split("\n"))
     return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
-
-
-def _nth(rows: Iterable[Sequence[float]], place: int, *, less_first: bool) -> list[float]:
-    """One number of each row. A template's own loop would take ten times as long."""
-    return [float(row[place] - row[0] if less_first else row[place]) for row in rows]
 
 
 def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:

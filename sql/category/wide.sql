@@ -4,6 +4,9 @@
 {% from "score/lookups.sql" import entry, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
+{# With no spelling to mend, a place can be found on the column's dictionary. #}
+{% set spelt = features | map(attribute="name") | select("in", listed) | select("in", familiar) | list %}
+{% set bare = spelt if has("gap_position") and reading.missing == "skip" else spelt | select("in", complete) | list %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
 {% macro lookup(feature) %}lookup_{{ fields[feature.columns[0]].number }}{% endmacro %}
 with placed as (
@@ -13,10 +16,13 @@ with placed as (
         {% set text = field.level_text(field.level) %}
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
-        {% if feature.name in listed and feature.name in familiar and field.name in complete %}
+        {% if feature.name in bare and field.name in complete %}
         {{ place_as_spelt(known, field) }}
-        {%- elif feature.name in listed and feature.name in familiar %}
-        coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end)
+        {%- elif feature.name in bare %}
+        {{ say("gap_position", known, text, dialect.literal(listed[feature.name] | max(case_sensitive=true) ~ "+")) }}
+        {%- elif feature.name in spelt %}
+        {% set found %}coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end){% endset %}
+        {{ entry(listed[feature.name], found, sure=true) }}
         {%- elif feature.name in listed %}
         {{ entry(listed[feature.name], place_among(known, field)) }}
         {%- elif known and not field.numeric %}
@@ -37,7 +43,7 @@ select {% if joined %}{{ say("broadcast", lookups) }}{% endif %}
     {% for class in classes %}
     {%+ call(feature) added(features) %}
     {% if feature.name in listed %}
-    {{ weight_in(place(feature), listed[feature.name], class) }}
+    {{ weight_in(place(feature), listed[feature.name], class, bare=feature.name in bare) }}
     {% elif feature.name in complete %}
     {{ lookup(feature) }}.class_{{ class.number }}
     {% else %}

@@ -1,16 +1,31 @@
-{# How the wide plan finds a feature's weights: in lists of constants, or in a table to join. #}
+{# How the wide plan finds a feature's weights: among constants, or in a table to join.
 
-{# `weights` holds a number for each class, by item, and each class's list ends with a zero. This
-   gives the place of an item, or that of the zero if `place` is null. #}
-{% macro entry(weights, place) %}coalesce({{ place }}, {{ weights | length + 1 }}){% endmacro %}
+   `weights` holds a number for each class, by item, and zeros follow the last. Taking one amount
+   from every class's score changes no probability, so where weights may be `relative` to the first
+   class's, that class needs no look-up. #}
 
-{# A class's weight at the place in `column`. Taking one amount from every class's score changes no
-   probability, so where weights may be `relative` to the first class's, it needs no look-up. #}
-{% macro weight_in(column, weights, class) -%}
+{# A column, from an item's place: from 1, or null for the zeros, unless it is `sure` to have one.
+   Row by row, one record with all classes is quicker to find than a number for each. #}
+{% macro entry(weights, place, sure=false) -%}
+{% set found %}{% if sure %}{{ place }}{% else %}coalesce({{ place }}, {{ weights | length + 1 }}){% endif %}{% endset %}
+{% if has("record") %}
+{% set looked_up = classes[1:] if relative else classes %}
+{% set members %}{% for class in looked_up %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{{ say("record", records(weights, relative), members, found) }}
+{%- else %}
+{{ found }}
+{%- endif %}
+{%- endmacro %}
+
+{# A class's weight, from an `entry` or from a `bare` place. DuckDB reads a list of numbers, unlike
+   one of records, once for each value of a column's dictionary. #}
+{% macro weight_in(column, weights, class, bare=false) -%}
 {% if relative and class.number == 1 %}
 0
+{%- elif has("record") and not bare %}
+{{ column }}.class_{{ class.number }}
 {%- else %}
-{% set numbers = nth(weights.values(), class.number - 1, less_first=relative) + [0.0] %}
+{% set numbers = class_weights(weights, class, relative) %}
 {{ say("number_at", sql(numbers), column) if has("number_at") else say("at", dialect.literal(numbers), column) }}
 {%- endif %}
 {%- endmacro %}

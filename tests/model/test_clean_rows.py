@@ -37,6 +37,9 @@ def test_every_level_is_found_however_many_there_are(levels):
     model = nbsql.train(rows, "label", category="level", ignore="x")
     for new in (rows, rows.assign(level=" " + rows.level)):
         np.testing.assert_allclose(probabilities(model.predict(new)), expected, rtol=0, atol=1e-12)
+    expected[0] = rows.label.value_counts(normalize=True).sort_index()
+    scores = model.predict(rows.assign(level=rows.level.mask(rows.index == 0)))
+    np.testing.assert_allclose(probabilities(scores), expected, rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize("missing", ["skip", "level"])
