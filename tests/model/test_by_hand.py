@@ -144,7 +144,7 @@ def test_parquet_statistics_hide_no_odd_number(tmp_path, duckdb_db, odd, kind, w
         assert bells(path, duckdb_db, var_smoothing=0)["a"] == exactly((2, 2, 1))
     with pytest.warns(nbsql.DataWarning) as caught:
         assert nbsql.load_model(db=duckdb_db).predict(path).p_a[2] == exactly(3 / 4)
-    assert "1 value of 'x': NaN, infinite or as large as 1e+100" in str(caught[0].message)
+    assert "skipped 1 value of 'x': NaN, infinite or as large as 1e+100" in str(caught[0].message)
 
 
 @pytest.mark.parametrize(("unit", "p_a"), [(1e-130, [1, 0]), (1e-155, [0.75, 0.75])])
