@@ -31,7 +31,7 @@ class Database:
         self._keeping = False
 
     def __getstate__(self) -> dict[str, Any]:
-        if self.db in (None, ":memory:") or not isinstance(self.db, str | PathLike):
+        if self.db == ":memory:" or not isinstance(self.db, str | PathLike):
             raise UsageError(
                 "a Model in memory or on a lent connection cannot be pickled; "
                 "train with a path or a URL as db, or use nbsql.sklearn.NaiveBayes"

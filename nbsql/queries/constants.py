@@ -55,10 +55,10 @@ def class_weights(weights: Mapping[str, Sequence[float]], of: Class, relative: b
     return [row[place] - row[0] if relative else row[place] for row in weights.values()] + [0.0]
 
 
-def records(weights: Mapping[str, Sequence[float]], relative: bool) -> Sql:
-    """`class_weights` for all the classes that need them, as text with a tuple for each item."""
-    rows = [[each - row[0] for each in row[1:]] if relative else row for row in weights.values()]
-    return Sql(",".join(f"({','.join(map(repr, row))})" for row in [*rows, [0.0] * len(rows[0])]))
+def records(weights: Mapping[str, Sequence[float]], of: Sequence[Class], relative: bool) -> Sql:
+    """`class_weights` for several classes, as text with a tuple for each item."""
+    rows = zip(*(class_weights(weights, each, relative) for each in of), strict=True)
+    return Sql(",".join(f"({','.join(map(repr, row))})" for row in rows))
 
 
 def speaking(spec: Spec) -> list[Feature]:

@@ -11,7 +11,7 @@
 {% if has("record") %}
 {% set looked_up = classes[1:] if relative else classes %}
 {% set members %}{% for class in looked_up %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-{{ say("record", records(weights, relative), members, found) }}
+{{ say("record", records(weights, looked_up, relative), members, found) }}
 {%- else %}
 {{ found }}
 {%- endif %}
