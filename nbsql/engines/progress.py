@@ -1,15 +1,23 @@
 """Waits for a DuckDB statement, which tells its progress only when asked and may ignore Ctrl-C."""
 
+import os
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from queue import SimpleQueue
 from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
 T = TypeVar("T")
 
+#: Something to do, and what to call once its thread is free again.
+_Job = tuple[Callable[[], None], Callable[[], None]]
+
 _POLL_SECONDS = 0.2
+#: The queues of threads that have nothing to do, by process: a forked one has lost its threads.
+_IDLE: defaultdict[int, list[SimpleQueue[_Job]]] = defaultdict(list)
 
 
 def watched(
@@ -34,19 +42,16 @@ def watched(
             results.append(work())
         except BaseException as failure:
             failures.append(failure)
-        finally:
-            unfinished.release()
 
-    worker = threading.Thread(target=attempt, name="nbsql statement", daemon=True)
     told = False
     try:
-        worker.start()
+        _hand_over((attempt, unfinished.release))
         while not unfinished.acquire(timeout=_POLL_SECONDS):
             if tell and (percent := connection.query_progress()) >= 0:
                 told = True
                 tell(min(percent, 100.0))
     finally:
-        # Ctrl-C may come as the thread starts. Taking the claim first keeps it from the work.
+        # Ctrl-C may come as the work is handed over. Taking the claim first keeps it from running.
         begun = not claim.acquire(blocking=False)
         # Again and again, since an interrupt that comes before the statement starts is forgotten.
         while begun and not (results or failures):
@@ -57,3 +62,22 @@ def watched(
     if failures:
         raise failures.pop()
     return results[0]
+
+
+def _hand_over(job: _Job) -> None:
+    """Threads are kept, since a new one and its cold memory cost as much as a small statement."""
+    try:
+        jobs = _IDLE[os.getpid()].pop()
+    except IndexError:
+        jobs = SimpleQueue()
+        threading.Thread(target=_serve, args=[jobs], name="nbsql statements", daemon=True).start()
+    jobs.put(job)
+
+
+def _serve(jobs: SimpleQueue[_Job]) -> None:
+    while True:
+        attempt, done = jobs.get()
+        attempt()
+        del attempt  # It holds the result and the connection, which may lock a file.
+        _IDLE[os.getpid()].append(jobs)
+        done()

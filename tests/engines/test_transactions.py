@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -143,17 +144,50 @@ def test_ctrl_c_stops_a_query_and_undoes_its_transaction(database):
 
 
 def test_ctrl_c_as_a_statement_is_handed_to_its_thread_keeps_it_from_running(monkeypatch):
-    threads, ran = [], []
+    jobs, ran = [], []
 
-    def interrupted(thread):
-        threads.append(thread)
+    def interrupted(job):
+        jobs.append(job)
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, duckdb.connect() as connection:
-        patch.setattr(threading.Thread, "start", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            watched(connection, lambda: ran.append(True), None)
+    monkeypatch.setattr("nbsql.engines.progress._hand_over", interrupted)
+    with duckdb.connect() as connection, pytest.raises(KeyboardInterrupt):
+        watched(connection, lambda: ran.append(True), None)
     # The system may run the thread only now.
-    threads[0].start()
-    threads[0].join()
+    [(attempt, _)] = jobs
+    attempt()
     assert not ran
+
+
+def test_statements_share_a_thread_unless_it_is_busy():
+    with duckdb.connect() as connection:
+
+        def thread_of(work=threading.current_thread):
+            return watched(connection, work, None)
+
+        assert thread_of() is thread_of() is not threading.current_thread()
+        outer, inner = thread_of(lambda: (threading.current_thread(), thread_of()))
+    assert outer is not inner
+
+
+def test_an_idle_thread_keeps_no_result():
+    with duckdb.connect() as connection:
+        result = weakref.ref(watched(connection, set, None))
+    assert result() is None
+
+
+def test_a_forked_process_runs_statements():
+    script = """if True:
+        import os, signal, sys
+        from nbsql.engines import connect
+
+        def answer():
+            with connect(None, write=True) as engine:
+                return engine.rows("select 7")[0][0]
+
+        answer()
+        if os.fork() == 0:
+            signal.alarm(20)
+            os._exit(answer())
+        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 7
