@@ -85,8 +85,9 @@ def _literals(given: list[object]) -> tuple[Family, list[str]]:
     if kinds == {int, float}:
         kinds, values = {float}, [float(v) if type(v) is int else v for v in values]
     if kinds and all(issubclass(kind, dt.date) for kind in kinds):
-        name = "date" if kinds == {dt.date} else "timestamp"
-        if not any(getattr(value, "tzinfo", None) for value in values):
+        zoned = {bool(getattr(value, "tzinfo", None)) for value in values if value is not None}
+        name = "date" if kinds == {dt.date} else "timestamptz" if all(zoned) else "timestamp"
+        if len(zoned) == 1:
             return "date", [f"cast({literal(as_text(value))} as {name})" for value in values]
     family = _FAMILIES.get(kinds.pop(), "text") if len(kinds) == 1 else "text"
     cells: list[str] = [literal(as_text(v) if family == "text" else v) for v in values]

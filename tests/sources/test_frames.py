@@ -176,12 +176,20 @@ def test_unusual_polars_types(read):
     assert read(frame).rows == [(None, str(-(2**100)), str(2**127), 0.5), (None,) * 4]
 
 
-def test_a_float32_is_spelt_alike_in_a_mapping_and_a_frame(duck):
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (np.float32(0.7), "0.7"),
+        (pd.Timestamp("2024-01-02 10:00", tz="Europe/Paris"), "2024-01-02 09:00:00+00"),
+    ],
+)
+def test_a_value_is_spelt_alike_in_a_mapping_and_a_frame(duck, value, text):
     def spelt(relation):
         return duck.rows(f"select cast(x as varchar) from {relation.sql}")
 
-    for source in ({"x": np.float32(0.7)}, pd.DataFrame({"x": np.float32([0.7])})):
-        assert sources.read(source, sources.ReadOptions(), duck, spelt) == [("0.7",)]
+    duck.execute("set timezone = 'UTC'")
+    for source in ({"x": value}, pd.DataFrame({"x": [value]})):
+        assert sources.read(source, sources.ReadOptions(), duck, spelt) == [(text,)]
 
 
 @pytest.mark.parametrize("count", [1, 1000])
