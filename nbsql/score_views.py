@@ -13,7 +13,8 @@ from nbsql.queries import plain
 from nbsql.queries.constants import Constants, constants_select
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import kept_columns
-from nbsql.queries.scoring import Extras, Scoring
+from nbsql.queries.results import Extras
+from nbsql.queries.scoring import Scoring
 from nbsql.relations import Relation
 from nbsql.spec import Spec
 

@@ -1,7 +1,7 @@
 """Queries that score rows, by whichever plan suits the model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ from nbsql.errors import InputError, listing
 from nbsql.kinds import KINDS, Kind
 from nbsql.queries.constants import Constants, class_weights, records, speaking
 from nbsql.queries.counting import Rows
+from nbsql.queries.results import Extras, result_columns
 from nbsql.queries.templates import Query, exists
 from nbsql.relations import name_key
 from nbsql.spec import Feature
@@ -21,22 +22,10 @@ Plan = Literal["wide", "long"]
 _MOST_TERMS_JOINED = 2_000
 #: This times the square of the largest number that is read is still a possible score.
 _LARGEST_SAFE = 1e80
+#: Few rows lack a value in all of this many features, and testing more would gain nothing.
+_WITNESSES = 8
 #: How many texts' words are compared with the vocabulary.
 COVERAGE_TEXTS = 20_000
-
-
-@dataclass(frozen=True)
-class Extras:
-    """What predict can add to its usual columns."""
-
-    top: int = 0
-    reasons: int = 0
-    log_odds: bool = False
-
-    @property
-    def steps(self) -> list[str]:
-        wanted = {"best": self.top, "odds": self.log_odds, "reasons": self.reasons}
-        return [step for step, asked in wanted.items() if asked]
 
 
 @dataclass(frozen=True)
@@ -54,7 +43,7 @@ class Scoring:
     #: The source's columns to pass on. None is all of them, whatever they turn out to be.
     keep: Sequence[str] | None = ()
     prefix: str = ""
-    extras: Extras = Extras()
+    extras: Extras = field(default_factory=Extras)
     #: None chooses. The long plan alone follows counts that change, as a live model's do.
     forced: Plan | None = None
     #: Nobody looks for faults beforehand, so a number that cannot be read must fail the query.
@@ -96,15 +85,13 @@ class Scoring:
     @cached_property
     def can_be_blank(self) -> bool:
         """Some row might have no evidence. A feature that speaks in every row shows otherwise."""
-        always = (f for f in speaking(self.rows.spec) if f.name in self.rows.complete)
-        # A number that was constant has no weights, written in or to look up.
-        listed = self.constants.features
-        return not any(f.name in listed or exists(f"{f.kind}/lookup") for f in always)
+        return not any(feature.name in self.rows.complete for feature in self._telling)
 
     def query(self, given: Mapping[str, str] | None = None, **context: Any) -> Query:
         dialect, rule, classes = self.rows.dialect, self.rows.spec.rule, self.constants.classes
         # Costs are scaled to at most 1, so that a tie means the same as between probabilities.
         scale = max((abs(cost) for _, _, cost in rule.costs), default=0) or 1
+        can_be_blank = context.get("can_be_blank", self.can_be_blank)
         defaults = {
             "features": speaking(self.rows.spec),
             "groups": [Sql("nbsql_row")],
@@ -117,10 +104,10 @@ class Scoring:
             "extras": self.extras,
             "familiar": self.familiar,
             "coded": self.filed and dialect.has("coded"),
-            "can_be_blank": self.can_be_blank,
+            "can_be_blank": can_be_blank,
             "can_rule_out": self.can_rule_out,
             # Weights as differences: one that is 0 would pass for no evidence, and -∞ has none.
-            "relative": not (self.can_be_blank or self.can_rule_out),
+            "relative": not (can_be_blank or self.can_rule_out),
             "class_weights": class_weights,
             "records": records,
             "results": [Sql(column) for column, _ in self._results.values()],
@@ -142,11 +129,22 @@ class Scoring:
         if self.keep is None:
             outputs = [(None, self.rows.dialect.say("own_columns"))]
         outputs += self.outputs
-        return self.query({"score/scored": scored} if scored else None).select(
+        # The results do not say which rows are blank, so those need not be told apart.
+        return self.query({"score/scored": scored} if scored else None, can_be_blank=False).select(
             "score/predictions",
             outputs=outputs,
             sorted=self.rows.source.ordered and self._numbered,
         )
+
+    def oddities(self, scored: str | None = None) -> Sql:
+        """Without a table of `scored` rows, it scores only those that could be odd."""
+        given = {"score/scored": scored} if scored else {}
+        numbers = {c.name for c in self.rows.inputs if c.role == "number" and not c.cuts}
+        witnesses = [f for f in self._telling if f.name in self.familiar | numbers]
+        if witnesses and not (scored or self.can_rule_out):
+            suspects = self.query().select("score/suspects", witnesses=witnesses[:_WITNESSES])
+            given = {"read/rows": f"({suspects})"}
+        return self.query(given).select("score/oddities")
 
     @cached_property
     def hopeful(self) -> list[Feature]:
@@ -211,27 +209,22 @@ class Scoring:
         return self.rows.dialect.say("columns_unless", taken, message)
 
     @cached_property
+    def _telling(self) -> list[Feature]:
+        """The features whose known values give evidence. Those of a constant column give none."""
+        listed = self.constants.features
+        return [
+            f
+            for f in speaking(self.rows.spec)
+            if (
+                any(map(any, listed[f.name].values()))
+                if f.name in listed
+                else exists(f"{f.kind}/lookup")
+            )
+        ]
+
+    @cached_property
     def _results(self) -> dict[str, tuple[str, bool]]:
-        """For each public name, the scored column and whether it holds a label."""
-        extras, classes = self.extras, self.constants.classes
-        found = {"prediction": ("nbsql_prediction", True)}
-        found["probability"] = ("nbsql_probability", False)
-        if extras.log_odds:
-            found["log_odds"] = ("nbsql_log_odds", False)
-        for place in range(1, min(extras.top, len(classes)) + 1):
-            found[f"top_{place}"] = (f"nbsql_top_{place}", True)
-            found[f"top_{place}_probability"] = (f"nbsql_top_p_{place}", False)
-        spellings: set[str] = set()
-        for each in () if extras.top else classes:
-            # Labels may hold a NUL, or differ in letter case alone. Columns' names can do neither.
-            label = each.label.replace("\0", "\ufffd")
-            name = f"p_{label}" + (f"_{each.number}" * (label.lower() in spellings))
-            spellings.add(label.lower())
-            found[name] = (f"nbsql_p_{each.number}", False)
-        for place in range(1, extras.reasons + 1):
-            found[f"reason_{place}"] = (f"nbsql_reason_{place}", False)
-            found[f"reason_{place}_strength"] = (f"nbsql_strength_{place}", False)
-        return {self.prefix + name: column for name, column in found.items()}
+        return result_columns(self.constants.classes, self.extras, self.prefix)
 
     @property
     def _carried(self) -> dict[str, str]:

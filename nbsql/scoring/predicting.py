@@ -14,7 +14,7 @@ from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
 from nbsql.options import Out
 from nbsql.queries.fields import kept_columns
-from nbsql.queries.scoring import Extras
+from nbsql.queries.results import Extras
 from nbsql.relations import Relation
 from nbsql.scoring.frames import one_row, side_by_side
 from nbsql.scoring.preparing import Prepared, prepare
@@ -137,8 +137,7 @@ def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator
         if coverage.rows and (scoring.can_be_blank or scoring.can_rule_out):
             if scoring.regroups:
                 scored = stack.enter_context(place.temporary(scoring.scored()))
-            query = scoring.query({"score/scored": scored} if scored else None)
-            [(blank, ruled_out)] = place.rows(query.select("score/oddities"))
+            [(blank, ruled_out)] = place.rows(scoring.oddities(scored))
         run.rows_without_evidence, run.rows_ruled_out = int(blank), int(ruled_out)
         if blank:
             run.warnings.append(f"{plural(blank, 'row')} had no evidence, and got the priors")

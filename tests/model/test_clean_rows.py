@@ -1,7 +1,10 @@
 """Columns that were seen to be clean are scored without tests. That must change no result."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from sklearn.naive_bayes import CategoricalNB
@@ -58,11 +61,27 @@ def test_one_untidy_row_changes_no_other(database, missing):
         np.testing.assert_allclose(found[:-1], scores["clean"][:-1], rtol=0, atol=1e-12)
 
 
-def test_a_row_is_blank_although_a_constant_number_fills_it():
-    rows = table(["red", "blue"]).assign(x=2.5)
-    model = nbsql.train(rows, "label")
+@pytest.mark.parametrize(("role", "value"), [("number", 2.5), ("category", "same")])
+def test_a_row_is_blank_although_a_constant_column_fills_it(role, value):
+    rows = table(["red", "blue"]).assign(x=value)
+    model = nbsql.train(rows, "label", **{role: "x"})
     with pytest.warns(nbsql.DataWarning, match="1 row had no evidence"):
-        model.predict(pd.DataFrame({"level": ["red", None], "x": 2.5}))
+        model.predict(pd.DataFrame({"level": ["red", None], "x": value}))
+
+
+@pytest.mark.parametrize("levels", [["red", None], ["red", None, "RED", "pink", " "]], ids=len)
+def test_every_row_without_evidence_is_counted(database, levels):
+    model = nbsql.train(table(["red", "blue"]), "label", db=database)
+    new = pd.DataFrame(product(levels, [0.5, None, np.inf]), columns=["level", "x"])
+    nbsql.load(new, "new_rows", db=database)
+    known = new.level.isin(["red", "RED"]) | (new.x == 0.5)
+    assert model.predict("new_rows", into="scores").rows_without_evidence == sum(~known)
+
+
+def test_a_nan_among_levels_that_are_numbers_is_no_evidence(tmp_path):
+    model = nbsql.train(table([0.5, 1.5]).astype({"level": float}), "label", category="level")
+    new = pa.table({"level": [0.5, np.nan, None], "x": pa.nulls(3, pa.float64())})
+    assert model.predict(new, out=tmp_path / "scores.csv").rows_without_evidence == 2
 
 
 def test_a_level_that_every_class_has_alike_is_still_evidence():
