@@ -48,6 +48,23 @@ def as_csv(parquet: Path) -> Path:
     return _cached(f"{parquet.stem}.csv", lambda: duckdb.read_parquet(str(parquet)), "format csv")
 
 
+def untidy(table: Path) -> Path:
+    """One row in a hundred has a gap in every feature. As many have a level that is new, and as
+    many one in capitals, in each of the three largest categories."""
+
+    def make() -> duckdb.DuckDBPyRelation:
+        rows = duckdb.read_parquet(str(table))
+        features = {name: name for name in rows.columns if name[0] in "cx"}
+        for name in [name for name in features if name[0] == "c"][-3:]:
+            features[name] = (
+                f"case id % 100 when 1 then 'new' when 2 then upper({name}) else {name} end"
+            )
+        cells = [f"case when id % 100 > 0 then {cell} end as {c}" for c, cell in features.items()]
+        return rows.select(", ".join(["id", *cells, "y"]))
+
+    return _cached(f"{table.stem}-untidy.parquet", make)
+
+
 def sms_corpus(path: Path, rows: int) -> Path:
     """The SMS Spam Collection over and over. Its lines are a label, a tab and a message."""
     content = path.read_bytes()

@@ -5,6 +5,7 @@ from benchmarks.suites import accuracy, corpus, one_row, postgresql, scale, spar
 PARTS = {
     "table.parquet": table.parquet,
     "table.pyarrow": table.from_pyarrow,
+    "table.untidy": table.untidy,
     "table.csv": table.csv,
     "table.validate": table.validate,
     "table.one-row": one_row.from_the_command_line,

@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from benchmarks import workloads
-from benchmarks.agreement import counts_gap, files_gap, stored_counts
+from benchmarks.agreement import counts_gap, files_gap, scores_gap, stored_counts
 from benchmarks.harness import Bench, nbsql, peer
 from benchmarks.suites.commands import score, train
 
@@ -78,6 +78,29 @@ def from_pyarrow(bench: Bench) -> None:
     bench.agree("The probabilities on pyarrow's file", gap)
     bench.speed(*training)
     bench.speed(*scoring)
+
+
+def untidy(bench: Bench) -> None:
+    """What gaps, new levels and other spellings cost, through nbsql and through the macro."""
+    (source, _), here = the_table(bench), bench.folder
+    other = workloads.untidy(source)
+    bench.run(train(source, "m.duckdb"))
+    clean, *others = bench.race(
+        "score, other ways",
+        {
+            "nbsql on clean rows": score(source, "m.duckdb", "1.parquet"),
+            "nbsql on untidy rows": score(other, "m.duckdb", "2.parquet"),
+            "the macro on clean rows": peer("duckdb_macro", "m.duckdb", source, "3.parquet"),
+            "the macro on untidy rows": peer("duckdb_macro", "m.duckdb", other, "4.parquet"),
+        },
+    )
+    scores = [pl.read_parquet(here / f"{number}.parquet") for number in range(1, 5)]
+    bench.agree("nbsql's and the macro's probabilities", scores_gap(scores[0], scores[2]))
+    bench.agree("Their probabilities on untidy rows", scores_gap(scores[1], scores[3]))
+    whole = (each.filter(pl.col("id") % 100 > 1) for each in scores[:2])
+    bench.agree("The probabilities of rows that lost no evidence", scores_gap(*whole))
+    for timing in others:
+        bench.cost(timing, clean)
 
 
 def csv(bench: Bench) -> None:
