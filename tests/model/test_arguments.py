@@ -35,7 +35,9 @@ def test_scoring_names_an_argument_of_the_wrong_type():
 
 def test_the_weight_may_be_the_column_called_0():
     frame = pd.DataFrame([[3, "a", "yes"], [1, "a", "no"]])
-    assert nbsql.train(frame, target=2, weight=0).predict(frame).p_yes[0] == pytest.approx(0.75)
+    model = nbsql.train(frame, target=2, weight=0)
+    with pytest.warns(nbsql.DataWarning, match="2 rows had no evidence, and got the priors"):
+        assert model.predict(frame).p_yes[0] == pytest.approx(0.75)
 
 
 def test_single_precision_levels_keep_their_spelling_in_a_categorical():
