@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nbsql.relations import name_key
+from nbsql.spec import Spec
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,17 @@ def one_row(cells: Mapping[Any, Any]) -> "pd.DataFrame":
         return np.array([value]) if type(value) is float else [value]
 
     return pd.DataFrame({name: column(value) for name, value in cells.items()}, copy=False)
+
+
+def with_room_for_undecided(scores: "pd.DataFrame", spec: Spec, prefix: str = "") -> "pd.DataFrame":
+    """A type for `prediction` that does not depend on whether these rows happen to be decided."""
+    import pandas as pd
+
+    if spec.rule.min_probability is None:
+        return scores
+    nullable = {"integer": "Int64", "boolean": "boolean", "float": "float64"}
+    dtype = nullable.get(spec.label_type) or pd.Index([""]).dtype
+    return scores.astype({f"{prefix}prediction": dtype})
 
 
 def side_by_side(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") -> "pd.DataFrame":

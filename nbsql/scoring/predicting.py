@@ -16,7 +16,7 @@ from nbsql.options import Out
 from nbsql.queries.fields import kept_columns
 from nbsql.queries.results import Extras
 from nbsql.relations import Relation
-from nbsql.scoring.frames import one_row, side_by_side
+from nbsql.scoring.frames import side_by_side, with_room_for_undecided
 from nbsql.scoring.preparing import Prepared, prepare
 from nbsql.scoring.runs import Run
 from nbsql.scoring.warm import Warm
@@ -98,15 +98,15 @@ def predict(
             _checked(prepared, request.max_unseen, run) as select,
         ):
             if table:
-                with engine.borrow(place, select) as scores:
-                    everything = f"select * from {scores} as scores"
+                with engine.borrow(place, select) as scored:
+                    everything = f"select * from {scored} as scores"
                     engine.create_table(table, everything, replace=request.replace)
             elif request.out is not None:
                 destinations.write(place, select, request.out)
-            elif beside:
-                return side_by_side(source.rows, request.keep, destinations.frame(place, select))
             else:
-                return destinations.frame(place, select)
+                scores = destinations.frame(place, select)
+                scores = with_room_for_undecided(scores, stored.spec, request.prefix)
+                return side_by_side(source.rows, request.keep, scores) if beside else scores
         return None
 
     scores = source.visit(engine, work, stored.spec.columns)
@@ -118,12 +118,11 @@ def predict(
 def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
     """The scores of a single row, if the warm scorer can give them."""
     if type(rows) is dict:
-        results = warm.score(rows)
-        return one_row(rows | results) if results else None
+        return warm.score(rows, beside=rows)
     if is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
         cells = zip(rows.columns, rows.to_numpy(object, na_value=None)[0], strict=True)
-        results = warm.score(dict(cells))
-        return side_by_side(rows, None, one_row(results)) if results else None
+        scores = warm.score(dict(cells), beside={})
+        return None if scores is None else side_by_side(rows, None, scores)
     return None
 
 

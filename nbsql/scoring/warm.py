@@ -7,7 +7,7 @@ never depends on how often a model has been asked.
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbsql import store
 from nbsql.database import Database
@@ -19,9 +19,13 @@ from nbsql.queries.counting import Rows
 from nbsql.queries.model import model_query, model_steps
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Column, Relation, name_key
+from nbsql.scoring.frames import one_row, with_room_for_undecided
 from nbsql.sources.mappings import check_text
 from nbsql.spec import Input
 from nbsql.store import Stored
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 #: A larger model is not copied into memory.
 _MOST_COUNTS = 500_000
@@ -40,8 +44,8 @@ class Warm:
     def __reduce__(self) -> tuple[Any, ...]:
         return Warm, (self._database, self._name)
 
-    def score(self, row: Mapping[Any, Any]) -> dict[str, Any] | None:
-        """The results by name, or None if the row must take the usual way."""
+    def score(self, row: Mapping[Any, Any], beside: dict[Any, Any]) -> "pd.DataFrame | None":
+        """The cells `beside`, then the results. None if the row must take the usual way."""
         with self._lock:
             try:
                 if (stamp := self._database.file_stamp() or self._revision()) != self._stamp:
@@ -51,7 +55,9 @@ class Warm:
                     self._scorer = self._prepared()
             except Error:
                 return None
-            return self._scorer.score(row) if self._scorer else None
+            if not (self._scorer and (results := self._scorer.score(row))):
+                return None
+            return with_room_for_undecided(one_row(beside | results), self._scorer.spec)
 
     def _revision(self) -> object:
         with self._database.open() as engine:
@@ -66,7 +72,7 @@ class Warm:
 
 class _Scorer:
     def __init__(self, origin: Engine, stored: Stored) -> None:
-        self._inputs, spec = stored.spec.inputs, stored.spec
+        self.spec = spec = stored.spec
         self._engine = engine = connect(None, write=True, threads=1).local()
         with engine.borrow(origin, f"select * from {stored.counts(origin)}") as borrowed:
             engine.create_table("counts", f"select * from {borrowed}")
@@ -92,7 +98,7 @@ class _Scorer:
             plain = frozenset()
         else:
             spec = replace(spec, reading=replace(spec.reading, exact_values=True))
-        parameters = _parameters(engine, self._inputs)
+        parameters = _parameters(engine, self.spec.inputs)
         # DuckDB plans a statement again for a parameter of another type, as a bare null is.
         self._nulls = [engine.dialect.cast("null", each.family) for each in parameters.columns]
         for name, complete in {"with_gaps": frozenset[str](), "without_gaps": plain}.items():
@@ -109,7 +115,7 @@ class _Scorer:
             return None
         try:
             check_text(row.values())
-            values = [self._plain(column, row[column.name]) for column in self._inputs]
+            values = [self._plain(column, row[column.name]) for column in self.spec.inputs]
         except (KeyError, ValueError):
             return None
         name = "with_gaps" if None in values else "without_gaps"

@@ -137,3 +137,19 @@ ROWS = [{"x": "a", "y": "no"}]
 def test_refusals(model, rows, options, error, message):
     with pytest.raises(error, match=message):
         chosen(model, rows, **options)
+
+
+@pytest.mark.parametrize(
+    ("labels", "dtype"),
+    [((0, 1), "Int64"), ((False, True), "boolean"), ("ab", pd.Series(["a"]).dtype)],
+)
+def test_a_prediction_has_one_type_whether_or_not_rows_are_decided(labels, dtype):
+    rows = pd.DataFrame({"x": list("sssttt??"), "y": [labels[int(i)] for i in "00011101"]})
+    model = nbsql.train(rows, "y")
+    model.tune(min_probability=0.7)
+    # Single rows after the first are scored warm.
+    decided, undecided = [rows[:6], {"x": "s"}, rows[:1]], [rows[6:], {"x": "?"}, rows[7:]]
+    for source, gaps in [*((each, False) for each in decided), *((e, True) for e in undecided)]:
+        prediction = model.predict(source).prediction
+        assert (prediction.dtype, set(prediction.isna())) == (dtype, {gaps})
+    assert model.predict([{"x": "?"}], prefix="nb_").nb_prediction.dtype == dtype
