@@ -14,7 +14,7 @@ from nbsql.learning.counting import Counted, check_classes
 from nbsql.learning.recounting import recount
 from nbsql.queries.plain import plain
 from nbsql.relations import Relation
-from nbsql.store import Stored
+from nbsql.store import Stored, uniform
 
 
 def check_source(engine: Engine, source: Source) -> None:
@@ -69,7 +69,7 @@ def steady_counts(engine: Engine, stored: Stored, place: Engine) -> Iterator[Sql
     if stored.storage.live:
         with (
             snapshot(engine, stored) as counted,
-            engine.temporary(counted.counts()) as table,
+            engine.temporary(uniform(engine, counted.counts())) as table,
             place.borrow(engine, f"select * from {table}") as counts,
         ):
             yield counts

@@ -8,6 +8,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.queries.cells import Cells, number_pattern
+from nbsql.queries.fields import cell_of
 from nbsql.queries.templates import Query
 from nbsql.relations import Column, Relation
 from nbsql.spec import Reading
@@ -124,6 +125,7 @@ def profile(
         cells=Cells(engine.dialect, reading),
         source=replace(source, sql=Sql(source.sql)),
         columns=columns,
+        cell_of=cell_of,
         sample=sample,
     )
     counted = Sql(f"(\n{spellings}\n)")

@@ -15,6 +15,8 @@ Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknow
 class Column:
     name: str
     family: Family
+    #: Text that is held as an enum's codes, which have no collation and are quick to group.
+    coded: bool = False
 
 
 @dataclass(frozen=True)

@@ -71,22 +71,22 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {# The rows of a group, each counted by its weight. #}
 {% macro weighted_count() %}{% if weight %}sum({{ weight.value }}){% else %}count(*){% endif %}{% endmacro %}
 
-{# Where a field's level stands among the literals `known`, which hold spellings and keys. A value
-   is normalised only if it is not found as it is; outside a CASE, DuckDB would normalise all. #}
-{% macro place_among(known, field) -%}
-{% set text = field.level_text(field.level) %}
-{% if field.numeric %}
-{{ say("position", known, cells.level(text)) }}
-{%- else %}
-coalesce({{ say("position", known, text) }}, case
-            when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
-            else {{ say("position", known, cells.level(cells.key(text))) }}
-        end)
-{%- endif %}
+{# Where a text stands among the literals `known`, or null. With nothing around it, DuckDB searches
+   once for each entry of a column's dictionary, and not for each row. #}
+{% macro place_of(known, text, hashed) -%}
+{{ say("hashed_position" if hashed else "position", known, text) }}
 {%- endmacro %}
 
-{# The same for a value as it is spelt, and 0 or null for any other. With nothing around it, DuckDB
-   looks each entry of a column's dictionary up once, and not each row. #}
-{% macro place_as_spelt(known, field) -%}
-{{ say("quick_position" if has("quick_position") else "position", known, field.level_text(field.level)) }}
+{# The same for a field's level, where `known` holds spellings and keys. A value is normalised only
+   if it is not found as it is; outside a CASE, DuckDB would normalise all. #}
+{% macro place_among(known, field, hashed) -%}
+{% set text = field.level_text(field.level) %}
+{% if field.numeric %}
+{{ place_of(known, cells.level(text), hashed) }}
+{%- else %}
+coalesce({{ place_of(known, text, hashed) }}, case
+            when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
+            else {{ place_of(known, cells.level(cells.key(text)), hashed) }}
+        end)
+{%- endif %}
 {%- endmacro %}

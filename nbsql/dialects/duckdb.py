@@ -7,13 +7,17 @@ SPACES = " \t\r\n\u00a0\u202f\u3000"
 #: The same with escapes, since an editor or a template would change a line break in an export.
 VISIBLE_SPACES = SPACES.replace("\t\r\n", r"\t\r\n")
 
+_BINARY = '({0} collate "binary")'
+_BINARY_TEXT = _BINARY.format("{1}")
+_POSITION = f"list_position([{{0}}], {_BINARY_TEXT})"
+
 DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
     with_nul={
-        **dict.fromkeys(["position", "listed", "quick_position"], "list_position([{0}], {1})"),
-        "gap_position": "list_position([{0}, ''], concat({1}, ''))",
+        "quick_position": _POSITION,
+        "gap_position": f"list_position([{{0}}, ''], concat({_BINARY_TEXT}, ''))",
         "coded": "[{0}][{1}]",
     },
     phrases={
@@ -46,7 +50,9 @@ DIALECT = Dialect(
         # expressions share: ^ $ | ( ) [ ] ? * + {m,n}, and no backslash.
         "matches": "regexp_matches({0}, {1})",
         # Text that compares and sorts by code point, whatever the database's collation.
-        "binary": "{0}",
+        "binary": _BINARY,
+        # Optional: text with no collation, which users can compare with text that has any.
+        "uncollated": "decode(encode({0}))",
         # --- Lists of text, in any form that these phrases agree on. Null text has no items.
         # The runs of Unicode letters, marks and digits in a text.
         "words": r"regexp_extract_all({0}, '[\pL\pM\pN]+')",
@@ -85,12 +91,21 @@ DIALECT = Dialect(
         "fail": "error({0})",
         # Optional, together: where the text {1} stands among the different literals {0}, from 1;
         # the literal at {1}; and anything but null if the text {1} is among them.
-        # An enum is a hash table, where list_position would search from the start.
-        "position": "(cast(enum_code(try_cast({1} as enum({0}))) as bigint) + 1)",
+        "position": _POSITION,
         "at": "[{0}][{1}]",
-        "listed": "try_cast({1} as enum({0}))",
-        # Optional: "position", but 0 for the empty text, which is not among the literals. A sum
-        # might overflow, so DuckDB would work it out for each row, not each entry of a dictionary.
+        "listed": _POSITION,
+        # Optional, together: the same two for many literals, where those search from the start.
+        # They cost more to plan, and the second may change the order of the rows.
+        "hashed_position": (
+            "list_transform(range(32), lambda nbsql_bucket: map_from_entries(list_filter("
+            "list_transform([{0}], lambda nbsql_item, nbsql_at: (nbsql_item, nbsql_at)),"
+            " lambda nbsql_pair: hash(nbsql_pair[1]) % 32 = nbsql_bucket)))"
+            f"[cast(hash({_BINARY_TEXT}) % 32 as bigint) + 1][{_BINARY_TEXT}]"
+        ),
+        "hashed_listed": f"case when {_BINARY_TEXT} in (select unnest([{{0}}])) then 1 end",
+        # Optional: "position" for a text that is known to be there. An enum is the quickest hash
+        # table, but each miss writes an error message that lists it all. The empty text stands
+        # first since adding 1 might overflow, so DuckDB would not do that on a dictionary.
         "quick_position": "enum_code(try_cast({1} as enum('', {0})))",
         # Optional: "quick_position", where null stands after the last literal. {2} is a text that
         # is none of them. Unlike COALESCE, concat is worked out on a dictionary.

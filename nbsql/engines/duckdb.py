@@ -197,7 +197,9 @@ class DuckDBEngine(Engine):
             relation = self.connection.sql(f"select * from (\n{select}\n)")
             return [
                 Field(
-                    name, str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other")
+                    name,
+                    str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other"),
+                    coded=of.id == "enum",
                 )
                 for name, of in zip(relation.columns, relation.types, strict=True)
             ]

@@ -36,9 +36,14 @@ def lent(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBE
     _refuse_limits(resources)
     quiet = replace(resources, progress=None)
     engine = DuckDBEngine(connection, quiet, label="the DuckDB connection", path=None, lent=True)
-    [(file,)] = engine.rows(
-        "select path from duckdb_databases() where database_name = current_database()"
+    [(file, blind)] = engine.rows(
+        "select path, 'e' = 'é' from duckdb_databases() where database_name = current_database()"
     )
+    if blind:
+        raise UsageError(
+            "the connection's default_collation ignores accents, so a model would mix up its "
+            "levels and classes; give that collation to your columns instead"
+        )
     if file and not file.startswith(":memory:"):
         engine.label, engine.path = file, Path(file).resolve()
     return engine

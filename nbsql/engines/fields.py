@@ -45,6 +45,7 @@ class Field(NamedTuple):
     name: str
     #: A key of _FAMILIES. A decimal with a known precision is written as in "decimal(9,2)".
     type: str
+    coded: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "Field":
@@ -52,7 +53,7 @@ class Field(NamedTuple):
 
     @property
     def column(self) -> Column:
-        return Column(self.name, _FAMILIES[self.type.partition("(")[0]])
+        return Column(self.name, _FAMILIES[self.type.partition("(")[0]], self.coded)
 
 
 def as_text(value: object) -> str:

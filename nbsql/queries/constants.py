@@ -1,6 +1,6 @@
 """The small part of a model that is fetched once and then written into the wide plan."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +8,11 @@ from nbsql.dialects import Dialect, Sql
 from nbsql.queries.model import model_query
 from nbsql.spec import Feature, Spec
 
-#: A list is searched from its start, so past this many levels a hash join is faster.
+#: Past this many levels, a hash join is faster than a look-up in a list.
 _MOST_LEVELS = 1_000
+#: A list longer than the first is quicker to hash than to search. Each takes memory and slows the
+#: planning of the others, so a step hashes no more than the second.
+_MOST_SEARCHED, _MOST_HASHED = 64, 16
 #: Planning slows with the length of a statement: these bound its weights, by feature and in all.
 _MOST_WEIGHTS = 4_000
 _MOST_WEIGHTS_IN_ALL = 200_000
@@ -59,6 +62,11 @@ def records(weights: Mapping[str, Sequence[float]], of: Sequence[Class], relativ
     """`class_weights` for several classes, as text with a tuple for each item."""
     rows = zip(*(class_weights(weights, each, relative) for each in of), strict=True)
     return Sql(",".join(f"({','.join(map(repr, row))})" for row in rows))
+
+
+def worth_hashing(lists: Mapping[str, Sized], names: Iterable[str]) -> list[str]:
+    long = [name for name in names if len(lists.get(name, ())) > _MOST_SEARCHED]
+    return sorted(long, key=lambda name: -len(lists[name]))[:_MOST_HASHED]
 
 
 def speaking(spec: Spec) -> list[Feature]:

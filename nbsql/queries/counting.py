@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.cells import Cells
-from nbsql.queries.fields import bind, find_columns
+from nbsql.queries.fields import bind, cell_of, find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
@@ -115,7 +115,7 @@ class Rows:
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
         label = find_columns(self.source, [self.spec.target])[self.spec.target]
-        carried, strata = {"nbsql_class": self.column(label.name)}, apart and apart.strata
+        carried, strata = {"nbsql_class": cell_of(self.dialect, label)}, apart and apart.strata
         if strata:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}
         elif apart:

@@ -7,7 +7,7 @@ from typing import Any
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.cells import Cells
 from nbsql.queries.constants import Class
-from nbsql.queries.fields import find_columns
+from nbsql.queries.fields import cell_of, find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.shuffling import shuffling
@@ -84,6 +84,7 @@ def scored_select(
     """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
+    carried["nbsql_kept_1"] = _column(rows.dialect, rows.source, rows.spec.target)[0]
     passed = [Sql(name) for name in carried][1:]
     carried |= {name: rows.column(name) for name in extra}
     if numbered:
@@ -109,4 +110,4 @@ def figures_query(
 
 def _column(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, str]:
     column = find_columns(source, [name])[name]
-    return Sql(f"source.{dialect.identifier(column.name)}"), column.family
+    return cell_of(dialect, column), column.family

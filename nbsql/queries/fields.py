@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from nbsql.dialects import Sql
+from nbsql.dialects import Dialect, Sql
 from nbsql.errors import InputError, did_you_mean, listing
 from nbsql.queries.cells import Cells
 from nbsql.relations import Column, Family, Relation, name_key
@@ -29,6 +29,13 @@ def kept_columns(source: Relation, keep: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(column.name for column in columns))
 
 
+def cell_of(dialect: Dialect, column: Column) -> Sql:
+    """A column of `source`, rid of a collation that would group different texts together."""
+    cell = Sql(f"source.{dialect.identifier(column.name)}")
+    collated = column.family == "text" and not column.coded
+    return dialect.say("binary", dialect.cast(cell, "text")) if collated else cell
+
+
 @dataclass(frozen=True)
 class Field:
     """One input, as the steps of sql/read/ present it."""
@@ -45,7 +52,7 @@ class Field:
 
     @property
     def raw(self) -> Sql:
-        return Sql(f"source.{self.cells.dialect.identifier(self.column.name)}")
+        return cell_of(self.cells.dialect, self.column)
 
     @property
     def family(self) -> Family:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from nbsql.dialects import Sql
 from nbsql.errors import InputError, listing
 from nbsql.kinds import KINDS, Kind
-from nbsql.queries.constants import Constants, class_weights, records, speaking
+from nbsql.queries.constants import Constants, class_weights, records, speaking, worth_hashing
 from nbsql.queries.counting import Rows
 from nbsql.queries.results import Extras, result_columns
 from nbsql.queries.templates import Query, exists
@@ -110,6 +110,7 @@ class Scoring:
             "relative": not (can_be_blank or self.can_rule_out),
             "class_weights": class_weights,
             "records": records,
+            "worth_hashing": worth_hashing if dialect.has("hashed_position") else lambda *_: [],
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,

@@ -2,10 +2,11 @@
 
 import re
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from nbsql.errors import InputError
-from nbsql.relations import Column, Relation
+from nbsql.relations import Relation
 from nbsql.sources import mappings
 from nbsql.sources.scans import Reading, column_names, no_rows, quote, renamed
 
@@ -70,7 +71,7 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
     pairs = list(zip(found, names or column_names((c.name for c in found), label), strict=True))
     return Relation(
         renamed(source, ((quote(column.name), name) for column, name in pairs)),
-        tuple(Column(name, column.family) for column, name in pairs),
+        tuple(replace(column, name=name) for column, name in pairs),
         label,
         ordered=True,
     )

@@ -22,7 +22,7 @@ from nbsql.store.registry import (
     register,
     stamp,
 )
-from nbsql.store.revisions import commit, drop, restore, revise, strip
+from nbsql.store.revisions import commit, drop, restore, revise, strip, uniform
 
 __all__ = [
     "COUNTS_COLUMNS",
@@ -46,4 +46,5 @@ __all__ = [
     "revise",
     "stamp",
     "strip",
+    "uniform",
 ]

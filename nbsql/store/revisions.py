@@ -48,7 +48,7 @@ def commit(
         table = _free_name(name, old, taken)
         storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
         create = engine.replace_view if storage.live else engine.create_table
-        create(engine.dialect.identifier(table), _uniform(engine, counts))
+        create(engine.dialect.identifier(table), uniform(engine, counts))
         return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
 
 
@@ -70,7 +70,7 @@ def restore(engine: Engine, old: Stored) -> Stored:
     storage = replace(old.storage, previous=None, **about)
     if storage.live and storage.table != old.storage.table:
         table = _free_name(old.name, old, _taken(engine))
-        select = _uniform(engine, storage.live["select"])
+        select = uniform(engine, storage.live["select"])
         engine.replace_view(engine.dialect.identifier(table), select)
         storage = replace(storage, table=table)
     return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
@@ -166,10 +166,11 @@ def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
     return next(table for table in names if table not in taken)
 
 
-def _uniform(engine: Engine, counts: str) -> str:
-    """With one collation: PostgreSQL cannot change that of a view that users have built on."""
+def uniform(engine: Engine, counts: str) -> str:
+    """With one collation, or none: PostgreSQL cannot change that of a view that has dependants."""
+    plain = "uncollated" if engine.dialect.has("uncollated") else "binary"
     columns = (
-        f"{engine.dialect.say('binary', each.name)} as {each.name}"
+        f"{engine.dialect.say(plain, each.name)} as {each.name}"
         if each.family == "text"
         else each.name
         for each in COUNTS_COLUMNS

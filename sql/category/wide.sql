@@ -1,12 +1,13 @@
 -- The row, and for each class the sum of its categories' weights. Where the engine has lists, few
 -- levels are looked up in constants, which keeps the rows in order. The rest are joined.
-{% from "macros.sql" import place_among, place_as_spelt with context %}
+{% from "macros.sql" import place_among, place_of with context %}
 {% from "score/lookups.sql" import entry, weight_in with context %}
 {% set features = features_of("category") %}
 {% set listed = constants if has("position") else {} %}
 {# With no spelling to mend, a place can be found on the column's dictionary. #}
 {% set spelt = features | map(attribute="name") | select("in", listed) | select("in", familiar) | list %}
 {% set bare = spelt if has("gap_position") and reading.missing == "skip" else spelt | select("in", complete) | list %}
+{% set hashed = worth_hashing(listed, features | map(attribute="name") | reject("in", bare)) %}
 {% macro place(feature) %}{{ fields[feature.columns[0]].alias("place") }}{% endmacro %}
 {% macro lookup(feature) %}lookup_{{ fields[feature.columns[0]].number }}{% endmacro %}
 with placed as (
@@ -17,14 +18,14 @@ with placed as (
         {% set key = cells.level(text if field.numeric else cells.key(text)) %}
         {% set known = dialect.literal(constants.get(feature.name, {}) | list) %}
         {% if feature.name in bare and field.name in complete %}
-        {{ place_as_spelt(known, field) }}
+        {{ say("quick_position" if has("quick_position") else "position", known, text) }}
         {%- elif feature.name in bare %}
         {{ say("gap_position", known, text, dialect.literal(listed[feature.name] | max(case_sensitive=true) ~ "+")) }}
         {%- elif feature.name in spelt %}
-        {% set found %}coalesce({{ say("position", known, cells.level(text)) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end){% endset %}
+        {% set found %}coalesce({{ place_of(known, cells.level(text), feature.name in hashed) }}, case when {{ text }} is null then {{ listed[feature.name] | length + 1 }} end){% endset %}
         {{ entry(listed[feature.name], found, sure=true) }}
         {%- elif feature.name in listed %}
-        {{ entry(listed[feature.name], place_among(known, field)) }}
+        {{ entry(listed[feature.name], place_among(known, field, feature.name in hashed)) }}
         {%- elif known and not field.numeric %}
         case when {{ say("binary", text) }} in ({{ known }}) then {{ say("binary", text) }} else {{ key }} end
         {%- else %}

@@ -6,19 +6,22 @@
 {% set features = features_of("dependent") %}
 {% set listed = constants if has("position") else {} %}
 {% set levels = {} %}
+{% set spellings = {} %}
+{% for name in fields %}{% set _ = spellings.update({name: constants.get("(levels) " + name, {"": [0]})}) %}{% endfor %}
+{% set hashed = worth_hashing(spellings, spellings) %}
 {% macro search(text, items, numbers) -%}
 case {{ say("binary", text) }}{% for item in items %} when {{ item }} then {{ numbers[loop.index0] }}{% endfor %} end
 {%- endmacro %}
 with numbered as (
     select
         {% call(field) family() %}
-        {% set known = constants.get("(levels) " + field.name, {"": [0]}) %}
+        {% set known = spellings[field.name] %}
         {% set items, numbers = known | list, known.values() | map("first") | map("int") | list %}
         {% set _ = levels.update({field.name: numbers | max}) %}
         {% set text = field.level_text(field.level) %}
         coalesce(
             {% if has("position") %}
-            {{ say("at", dialect.literal(numbers), place_among(dialect.literal(items), field)) }},
+            {{ say("at", dialect.literal(numbers), place_among(dialect.literal(items), field, field.name in hashed)) }},
             {% else %}
             {{ search(text, items, numbers) }},
             {{ search(cells.level(text if field.numeric else cells.key(text)), items, numbers) }},

@@ -30,7 +30,11 @@ def table(levels):
 
 @pytest.mark.parametrize(
     "levels",
-    [["a", "a\0b", "it's"], *([f"l{n}" for n in range(size)] for size in (254, 255, 256, 700))],
+    [
+        ["a", "a\0b", "it's"],
+        ["a\0b", "it's", *(f"L{n}" for n in range(40))],
+        *([f"l{n}" for n in range(size)] for size in (64, 65, 254, 255, 256, 700)),
+    ],
     ids=len,
 )
 def test_every_level_is_found_however_many_there_are(levels):
@@ -41,8 +45,20 @@ def test_every_level_is_found_however_many_there_are(levels):
     for new in (rows, rows.assign(level=" " + rows.level)):
         np.testing.assert_allclose(probabilities(model.predict(new)), expected, rtol=0, atol=1e-12)
     expected[0] = rows.label.value_counts(normalize=True).sort_index()
-    scores = model.predict(rows.assign(level=rows.level.mask(rows.index == 0)))
-    np.testing.assert_allclose(probabilities(scores), expected, rtol=0, atol=1e-12)
+    for silent in (None, "unseen"):
+        scores = model.predict(rows.assign(level=rows.level.mask(rows.index == 0, silent)))
+        np.testing.assert_allclose(probabilities(scores), expected, rtol=0, atol=1e-12)
+
+
+def test_more_long_lists_than_are_hashed(duckdb_db):
+    random = np.random.default_rng(0)
+    codes = pd.DataFrame({f"f{n}": random.permutation(400) % (65 + n) for n in range(20)})
+    labels = np.where(random.random(400) < 0.3, "yes", "no")
+    expected = CategoricalNB().fit(codes, labels).predict_proba(codes)
+    rows = "l" + codes.astype(str)
+    model = nbsql.train(rows.assign(label=labels), "label", db=duckdb_db)
+    for new in (rows, rows.map(str.upper)):
+        np.testing.assert_allclose(probabilities(model.predict(new)), expected, rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize("missing", ["skip", "level"])
