@@ -32,6 +32,8 @@ class Relation:
     costly: bool = False
     #: The rows are known to be so few that setting a query up costs more than running it.
     few: bool = False
+    #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
+    dictionaries: bool = False
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.

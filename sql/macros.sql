@@ -71,20 +71,25 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {# The rows of a group, each counted by its weight. #}
 {% macro weighted_count() %}{% if weight %}sum({{ weight.value }}){% else %}count(*){% endif %}{% endmacro %}
 
-{# Where a text stands among the literals `known`, or null. With nothing around it, DuckDB searches
-   once for each entry of a column's dictionary, and not for each row. #}
+{# Where a text stands among the literals `known`, or null. #}
 {% macro place_of(known, text, hashed) -%}
 {{ say("hashed_position" if hashed else "position", known, text) }}
 {%- endmacro %}
 
-{# The same for a field's level, where `known` holds spellings and keys. A value is normalised only
-   if it is not found as it is; outside a CASE, DuckDB would normalise all. #}
+{# The same for a field's value as it is spelt. With nothing around it, DuckDB searches once for each
+   entry of a dictionary, which beats hashing each row. #}
+{% macro place_as_spelt(known, field, hashed) -%}
+{{ place_of(known, field.level_text(field.level), hashed and not source.dictionaries) }}
+{%- endmacro %}
+
+{# The same for its level, where `known` holds spellings and keys. A value is normalised only if it
+   is not found as it is; outside a CASE, DuckDB would normalise all. #}
 {% macro place_among(known, field, hashed) -%}
 {% set text = field.level_text(field.level) %}
 {% if field.numeric %}
 {{ place_of(known, cells.level(text), hashed) }}
 {%- else %}
-coalesce({{ place_of(known, text, hashed) }}, case
+coalesce({{ place_as_spelt(known, field, hashed) }}, case
             when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
             else {{ place_of(known, cells.level(cells.key(text)), hashed) }}
         end)

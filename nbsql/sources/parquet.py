@@ -46,6 +46,7 @@ def scan(file: File, reading: Reading) -> Scan:
         renamed(sql, items),
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
+        dictionaries=True,
         ordered=True,
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered

@@ -1,6 +1,6 @@
 -- Stands in for category/wide: the row, and for each class the sum of its categories' weights in
 -- its own fold's model. Every row finds an entry, if only one of zeros.
-{% from "macros.sql" import place_among, place_of with context %}
+{% from "macros.sql" import place_among, place_as_spelt with context %}
 {% set hashed = worth_hashing(item_places, item_places) %}
 with placed as (
     select
@@ -9,7 +9,7 @@ with placed as (
         {% set items = places | reject("none") | list %}
         {% set starts %}{% for item in items %}{{ places[item] * folds | length }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
         nbsql_fold + coalesce(
-            {{ cast(say("at", starts, place_of(dialect.literal(items), field.level_text(field.level), feature.name in hashed)), "integer") }},
+            {{ cast(say("at", starts, place_as_spelt(dialect.literal(items), field, feature.name in hashed)), "integer") }},
             {{ say("at", starts, place_among(dialect.literal(items), field, feature.name in hashed)) }},
             {{ places[none] * folds | length }}
         ) as nbsql_entry_{{ loop.index }},
