@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from nbsql import sources
 from nbsql.dialects import Sql
 from nbsql.engines import Engine, connect
+from nbsql.engines.duckdb_settings import heed_settings
 from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.notices import STATEMENTS, note
 from nbsql.relations import Relation, name_key
@@ -54,6 +55,15 @@ class Database:
 
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
+        with self.glance(write=write, create=create) as engine:
+            # Each time: the owner of a connection may have changed them since.
+            if engine.dialect.name == "duckdb":
+                heed_settings(engine.local())
+            yield engine
+
+    @contextmanager
+    def glance(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
+        """`open`, for a query so plain that no setting of the database bears on it."""
         engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
         engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
         if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):

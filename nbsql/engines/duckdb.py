@@ -50,6 +50,8 @@ _WRITERS: defaultdict[Path | None, threading.RLock] = defaultdict(threading.RLoc
 class DuckDBEngine(Engine):
     dialect = DUCKDB
     _type_names: ClassVar[Mapping[str, str]] = {"wide integer": "hugeint", "decimal": "text"}
+    #: Rows come out of a scan in the order that they are stored.
+    keeps_order = True
 
     def __init__(
         self,

@@ -23,6 +23,7 @@ Config = dict[str, str | bool | int | float | list[str]]
 #: care. Their time grows with the square of the columns: a quarter of scoring 1,000 classes.
 _NEEDLESS_PASSES = ["projection_placement", "projection_pullup"]
 _CHOOSING_PASSES = threading.Lock()
+_FILE = "select path from duckdb_databases() where database_name = current_database()"
 
 
 def in_memory(resources: Resources) -> DuckDBEngine:
@@ -36,14 +37,7 @@ def lent(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBE
     _refuse_limits(resources)
     quiet = replace(resources, progress=None)
     engine = DuckDBEngine(connection, quiet, label="the DuckDB connection", path=None, lent=True)
-    [(file, blind)] = engine.rows(
-        "select path, 'e' = 'é' from duckdb_databases() where database_name = current_database()"
-    )
-    if blind:
-        raise UsageError(
-            "the connection's default_collation ignores accents, so a model would mix up its "
-            "levels and classes; give that collation to your columns instead"
-        )
+    [(file,)] = engine.rows(_FILE)
     if file and not file.startswith(":memory:"):
         engine.label, engine.path = file, Path(file).resolve()
     return engine
@@ -122,8 +116,7 @@ def _set_up(
         _limit(engine, "threads", resources.threads, "a whole number from 1")
         _limit(engine, "memory_limit", resources.memory_limit, "a size such as 500MB or 4GB")
         # DuckDB opens some data files as a view in a database in memory, where writes vanish.
-        stored = "select path from duckdb_databases() where database_name = current_database()"
-        if path and engine.rows(stored)[0][0] in (None, ":memory:"):
+        if path and engine.rows(_FILE)[0][0] in (None, ":memory:"):
             raise InputError(f"{label} holds data, not a DuckDB database; give it as the source")
     except BaseException:
         engine.close()

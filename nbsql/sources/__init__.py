@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from nbsql.errors import Error, InputError, StorageError
+from nbsql.errors import Error, InputError, StorageError, UsageError
 from nbsql.relations import Relation
 from nbsql.sources import files, frames, mappings
 from nbsql.sources.options import LAYOUT, ReadOptions
@@ -48,6 +48,11 @@ def read(
     lines did not show, `work` is called again with a more careful one, so it must leave nothing
     behind when it fails. `expected` are column names that help to find the header.
     """
+    if not engine.keeps_order and not isinstance(source, Mapping):
+        raise UsageError(
+            "the database is open with preserve_insertion_order off, which would shuffle the rows "
+            "of a file or frame; turn it on, or give the rows as a table"
+        )
     reading = Reading(options, engine, expected)
     with reading.resources:
         scan = _guarded(lambda: _scan(source, reading))

@@ -90,9 +90,3 @@ def test_results_can_be_joined_to_a_collated_column(collated, live):
         for joined in ("model_likelihoods on side = value", "scores on c.label = prediction"):
             select = f"select count(distinct c.id) from collated as c join {joined}"
             assert connection.sql(select).fetchall() == [(120,)]
-
-
-def test_a_connection_that_ignores_accents_everywhere_is_refused(rows):
-    connection = duckdb.connect(config={"default_collation": "noaccent"})
-    with pytest.raises(nbsql.UsageError, match="default_collation ignores accents"):
-        nbsql.train(rows, "label", db=connection)
