@@ -26,6 +26,16 @@ from nbsql.errors import Error, InputError, StorageError
 _WRITERS_LOCK = int.from_bytes(b"nbsql")
 _NAME_BYTES = 63
 
+#: Of those that decide how a literal is read, and how a double or a date is spelt as a level.
+_UNFIT_SETTINGS = """
+    select name, current_setting(name), needed
+    from (values
+        ('standard_conforming_strings', 'on', '^on'),
+        ('extra_float_digits', '1', '^[1-9]'),
+        ('DateStyle', 'ISO', '^ISO')
+    ) as settings (name, needed, fit)
+    where current_setting(name) !~ fit"""
+
 _PORTABLE = {
     **dict.fromkeys(["text", "varchar", "bpchar", "name"], "text"),
     **dict.fromkeys(["int2", "int4", "int8"], "bigint"),
@@ -55,13 +65,20 @@ class PostgreSQLEngine(DriverEngine):
             # Compiling a model's long expressions takes far longer than it saves.
             self._run(f"""
                 set jit = off;
-                set standard_conforming_strings = on;
-                set extra_float_digits = 3;
                 set lock_timeout = {max(1, round(lock_timeout() * 1000))};
                 select set_config(name, greatest(setting::int, 65536)::text, false)
                 from pg_settings where name = 'work_mem'""")
-        elif self._driver.info.parameter_status("standard_conforming_strings") != "on":
-            raise StorageError(f"{self.label} needs standard_conforming_strings = on")
+        for name, before, needed in self._run(_UNFIT_SETTINGS):
+            self._configure(name, needed)
+            self._cleanup.callback(self._restore, name, before)
+
+    def _configure(self, name: str, value: str) -> None:
+        # In the caller's transaction, the change must not outlast it.
+        self._run(f"select set_config({self.dialect.literal([name, value, self._joined])})")
+
+    def _restore(self, name: str, value: str) -> None:
+        with suppress(Error):  # A lost connection or a failed transaction takes the change along.
+            self._configure(name, value)
 
     def objects(self) -> dict[str, ObjectType]:
         found = self._run("""

@@ -240,6 +240,8 @@ class SparkEngine(Engine):
             self._offers.pop(name)()
         # Literals escape ${x}, but a quoted name has no way to.
         settings = {"spark.sql.variable.substitute": "false"} if "${" in statement else {}
+        if "\\" in statement:
+            settings["spark.sql.parser.escapedStringLiterals"] = "false"
         if len(statement) > _LONG_STATEMENT:
             settings |= _FOR_LONG_STATEMENTS
         with self._errors(), self._settings(settings):
