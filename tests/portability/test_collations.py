@@ -49,7 +49,8 @@ def collated(database, engine_name, rows):
             )
         engine.execute(f"create table collated (id bigint, {texts})")
         engine.execute("insert into collated select * from plain")
-        assert engine.rows("select count(distinct side) from collated") < [(3,)]
+        [(alike,)] = engine.rows("select count(*) from collated where side = 'cote'")
+        assert alike > sum(rows.side == "cote")
     return database
 
 
