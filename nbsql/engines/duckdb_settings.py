@@ -9,9 +9,11 @@ if TYPE_CHECKING:
 
 
 def heed_settings(engine: "DuckDBEngine") -> None:
-    [(collation, order, engine.keeps_order)] = engine.rows("""
+    [(collation, order, keeps_order)] = engine.rows("""
         select current_setting('default_collation'), current_setting('default_order'),
             current_setting('preserve_insertion_order')""")
+    # Only files and frames need their order, so reading one is what gets refused.
+    engine.keeps_order = keeps_order
     if collation.lower() not in ("", "binary", "c", "posix"):
         raise UsageError(
             f"the database is open with default_collation = {collation}, which would mix up a "

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.cells import Cells
-from nbsql.queries.fields import bind, cell_of, find_columns
+from nbsql.queries.fields import bind, find_cell, find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
@@ -114,15 +114,15 @@ class Rows:
 
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
-        label = find_columns(self.source, [self.spec.target])[self.spec.target]
-        carried, strata = {"nbsql_class": cell_of(self.dialect, label)}, apart and apart.strata
+        label, family = find_cell(self.dialect, self.source, self.spec.target)
+        carried, strata = {"nbsql_class": label}, apart and apart.strata
         if strata:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}
         elif apart:
             carried["nbsql_fold"] = self.column(apart.fold)
         bundled = partial(self._bundled, folds=apart.folds if apart else 1)
         return self.query(
-            carried, label_family=label.family, folded=bool(apart), strata=strata, bundled=bundled
+            carried, label_family=family, folded=bool(apart), strata=strata, bundled=bundled
         )
 
     def first_fault(self, column: str, fault: str) -> Sql:

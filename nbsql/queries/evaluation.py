@@ -7,7 +7,7 @@ from typing import Any
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.cells import Cells
 from nbsql.queries.constants import Class
-from nbsql.queries.fields import cell_of, find_columns
+from nbsql.queries.fields import find_cell
 from nbsql.queries.model import model_query
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.shuffling import shuffling
@@ -38,8 +38,8 @@ def split_query(
     split: Split,
 ) -> Query:
     """For evaluate/numbered, lots and folded. `columns` are those to pass on."""
-    group = _column(dialect, source, split.group) if split.group else (None, None)
-    label = _column(dialect, source, target)
+    group = find_cell(dialect, source, split.group) if split.group else (None, None)
+    label = find_cell(dialect, source, target)
     return Query(
         dialect,
         source=Sql(source.numbered or source.sql),
@@ -58,7 +58,7 @@ def split_query(
 
 def labels_select(scoring: Scoring) -> Sql:
     rows = scoring.rows
-    target, family = _column(rows.dialect, rows.source, rows.spec.target)
+    target, family = find_cell(rows.dialect, rows.source, rows.spec.target)
     return model_query(rows.dialect, rows.spec, scoring.counts).select(
         "evaluate/labels",
         source=Sql(rows.source.sql),
@@ -84,7 +84,7 @@ def scored_select(
     """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
-    carried["nbsql_kept_1"] = _column(rows.dialect, rows.source, rows.spec.target)[0]
+    carried["nbsql_kept_1"] = find_cell(rows.dialect, rows.source, rows.spec.target)[0]
     passed = [Sql(name) for name in carried][1:]
     carried |= {name: rows.column(name) for name in extra}
     if numbered:
@@ -106,8 +106,3 @@ def figures_query(
     """For the steps that read evaluate/scored."""
     probabilities = [Sql(f"p_{each.number}") for each in classes]
     return Query(dialect, given, classes=classes, probabilities=probabilities, **context)
-
-
-def _column(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, str]:
-    column = find_columns(source, [name])[name]
-    return cell_of(dialect, column), column.family

@@ -36,6 +36,12 @@ def cell_of(dialect: Dialect, column: Column) -> Sql:
     return dialect.say("binary", dialect.cast(cell, "text")) if collated else cell
 
 
+def find_cell(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, Family]:
+    """A column that rows are grouped by, such as the label, and its family."""
+    column = find_columns(source, [name])[name]
+    return cell_of(dialect, column), column.family
+
+
 @dataclass(frozen=True)
 class Field:
     """One input, as the steps of sql/read/ present it."""

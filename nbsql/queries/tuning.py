@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.counting import Apart, Rows
-from nbsql.queries.fields import cell_of, find_columns
+from nbsql.queries.fields import find_cell
 from nbsql.queries.model import model_query
 from nbsql.queries.shuffling import shuffling
 from nbsql.spec import Spec
@@ -15,10 +15,10 @@ CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
 
 def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
-    label = find_columns(rows.source, [rows.spec.target])[rows.spec.target]
-    carried = {"nbsql_row": rows.dialect.say("row_id"), "nbsql_class": cell_of(rows.dialect, label)}
+    label, family = find_cell(rows.dialect, rows.source, rows.spec.target)
+    carried = {"nbsql_row": rows.dialect.say("row_id"), "nbsql_class": label}
     return rows.query(carried, shared=False).select(
-        "tuning/sample", label_family=label.family, rates=rates, **shuffling(seed)
+        "tuning/sample", label_family=family, rates=rates, **shuffling(seed)
     )
 
 
