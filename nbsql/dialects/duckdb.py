@@ -33,13 +33,16 @@ DIALECT = Dialect(
         # Optional: whether a number is neither NaN nor infinite, where a comparison cannot tell.
         # DuckDB answers comparisons from Parquet's statistics, and those leave NaN out.
         "finite": "isfinite({0})",
-        # Optional: the population variance, computed without a sum of squares.
+        # Optional, together: the population variance, computed without a sum of squares; and the
+        # value that a whole group has, or null. Here equal values have a variance of exactly 0.
         "variance": "var_pop({0})",
+        "constant": "case when var_pop({0}) = 0 then any_value({0}) end",
         # Optional, where a cast differs: a double as the shortest text that reads back the same.
         "fraction": "cast({0} as varchar)",
         # --- Text
         "concat": "({0} || {1})",
-        "trim": "trim({0}, e'" + VISIBLE_SPACES + "')",
+        # Given characters to remove, trim() takes three times as long.
+        "trim": f"regexp_replace({{0}}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '', 'g')",
         # Unicode's composed form, NFC.
         "compose": "nfc_normalize({0})",
         # Lower case in every script, where İ gives i, Σ and ς give σ, and ß gives ss.

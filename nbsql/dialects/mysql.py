@@ -36,6 +36,7 @@ DIALECT = Dialect(
             " then cast({0} as double) end"
         ),
         "variance": "var_pop({0})",
+        "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "concat({0}, {1})",
         "trim": f"regexp_replace({_EXACT}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '')",
         # There is no function for it, so a letter followed by a separate accent stays so.

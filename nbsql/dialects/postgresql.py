@@ -34,6 +34,7 @@ DIALECT = Dialect(
             " end end"
         ),
         "variance": "var_pop({0})",
+        "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
         "trim": "btrim({0}, e'" + VISIBLE_SPACES + "')",
         "compose": "normalize({0}, nfc)",

@@ -52,6 +52,7 @@ DIALECT = Dialect(
         # Java would also read 1d, 2f and 0x1p3.
         "try_number": "case when not {0} rlike '[dDfFxX]' then try_cast({0} as double) end",
         "variance": "var_pop({0})",
+        "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
         "trim": "btrim({0}, '" + VISIBLE_SPACES + "')",
         "compose": _compose(),

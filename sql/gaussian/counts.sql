@@ -13,8 +13,8 @@ with moments as (
         {% set x = field.value %}
         count({{ x }}) as {{ field.alias("tally") }},
         {# Rounding in avg must not give a constant column a spread. #}
-        case when min({{ x }}) = max({{ x }}) then min({{ x }}) else avg({{ x }}) end as {{ field.alias("mean") }},
-        case when min({{ x }}) = max({{ x }}) then 0 else {{ say("variance", x) }} end as {{ field.alias("variance") }},
+        coalesce({{ say("constant", x) }}, avg({{ x }})) as {{ field.alias("mean") }},
+        case when {{ say("constant", x) }} is null then {{ say("variance", x) }} else 0 end as {{ field.alias("variance") }},
         {% endfor %}
         {{ apart }}
     from {{ ref("read/rows") }} as each_row

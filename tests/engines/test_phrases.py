@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from nbsql.dialects import DUCKDB, NAMES, named
+from nbsql.dialects.duckdb import SPACES
 from nbsql.engines import connect
 from nbsql.relations import Column
 
@@ -24,6 +25,7 @@ TEXTS = [
 ROWS = list(enumerate(TEXTS))
 OPTIONAL = {
     "variance",
+    "constant",
     "split",
     "unpivot",
     "grouping_sets",
@@ -85,6 +87,10 @@ CASES = {
     "greatest": by_value(lambda d: d.say("greatest", ", ".join(["nth", *map(str, range(40))]))),
     "variance": lambda d, t: (
         f"select round({d.say('variance', d.cast('1700000000 + nth', 'float'))}) from {t}"
+    ),
+    "constant": lambda d, t: (
+        f"select {d.say('constant', 'tenth')}, {d.say('constant', 'tenth * nth')}"
+        f" from (select nth, {d.literal(0.1)} as tenth from {t}) as tenths"
     ),
     "concat": by_value(lambda d: d.say("concat", "txt", "'é'")),
     "chain": by_value(lambda d: d.say("whole", d.say("fold", d.say("trim", "txt")))),
@@ -160,6 +166,8 @@ def test_duckdb_means_what_its_phrases_say(expected):
     def answer(case, text):
         return [value for at, value in expected[case].elements() if TEXTS[at] == text]
 
+    assert set(expected["trim"]) == {(n, x and x.strip(SPACES)) for n, x in ROWS}
+    assert list(expected["constant"]) == [(0.1, None)]
     assert answer("fold", "İSTANBUL ılık") == ["istanbul ılık"]
     assert answer("fold", "ΟΔΟΣ οδός") == ["οδοσ οδόσ"]
     assert answer("words", "नमस्ते दुनिया") == ["नमस्ते", "दुनिया"]

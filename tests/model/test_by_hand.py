@@ -117,6 +117,15 @@ def test_a_constant_number_gives_no_evidence(constant):
     assert model.predict(pd.DataFrame({"x": [constant, 6]})).p_a.tolist() == exactly([0.75] * 2)
 
 
+def test_a_constant_keeps_no_spread_when_threads_add_up_their_parts(tmp_path, duckdb_db):
+    rows = pa.table({"x": np.full(30_000, 0.1), "label": np.tile(list("aab"), 10_000)})
+    pq.write_table(rows, tmp_path / "rows.parquet", row_group_size=700)
+    nbsql.train(tmp_path / "rows.parquet", "label", db=duckdb_db, threads=8)
+    with duckdb.connect(duckdb_db) as client:
+        moments = client.sql("select mean, m2 from model_counts where feature = 'x'").fetchall()
+    assert moments == [(0.1, 0), (0.1, 0)]
+
+
 def test_a_class_with_no_value_takes_the_whole_columns_curve(duckdb_db):
     rows = pd.DataFrame({"x": [1, 3, 5, 7, None], "label": list("aabbc")})
     assert bells(rows, duckdb_db, var_smoothing=0)["c"] == exactly((0, 4, 5))
