@@ -116,19 +116,25 @@ class Profile:
         return None if points == commas == 0 else "," if commas > points else "."
 
 
-def profile(
-    engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
-) -> dict[str, Profile]:
-    sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
-    spellings = Query(engine.dialect).select(
+def spellings_select(
+    engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], rows: int | None
+) -> Sql:
+    """sql/read/spellings.sql, for the first `rows` or for all."""
+    return Query(engine.dialect).select(
         "read/spellings",
         cells=Cells(engine.dialect, reading),
         source=replace(source, sql=Sql(source.sql)),
         columns=columns,
         cell_of=cell_of,
-        sample=sample,
+        sample=rows,
     )
-    counted = Sql(f"(\n{spellings}\n)")
+
+
+def profile(
+    engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
+) -> dict[str, Profile]:
+    sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
+    counted = Sql(f"(\n{spellings_select(engine, source, reading, columns, sample)}\n)")
     with engine.nearby(counted) if sampled else nullcontext((engine, counted)) as (near, held):
         select = Query(near.dialect, {"read/spellings": held}).select(
             "read/shapes",

@@ -1,8 +1,8 @@
 """Rows that an engine can select from, wherever they came from."""
 
 import unicodedata
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -34,6 +34,8 @@ class Relation:
     few: bool = False
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
+    #: The columns that are quicker to count as codes: in a large file, those with dictionaries.
+    worth_coding: Callable[[], Collection[str]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
@@ -53,6 +55,24 @@ class Relation:
     paths: tuple[Path, ...] = ()
     #: Where the user finds the nth row (from 1). Called only to word an error, so it may be slow.
     locate: Callable[[int], str] = "row {}".format
+
+    def copied(self, table: str) -> "Relation":
+        """Its rows in a table, which is cheap to scan and has none of a file's short cuts."""
+        return replace(
+            self,
+            sql=table,
+            costly=False,
+            dictionaries=False,
+            worth_coding=None,
+            numbered=None,
+            typed=None,
+        )
+
+
+def likely_complete(seen: Mapping[str, int]) -> bool:
+    """Whether the texts of a column's first rows, with their tallies, could serve as its enum."""
+    # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
+    return len(seen) > 1 and min(seen.values()) > 1 and all(map(str.isprintable, seen))
 
 
 def name_key(name: str) -> str:

@@ -85,9 +85,8 @@ def deal(
         query.context["spellings"] = spellings
         if spellings:
             hold("evaluate/slots")
-        rows = replace(
-            source, sql=numbered, columns=columns, costly=False, numbered=None, typed=None
-        )
+        rows = replace(source, sql=numbered, numbered=None) if in_place else source.copied(numbered)
+        rows = replace(rows, columns=columns)
         folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
         strata = None if split.group else Sql(f"({query.select('evaluate/strata')})")
         yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))

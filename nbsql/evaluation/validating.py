@@ -136,7 +136,7 @@ def _model_without(
             rest = folds.without(fold)
             in_order = f"select * from {rest.sql} as source order by {NUMBER}"
             with engine.temporary(in_order) as table, _quietly():
-                rest = replace(rest, sql=table, ordered=True)
+                rest = replace(rest.copied(table), ordered=True)
                 with tuning.learn(
                     Draft(engine, rest, counted.spec.target, options), options
                 ) as own:

@@ -11,6 +11,7 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
+from nbsql.learning.expecting import count_parts
 from nbsql.learning.lookalikes import lookalikes
 from nbsql.learning.roles import measured
 from nbsql.notices import note, plural, warn
@@ -86,7 +87,7 @@ def count(
         label = find_columns(source, [rows.spec.target])[rows.spec.target]
         scanned = replace(rows, source=source.typed(plain, label.name))
     with ExitStack() as stack:
-        parts = stack.enter_context(engine.temporary(scanned.counting(apart).select("count/parts")))
+        parts = stack.enter_context(count_parts(engine, scanned, apart))
         counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, rows.spec, None, {"count/parts": held})

@@ -6,15 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
+from nbsql.queries.bundles import Bundles, bundles
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import bind, find_cell, find_columns
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
 from nbsql.spec import Feature, Input, Spec
-
-#: A hash table of this many groups still fits the processor's cache.
-_MOST_COMBINATIONS = 4_000
 
 
 class Apart(NamedTuple):
@@ -40,6 +38,8 @@ class Rows:
     training: bool = False
     #: About how many different values some columns have. It affects only speed.
     variety: Mapping[str, int] = field(default_factory=dict)
+    #: The spellings that some columns are likely to keep to, by which they are counted as codes.
+    expected: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: Features that were seen to have a known value in every row, so that no row needs a test.
     complete: frozenset[str] = frozenset()
     #: Numbers that were seen to be finite wherever they have a value.
@@ -91,26 +91,17 @@ class Rows:
             "strict": False,
             "complete": self.complete,
             "finite": self.finite,
-            "bundled": self._bundled,
+            "expected": self.expected,
+            "bundled": self.bundled,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
 
-    def _bundled(self, features: Sequence[Feature], folds: int = 1) -> list[list[Feature]]:
-        """Features in sets whose combinations of levels are few. One of unknown size is alone."""
-
-        def levels(feature: Feature) -> int:
-            return max(2, self.variety.get(feature.columns[0], _MOST_COMBINATIONS))
-
-        bundles: list[list[Feature]] = []
-        combinations = _MOST_COMBINATIONS
-        for feature in sorted(features, key=levels):
-            if combinations * levels(feature) > _MOST_COMBINATIONS:
-                bundles.append([])
-                combinations = folds * max(1, self.variety.get(self.spec.target, 1))
-            bundles[-1].append(feature)
-            combinations *= levels(feature)
-        return bundles
+    def bundled(self, features: Sequence[Feature], apart: Apart | None = None) -> Bundles:
+        target = self.spec.target
+        classes = len(self.expected.get(target, ())) or self.variety.get(target) or 1
+        groups = classes * (apart.folds if apart else 1)
+        return bundles(features, self.variety, self.expected, groups)
 
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
@@ -120,7 +111,7 @@ class Rows:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}
         elif apart:
             carried["nbsql_fold"] = self.column(apart.fold)
-        bundled = partial(self._bundled, folds=apart.folds if apart else 1)
+        bundled = partial(self.bundled, apart=apart)
         return self.query(
             carried, label_family=family, folded=bool(apart), strata=strata, bundled=bundled
         )

@@ -82,4 +82,4 @@ def read_once(engine: Engine, source: Relation, names: Sequence[str]) -> Iterato
     columns = tuple(column for column in source.columns if column.name in set(names))
     listed = ", ".join(f"source.{engine.dialect.identifier(column.name)}" for column in columns)
     with engine.temporary(f"select {listed} from {source.sql} as source") as table:
-        yield replace(source, sql=table, columns=columns, costly=False)
+        yield replace(source.copied(table), columns=columns)

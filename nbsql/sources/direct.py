@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from nbsql.dialects.duckdb import SPACES
-from nbsql.relations import Column, Relation
+from nbsql.relations import Column, Relation, likely_complete
 from nbsql.sources.copies import read_csv, text_relation
 from nbsql.sources.layout import Layout, filled
 from nbsql.sources.records import Record, Syntax
@@ -72,8 +72,7 @@ class Direct:
     def _coded(self, relation: Relation, name: str) -> Relation:
         """With a column as an enum, which every grouping then need not hash and compare as text."""
         seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
-        # A lone label suggests a sorted file, and one that is seen once suggests that more follow.
-        if len(seen) < 2 or min(seen.values()) == 1 or not all(map(str.isprintable, seen)):
+        if not likely_complete(seen):
             return relation
         column = quote(name)
         code = f"try_cast({column} as enum({literal(list(seen))}))"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nbsql.errors import InputError
 from nbsql.relations import Relation
 from nbsql.sources import mappings
-from nbsql.sources.scans import Reading, column_names, no_rows, quote, renamed
+from nbsql.sources.scans import Reading, column_names, duckdb_before, no_rows, quote, renamed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,7 +62,7 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
         label, source = "the relation", _from_relation(frame, reading)
     elif _is(frame, "pyarrow", "Table"):
         source = keep(engine.register(frame))
-    elif hasattr(frame, "__len__") and not _duckdb_before(2):
+    elif hasattr(frame, "__len__") and not duckdb_before(2):
         # Before 2.0, DuckDB asks for the stream only once, however many scans there are.
         source = keep(engine.register(_Stream(frame)))
     else:
@@ -83,10 +83,6 @@ def _readable_polars(frame: Any) -> Any:
     found = {name: casts.get(str(dtype)) for name, dtype in frame.schema.items()}
     polars = sys.modules["polars"]
     return frame.cast({name: getattr(polars, to) for name, to in found.items() if to})
-
-
-def _duckdb_before(*version: int) -> bool:
-    return tuple(map(int, re.findall(r"\d+", sys.modules["duckdb"].__version__))) < version
 
 
 def _given_names(frame: Any) -> list[object] | None:
@@ -138,7 +134,7 @@ def _for_duckdb(frame: "pd.DataFrame") -> "pd.DataFrame":
     """The same values, in columns whose type DuckDB need not guess from a sample."""
     import pandas as pd
 
-    if _duckdb_before(2, 0, 1):
+    if duckdb_before(2, 0, 1):
         # These refuse the view frame[::-1], and some take the gaps of frame[::2] from other rows.
         frame = frame.copy()
         for _, values in frame.items():

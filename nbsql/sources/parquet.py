@@ -2,13 +2,25 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from nbsql.errors import Error, InputError
 from nbsql.queries.cells import LARGEST
 from nbsql.relations import Column, Relation
 from nbsql.sources.options import LAYOUT
-from nbsql.sources.scans import Reading, Scan, column_names, path_literal, quote, renamed
+from nbsql.sources.scans import (
+    Reading,
+    Scan,
+    column_names,
+    duckdb_before,
+    path_literal,
+    quote,
+    renamed,
+)
 from nbsql.sources.text import File
+
+#: With fewer rows, finding the codes takes longer than they save.
+_MANY_ROWS = 1_000_000
 
 
 def scan(file: File, reading: Reading) -> Scan:
@@ -47,6 +59,7 @@ def scan(file: File, reading: Reading) -> Scan:
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
         dictionaries=True,
+        worth_coding=partial(_with_dictionaries, [file], pairs, reading),
         ordered=True,
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered
@@ -62,11 +75,30 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
     To keep the order of a UNION, DuckDB writes its rows on one thread and holds others back.
     """
     sql = _read(files)
-    same = reading.engine.columns(f"select * from {sql}") == joined.columns
-    return replace(joined, sql=f"(select * from {sql})") if same else joined
+    if reading.engine.columns(f"select * from {sql}") != joined.columns:
+        return joined
+    pairs = [(column, column.name) for column in joined.columns]
+    worth_coding = partial(_with_dictionaries, files, pairs, reading)
+    return replace(joined, sql=f"(select * from {sql})", worth_coding=worth_coding)
+
+
+def _with_dictionaries(
+    files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
+) -> set[str]:
+    """The names of the texts that have many rows, and a dictionary in every row group."""
+    # Only DuckDB 2 casts once for each entry of a dictionary, and not once for each row.
+    if duckdb_before(2):
+        return set()
+    found = reading.engine.rows(f"""
+        select path_in_schema from parquet_metadata({_paths(files)}) group by path_in_schema
+        having bool_and(contains(encodings, 'DICTIONARY')) and sum(num_values) >= {_MANY_ROWS}""")
+    return {name for column, name in named if column.family == "text" and (column.name,) in found}
 
 
 def _read(files: Sequence[File]) -> str:
-    paths = ", ".join(path_literal(file.path) for file in files)
     # By name, a column takes its widest type in any file, and not that in the first.
-    return f"read_parquet([{paths}], hive_partitioning = false, union_by_name = true)"
+    return f"read_parquet({_paths(files)}, hive_partitioning = false, union_by_name = true)"
+
+
+def _paths(files: Sequence[File]) -> str:
+    return f"[{', '.join(path_literal(file.path) for file in files)}]"

@@ -7,7 +7,7 @@ with spellings as (
     {# Each grouping set holds a hash table of its own, so many features or few rows share one. #}
     {% if source.few or not has("grouping_sets") %}
     select * from {{ ref("category/spellings", features=features, bundles=[]) }} as counted
-    {% elif bundles | length <= 32 %}
+    {% elif bundles %}
     select * from {{ ref("category/spellings", features=features, bundles=bundles) }} as counted
     {% else %}
     {# Taking a row apart costs the square of its columns, and each scan has to be planned. #}

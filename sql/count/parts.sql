@@ -51,3 +51,10 @@ union all
 select 'fault', feature, '', '', fault, null, null, tally, null, null, null, 0
 from {{ ref("read/faults") }} as faults
 {% endif %}
+{% if expected %}
+
+union all
+
+select 'unexpected', feature, '', '', '', null, null, 0, null, null, null, 0
+from {{ ref("category/unexpected") }} as unexpected
+{% endif %}

@@ -45,6 +45,7 @@ OPTIONAL = {
     "record",
     "fraction",
     "coded",
+    "enumerated",
     "gathered",
     "finite",
     "loose_words",

@@ -1,0 +1,67 @@
+"""A guess at each category's spellings, by which a large file is counted as codes and not as text.
+
+The guess changes no count: a feature that turns out to have another spelling is counted again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.profiles import spellings_select
+from nbsql.queries.counting import Apart, Rows
+from nbsql.queries.fields import find_columns
+from nbsql.relations import likely_complete
+
+#: The guess comes from this many rows, or from fewer if there would be too many cells.
+_SAMPLE_ROWS, _SAMPLE_CELLS = 8_192, 200_000
+
+
+@contextmanager
+def count_parts(engine: Engine, rows: Rows, apart: Apart | None) -> Iterator[Sql]:
+    """A table of sql/count/parts.sql."""
+    guessing = replace(rows, expected=_expected(engine, rows))
+    categories = [feature for feature in rows.spec.features if feature.kind == "category"]
+    if not guessing.bundled(categories, apart):
+        guessing = rows
+    with engine.temporary(guessing.counting(apart).select("count/parts")) as parts:
+        wrong = f"select feature from {parts} as parts where kind = 'unexpected'"
+        names = [name for (name,) in engine.rows(wrong)] if guessing.expected else []
+        if not names:
+            yield parts
+            return
+        features = tuple(feature for feature in rows.spec.features if feature.name in names)
+        again = replace(rows, spec=replace(rows.spec, features=features)).counting(apart)
+        listed = engine.dialect.literal(names)
+        with engine.temporary(f"""
+            select * from {parts} as parts where feature not in ({listed})
+            union all
+            select * from ({again.select("count/parts")}) as parts where feature in ({listed})
+        """) as mended:
+            yield mended
+
+
+def _expected(engine: Engine, rows: Rows) -> dict[str, list[str]]:
+    source, target = rows.source, rows.spec.target
+    categories = [column.name for column in rows.inputs if column.role == "category"]
+    if not (categories and source.worth_coding and (worth := source.worth_coding())):
+        return {}
+    found = find_columns(source, [target, *categories])
+    columns = {name: column for name, column in found.items() if column.name in worth}
+    if not columns.keys() - {target}:
+        return {}
+    sample = min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))
+    select = spellings_select(engine, source, rows.spec.reading, [*columns.values()], sample)
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, spelling, tally in engine.rows(select):
+        if spelling:
+            seen[name][spelling] = tally
+    expected = {
+        name: sorted(seen[column.name])
+        for name, column in columns.items()
+        if likely_complete(seen[column.name])
+    }
+    # Every grouping has the label in it, so one of text would leave nothing to gain.
+    return expected if target in expected or found[target].family != "text" else {}

@@ -1,0 +1,115 @@
+"""A large Parquet file is counted by the spellings that its first rows have, and none is lost."""
+
+import logging
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import nbsql
+from nbsql.sources.scans import duckdb_before
+
+pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+
+ROWS, LATE = 3_000, 2_500
+#: Before DuckDB 2 every file is counted as text, in one pass.
+CODED = not duckdb_before(2)
+
+
+@pytest.fixture(autouse=True)
+def _these_rows_are_many(monkeypatch):
+    monkeypatch.setattr("nbsql.sources.parquet._MANY_ROWS", ROWS)
+    monkeypatch.setattr("nbsql.learning.expecting._SAMPLE_ROWS", 500)
+    monkeypatch.setattr("nbsql.database._FEW_BYTES", 0)
+
+
+@pytest.fixture
+def rows():
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "colour": random.choice(["red", "it's green", "blå"], ROWS),
+            "size": random.choice(["small", "large", "", None], ROWS),
+            "town": random.integers(400, size=ROWS).astype(str).astype(object) + "ville",
+            "x": random.normal(size=ROWS),
+            "label": random.choice(["yes", "no", None], ROWS),
+        }
+    )
+
+
+@pytest.fixture
+def counted(tmp_path, duckdb_db, caplog):
+    """Checks a model of these rows against pandas, and says whether each pass used codes."""
+
+    def train(rows, files=1, use_dictionary=True, **options):
+        for number, part in enumerate(np.array_split(rows.index, files)):
+            path = tmp_path / f"{number}.parquet"
+            rows.loc[part].to_parquet(path, index=False, use_dictionary=use_dictionary)
+        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+            nbsql.train(str(tmp_path / "*.parquet"), "label", db=duckdb_db, **options)
+        with duckdb.connect(duckdb_db) as client:
+            found = client.sql("""
+                select feature, lower(value), class_key, n from model_counts
+                where kind = 'category' and feature <> 'x (given)'""").fetchall()
+        assert sorted(found) == by_pandas(rows, **options)
+        return ["enum(" in text for text in caplog.messages if "nbsql_category_counts" in text]
+
+    return train
+
+
+def by_pandas(rows, weight=None, missing="skip"):
+    rows = rows.dropna(subset="label").assign(n=rows[weight] if weight else 1)
+    cells = rows.melt(["label", "n"], ["colour", "size", "town"])
+    cells["value"] = cells.value.str.strip().str.lower().replace("", None)
+    if missing == "level":
+        cells["value"] = cells.value.fillna("(missing)")
+    sums = cells.groupby(["variable", "value", cells.label.astype(str).str.lower()]).n.sum()
+    return sorted((*key, n) for key, n in sums.items() if n)
+
+
+@pytest.mark.parametrize("options", [{}, {"files": 2}, {"missing": "level"}])
+def test_rows_that_keep_to_the_first_spellings_are_counted_once(rows, counted, options):
+    assert counted(rows, **options) == [CODED]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "missing"),
+    [
+        *[("colour", "mauve", "skip"), ("colour", "RED ", "skip"), ("size", "huge", "level")],
+        *[("size", " ", "level"), ("label", "maybe", "skip"), ("label", "YES", "level")],
+    ],
+)
+def test_a_late_spelling_is_counted(rows, counted, column, cell, missing):
+    rows.loc[LATE, ["colour", "label"]] = "red", "yes"
+    rows.loc[LATE, column] = cell
+    assert counted(rows, missing=missing) == ([True, False] if CODED else [False])
+
+
+def test_a_late_spelling_keeps_its_weight_and_a_fault_is_told_once(rows, counted):
+    rows = rows.assign(w=np.arange(ROWS) % 4 / 2, x=rows.x.round(3).astype(str))
+    rows.loc[LATE + 1, ["colour", "x", "label"]] = "mauve", "1e200", "no"
+    with pytest.warns(nbsql.DataWarning, match="skipped 1 value of 'x'"):
+        counted(rows, weight="w")
+
+
+def test_a_label_that_is_a_number_needs_no_code(rows, counted):
+    assert counted(rows.assign(label=np.arange(ROWS) % 3)) == [CODED]
+
+
+def test_codes_are_left_alone_where_they_would_not_pay(rows, counted):
+    assert counted(rows, use_dictionary=False) == [False]
+
+
+def test_a_file_sorted_by_label_is_counted_once(rows, counted):
+    assert counted(rows.sort_values("label", ignore_index=True)) == [False]
+
+
+@pytest.mark.parametrize("options", [{}, {"missing": "level"}, {"group": "town"}])
+def test_validation_gives_what_it_does_for_a_frame(rows, tmp_path, options):
+    rows.loc[LATE : LATE + 5, "colour"] = "mauve"
+    rows.loc[LATE + 6 : LATE + 9, "label"] = "maybe"
+    rows.to_parquet(tmp_path / "rows.parquet")
+    from_file = nbsql.validate(tmp_path / "rows.parquet", "label", **options)
+    from_frame = nbsql.validate(rows, "label", **options)
+    assert from_file.log_loss == pytest.approx(from_frame.log_loss, rel=1e-12)
