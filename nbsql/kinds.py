@@ -31,7 +31,7 @@ KINDS = (
     Kind(
         "category",
         (Option("category", "category", "Columns of categories."),),
-        ("value_key", "value"),
+        ("value_key", "value", "written"),
         "likelihoods",
     ),
     Kind("dependent", (), ("parent_1", "parent_2", "value_key"), "likelihoods"),

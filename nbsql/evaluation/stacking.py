@@ -72,18 +72,19 @@ def stacked_select(
         by_fold = work_out("evaluate/stacked/constants", priors=priors, columns=columns)
         largest = max(abs(each) for row in near.rows(f"select * from {by_fold}") for each in row)
         constants, by_fold = replace(constants, largest=largest), brought(by_fold)
-        stand_in = None
-        if categories:
-            places: dict[str, dict[str | None, int]] = {name: {} for name in categories}
-            listing = f"select feature, item, place from {work_out('evaluate/stacked/places')}"
-            for feature, item, place in near.rows(f"{listing} order by place"):
-                places[feature][item] = place
-            entries = brought(work_out("evaluate/stacked/entries"))
-            stand_in = {"item_places": places, "entries": entries, "folds": folds}
-
         joined = f"(select * from {source.sql} as source join {by_fold} as folds using ({FOLD}))"
         rows = replace(whole.rows, source=replace(source, sql=joined))
         scoring = replace(whole, rows=rows, constants=constants)
+        stand_in = None
+        if categories:
+            places: dict[str, dict[str, int]] = {name: {} for name in categories}
+            listing = f"select feature, item, place from {work_out('evaluate/stacked/places')}"
+            for feature, item, place in near.rows(f"{listing} order by place"):
+                places[feature][item] = place
+            entries = brought(
+                work_out("evaluate/stacked/entries", relative=not scoring.can_rule_out)
+            )
+            stand_in = {"item_places": places, "entries": entries, "folds": folds}
         yield scored_select(
             scoring, labels, constants.classes, extra=[FOLD, *columns], categories=stand_in
         )

@@ -92,9 +92,10 @@ def _score_folds(
         _check_classes(engine, folds, counted, whole)
         # Each fold's model could have its own spelling of a label, and so its own order for ties.
         alike = not tuning.learns_from_rows(options) and counted.spec.target not in counted.merged
-        if alike and len(folds.tested) > 1 and can_stack(whole):
-            all_counted = not labels.missing and not counted.spec.reading.weight
-            complete = frozenset(counted.complete if all_counted else ())
+        # A row of weight 0 is scored, and may hold what counting never saw.
+        all_counted = counted.labelled == sum(labels.rows.values())
+        if alike and all_counted and len(folds.tested) > 1 and can_stack(whole):
+            complete = frozenset(() if labels.missing else counted.complete)
             rows = replace(whole.rows, source=folds.source, complete=complete)
             together = stacked_select(
                 engine, replace(whole, rows=rows), counted.parts, folds.tested, labels.table

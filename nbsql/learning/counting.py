@@ -33,6 +33,7 @@ class Counted:
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: A spelling of each class, by its key.
     labels: dict[str, str] = field(default_factory=dict)
+    labelled: int = 0
     unlabelled: int = 0
     levels: dict[str, int] = field(default_factory=dict)
     #: The numbers that no row with a label lacks.
@@ -100,6 +101,7 @@ def count(
                     counted.faults[feature, detail] = int(tally)
                 case "class":
                     counted.labels[detail] = other
+                    counted.labelled += int(tally)
                 case "unlabelled":
                     counted.unlabelled = int(tally)
                 case "levels":

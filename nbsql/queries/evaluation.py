@@ -93,10 +93,12 @@ def scored_select(
     elif scoring.regroups:
         carried["nbsql_row"] = rows.dialect.say("row_id")
     given = {"evaluate/labels": labels}
+    # The figures do not say which rows are blank, so those need not be told apart.
+    context: dict[str, Any] = {"carried": carried, "can_be_blank": False}
     if categories:
-        query = scoring.query(carried=carried)
+        query = scoring.query(**context)
         given["category/wide"] = f"({query.select('evaluate/stacked/categories', **categories)})"
-    query = scoring.query(given, carried=carried)
+    query = scoring.query(given, **context)
     return query.select("evaluate/scored", passed=passed, all_classes=classes)
 
 

@@ -30,6 +30,7 @@ select
     {{ by_groups() }}feature,
     {{ cells.level("value_key") }} as value_key,
     case when value_key is not null then {{ cells.spelling("value") }} end as value,
+    keyed.value as written,
     tally,
     n
 from keyed

@@ -1,6 +1,7 @@
 -- Everything that one pass over the source learns: each kind's counts, in the stored columns.
--- Spellings of one level are still apart, and so are folds. count/merge adds them up.
-{% set blanks = {"parent_1": "", "parent_2": "", "value_key": "", "value": none, "mean": none, "m2": none} %}
+-- Spellings of one level are still apart, and so are folds. count/merge adds them up. Folds are
+-- scored next, so they also keep each value just as it is written.
+{% set blanks = {"parent_1": "", "parent_2": "", "value_key": "", "value": none, "written": none, "mean": none, "m2": none} %}
 {% macro part(kind, feature, counted) %}
     select
         {{ cast(dialect.literal(kind), "text") }} as kind,
@@ -36,6 +37,7 @@ select
     n,
     mean,
     m2,
+    {{ sql("written") if folded else cast("null", "text") }} as written,
     {{ sql("nbsql_fold") if folded else 0 }} as fold
 from by_label
 {% if strata %}
@@ -48,13 +50,13 @@ where kind = 'class' or class_key is not null
 union all
 
 -- Having no class, faults never reach the model.
-select 'fault', feature, '', '', fault, null, null, tally, null, null, null, 0
+select 'fault', feature, '', '', fault, null, null, tally, null, null, null, null, 0
 from {{ ref("read/faults") }} as faults
 {% endif %}
 {% if expected %}
 
 union all
 
-select 'unexpected', feature, '', '', '', null, null, 0, null, null, null, 0
+select 'unexpected', feature, '', '', '', null, null, 0, null, null, null, null, 0
 from {{ ref("category/unexpected") }} as unexpected
 {% endif %}

@@ -76,6 +76,19 @@ def test_folds_may_spell_a_level_differently(labelled):
     assert_figures(nbsql.validate(rows, "y", folds=2), scores.y, scores)
 
 
+@pytest.mark.parametrize("missing", ["skip", "level"])
+def test_values_are_found_however_they_are_written(database, labelled, missing):
+    rows = labelled(60, "abc", 3).assign(gaps=None, halves=np.arange(60) % 4 / 2)
+    rows["a"] = rows.a.where(rows.index % 3 > 0, " " + rows.a + "\t")
+    rows.loc[:11, "b"] = [None, "", " ", "NA", "na ", "(missing)"] * 2
+    rows["gaps"] = rows.gaps.astype("string")
+    options = {"missing": missing, "na": "NA", "category": ["gaps", "halves"]}
+    nbsql.load(rows, "labelled", db=database)
+    scores = trained_apart(rows, folds_of(rows, folds=3), **options)
+    found = nbsql.validate("labelled", "y", folds=3, db=database, **options)
+    assert_figures(found, scores.y, scores)
+
+
 def test_a_fold_may_hold_all_that_a_column_tells(labelled):
     rows = labelled(60, "abc", 8)
     folds = folds_of(rows, folds=3)
@@ -89,6 +102,7 @@ def test_a_fold_may_hold_all_that_a_column_tells(labelled):
 def test_a_row_of_weight_0_is_scored_whatever_it_lacks(labelled):
     rows = labelled(60, "ny", 9).assign(w=1.0)
     rows.loc[:5, ["w", "x", "a"]] = 0, None, "new"
+    rows.loc[:5, "b"] = rows.b.str.upper() + " "
     scores = trained_apart(rows, folds_of(rows, folds=3), weight="w")
     assert_figures(nbsql.validate(rows, "y", folds=3, weight="w"), scores.y, scores)
 

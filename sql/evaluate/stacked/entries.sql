@@ -1,8 +1,9 @@
--- A place's weights in one fold's model, with a column for each class.
+-- A place's weights in one fold's model, with a column for each class. They may be `relative` to
+-- the first class's.
 {% from "macros.sql" import of_class with context %}
 select
     {% for class in classes %}
-    coalesce({{ of_class("log_likelihood", class) }}, 0) as class_{{ class.number }},
+    coalesce({{ of_class("log_likelihood", class) }}{% if relative %} - {{ of_class("log_likelihood", classes[0]) }}{% endif %}, 0) as class_{{ class.number }},
     {% endfor %}
     place * {{ folds | length }} + fold as entry
 from {{ ref("evaluate/stacked/places") }} as places

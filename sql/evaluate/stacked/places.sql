@@ -1,15 +1,13 @@
--- A spelling or a key that the rows have, and its number. Each category also has a place with no
--- item, for the values that give no evidence.
-with known as (
-    select distinct feature, value, value_key from {{ parts }} as parts where kind = 'category'
-),
+-- A value as some row has written it, its key, and its number. Each category's first place is the
+-- empty text's, and serves for every value that is missing.
+with items as (
+    select feature, written as item, value_key as match_key
+    from {{ parts }} as parts
+    where written is not null
 
-items as (
-    select feature, value as item, value_key as match_key from known where value is not null
     union
-    select feature, value_key, value_key from known
-    union
-    select feature, null, null from known
+
+    select feature, '', {{ cells.level(cast("null", "text")) }} from {{ parts }} as parts where kind = 'category'
 )
 
 select items.*, row_number() over (order by feature, item) as place from items
