@@ -17,7 +17,8 @@ group by
     {{ class }},
     {% endif %}
     {% if steps %}
-    case when {{ p }} <= 0 then {{ -1e9 }} when {{ p }} >= 1 then {{ 1e9 }} else floor(ln({{ p }} / (1 - {{ p }})) * {{ steps }}) end
+    {# The tiny amounts keep 0 and 1 finite, for less than a CASE costs. #}
+    floor(ln(({{ p }} + {{ 1e-300 }}) / (1 - {{ p }} + {{ 1e-300 }})) * {{ steps }})
     {% else %}
     {{ p }}
     {% endif %}
