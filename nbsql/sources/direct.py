@@ -14,6 +14,8 @@ from nbsql.sources.scans import SURPRISE, Care, literal, quote
 from nbsql.sources.text import File
 
 _FAIL = f"error({literal(SURPRISE)})"
+#: Comparing a label with more texts than this costs more than its code saves.
+_MOST_COMPARED = 8
 _MARKS = '\ufeff"'
 
 
@@ -72,13 +74,15 @@ class Direct:
     def _coded(self, relation: Relation, name: str) -> Relation:
         """With a column as an enum, which every grouping then need not hash and compare as text."""
         seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
-        if not likely_complete(seen):
+        if not likely_complete(seen) or len(seen) > _MOST_COMPARED:
             return relation
-        column = quote(name)
-        code = f"try_cast({column} as enum({literal(list(seen))}))"
-        coded = f"coalesce({code}, case when {column} is not null then {_FAIL} end)"
+        column, texts = quote(name), [literal(text) for text, _ in seen.most_common()]
+        cases = [f"when {column} = {t} then cast({t} as enum({literal(texts)}))" for t in texts]
+        coded = f"case {' '.join(cases)} when {column} is not null then {_FAIL} end"
         return replace(
-            relation, sql=f"(select * replace ({coded} as {column}) from {relation.sql})"
+            relation,
+            sql=f"(select * replace ({coded} as {column}) from {relation.sql})",
+            columns=tuple(replace(c, coded=c.name == name) for c in relation.columns),
         )
 
     def _cells(self, position: int) -> Iterator[str]:

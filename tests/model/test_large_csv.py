@@ -90,6 +90,8 @@ def test_a_label_that_is_unlike_the_first(rows, trained, cell, label, passes):
     bells, statements = trained(rows)
     assert_moments(bells, rows.x.astype(float), labels)
     assert ["enum(" in text for text in statements] == [True, False][:passes]
+    # Cast back to text, the codes would save nothing.
+    assert 'source."label" as nbsql_class' in statements[0]
 
 
 def test_a_file_sorted_by_label_is_counted_once(rows, trained):
