@@ -1,3 +1,30 @@
-from nbsql.cli import main
+"""The process that runs a command: its encodings, its signals and its exit."""
 
-main()
+import gc
+import io
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Only Python's UTF-8 mode can read an accent in an argument and still open such a path.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Summaries in a pipe are UTF-8, as rows are.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    # Imports and exit make many objects and no garbage, so looking for some is wasted there.
+    gc.set_threshold(300_000)
+    from nbsql.cli import run
+
+    # A scheduler's stop gets the same clean-up as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = run()
+    gc.freeze()
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,9 +1,5 @@
-"""The command line: parse, call the API, print. No other code prints or exits."""
+"""The command line: parse, call the API, print. No other code prints."""
 
-import gc
-import io
-import os
-import signal
 import sys
 from typing import Annotated
 
@@ -77,20 +73,3 @@ def run(arguments: list[str] | None = None) -> int:
             )
         return nbsql.UsageError.exit_status
     return status or 0
-
-
-def main() -> None:
-    if sys.getfilesystemencoding() == "ascii":
-        # Only Python's UTF-8 mode can read an accent in an argument and still open such a path.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Summaries in a pipe are UTF-8, as rows are.
-        encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    # A scheduler's stop gets the same clean-up as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Start-up and exit make many objects and no garbage, so looking for some is wasted there.
-    gc.set_threshold(100_000)
-    status = run()
-    gc.freeze()
-    sys.exit(status)
