@@ -19,9 +19,10 @@ from nbsql.errors import Error, InputError, StorageError, UsageError
 
 Config = dict[str, str | bool | int | float | list[str]]
 
-#: Passes of the planner that only move expressions between steps, where sql/ has placed them with
-#: care. Their time grows with the square of the columns: a quarter of scoring 1,000 classes.
-_NEEDLESS_PASSES = ["projection_placement", "projection_pullup"]
+#: Passes of the planner. Two only move expressions between steps, where sql/ has placed them with
+#: care. Their time grows with the square of the columns: a quarter of scoring 1,000 classes. The
+#: third makes a look at a file's first rows scan it twice.
+_NEEDLESS_PASSES = ["projection_placement", "projection_pullup", "late_materialization"]
 _CHOOSING_PASSES = threading.Lock()
 _FILE = "select path from duckdb_databases() where database_name = current_database()"
 

@@ -21,6 +21,8 @@ from nbsql.sources.text import File
 
 #: With fewer rows, finding the codes takes longer than they save.
 _MANY_ROWS = 1_000_000
+#: A footer describes each column of each row group, and the first of those speak for the rest.
+_MOST_CHUNKS = 2_000
 
 
 def scan(file: File, reading: Reading) -> Scan:
@@ -85,13 +87,16 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
 def _with_dictionaries(
     files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
 ) -> set[str]:
-    """The names of the texts that have many rows, and a dictionary in every row group."""
+    """The names of the texts that have many rows, and a dictionary that serves many."""
     # Only DuckDB 2 casts once for each entry of a dictionary, and not once for each row.
     if duckdb_before(2):
         return set()
     found = reading.engine.rows(f"""
-        select path_in_schema from parquet_metadata({_paths(files)}) group by path_in_schema
-        having bool_and(contains(encodings, 'DICTIONARY')) and sum(num_values) >= {_MANY_ROWS}""")
+        select path_in_schema
+        from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
+        group by path_in_schema
+        having bool_and(contains(encodings, 'DICTIONARY'))
+            and sum(num_values) >= {_MANY_ROWS} and avg(num_values) >= {_MANY_ROWS / 50}""")
     return {name for column, name in named if column.family == "text" and (column.name,) in found}
 
 

@@ -68,6 +68,7 @@ def test_a_file_that_the_user_has_open(file):
 
 def test_planner_passes_are_skipped_only_where_the_settings_are_ours(file):
     ask = "select current_setting('disabled_optimizers')"
+    needless = {"projection_placement", "projection_pullup", "late_materialization"}
     with duckdb.connect(file) as user:
         passes = {name for (name,) in user.sql("from duckdb_optimizers()").fetchall()}
         for db in (file, user):
@@ -77,7 +78,7 @@ def test_planner_passes_are_skipped_only_where_the_settings_are_ours(file):
         with connect(db, write=True) as first, connect(db, write=True) as second:
             for engine in (first, second):
                 skipped = set(engine.rows(ask)[0][0].split(",")) - {""}
-                assert skipped == passes & {"projection_placement", "projection_pullup"}
+                assert skipped == passes & needless
 
 
 def test_a_writer_waits_for_a_reader_in_this_process(file, monkeypatch):
