@@ -34,7 +34,7 @@ class Relation:
     few: bool = False
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
-    #: The columns that are quicker to count as codes: in a large file, those with dictionaries.
+    #: The columns that are quicker to count as codes: in a large file, those of few levels.
     worth_coding: Callable[[], Collection[str]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
@@ -69,10 +69,10 @@ class Relation:
         )
 
 
-def likely_complete(seen: Mapping[str, int]) -> bool:
+def likely_complete(seen: Mapping[str, int], most: int) -> bool:
     """Whether the texts of a column's first rows, with their tallies, could serve as its enum."""
     # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
-    return len(seen) > 1 and min(seen.values()) > 1 and all(map(str.isprintable, seen))
+    return 1 < len(seen) <= most and min(seen.values()) > 1 and all(map(str.isprintable, seen))
 
 
 def name_key(name: str) -> str:

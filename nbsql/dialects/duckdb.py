@@ -26,7 +26,7 @@ DIALECT = Dialect(
         "double": "{0}",
         # An engine that has none gives 1e300.
         "infinity": "cast('infinity' as double)",
-        # The largest of two to a hundred values. An engine with "position" passes over nulls.
+        # The largest of two to a hundred values. It must ignore nulls if there is a "position".
         "greatest": "greatest({0})",
         # Text such as ' -1.5e3 ' as a double. Anything else is null or not finite, never an error.
         "try_number": "try_cast({0} as double)",

@@ -33,6 +33,7 @@ class Counted:
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: A spelling of each class, by its key.
     labels: dict[str, str] = field(default_factory=dict)
+    #: The rows that were counted: they have a label, and a weight above 0.
     labelled: int = 0
     unlabelled: int = 0
     levels: dict[str, int] = field(default_factory=dict)

@@ -17,6 +17,8 @@ from nbsql.relations import likely_complete
 
 #: The guess comes from this many rows, or from fewer if there would be too many cells.
 _SAMPLE_ROWS, _SAMPLE_CELLS = 8_192, 200_000
+#: Each value that has no code costs DuckDB an error message that lists all that have.
+_MOST_CODES = 64
 
 
 @contextmanager
@@ -61,7 +63,7 @@ def _expected(engine: Engine, rows: Rows) -> dict[str, list[str]]:
     expected = {
         name: sorted(seen[column.name])
         for name, column in columns.items()
-        if likely_complete(seen[column.name])
+        if likely_complete(seen[column.name], _MOST_CODES)
     }
     # Every grouping has the label in it, so one of text would leave nothing to gain.
     return expected if target in expected or found[target].family != "text" else {}

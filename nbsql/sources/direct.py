@@ -74,7 +74,7 @@ class Direct:
     def _coded(self, relation: Relation, name: str) -> Relation:
         """With a column as an enum, which every grouping then need not hash and compare as text."""
         seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
-        if not likely_complete(seen) or len(seen) > _MOST_COMPARED:
+        if not likely_complete(seen, _MOST_COMPARED):
             return relation
         column, texts = quote(name), [literal(text) for text, _ in seen.most_common()]
         cases = [f"when {column} = {t} then cast({t} as enum({literal(texts)}))" for t in texts]

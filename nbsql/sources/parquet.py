@@ -21,8 +21,10 @@ from nbsql.sources.text import File
 
 #: With fewer rows, finding the codes takes longer than they save.
 _MANY_ROWS = 1_000_000
-#: A footer describes each column of each row group, and the first of those speak for the rest.
+#: A footer describes each column of each row group. Reading more of those would take too long.
 _MOST_CHUNKS = 2_000
+#: In bytes. DuckDB 2 casts a small dictionary's entries, where it would otherwise cast each row.
+_LARGEST_DICTIONARY = 4_096
 
 
 def scan(file: File, reading: Reading) -> Scan:
@@ -87,15 +89,15 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
 def _with_dictionaries(
     files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
 ) -> set[str]:
-    """The names of the texts that have many rows, and a dictionary that serves many."""
-    # Only DuckDB 2 casts once for each entry of a dictionary, and not once for each row.
+    """The names of the texts that have many rows, in large groups with small dictionaries."""
     if duckdb_before(2):
         return set()
     found = reading.engine.rows(f"""
         select path_in_schema
         from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
         group by path_in_schema
-        having bool_and(contains(encodings, 'DICTIONARY'))
+        having count(*) = count_if(
+                data_page_offset - dictionary_page_offset between 1 and {_LARGEST_DICTIONARY})
             and sum(num_values) >= {_MANY_ROWS} and avg(num_values) >= {_MANY_ROWS / 50}""")
     return {name for column, name in named if column.family == "text" and (column.name,) in found}
 

@@ -101,6 +101,13 @@ def test_codes_are_left_alone_where_they_would_not_pay(rows, counted):
     assert counted(rows, use_dictionary=False) == [False]
 
 
+@pytest.mark.parametrize(("each", "padding"), [(4, 0), (20, 40)], ids=["many", "large dictionary"])
+def test_a_column_that_moves_on_to_new_levels_gets_no_codes(rows, counted, each, padding):
+    random = np.random.default_rng(1)
+    towns = [f"t{number}{random.bytes(padding).hex()}" for number in range(ROWS // each)]
+    assert counted(rows.assign(town=np.repeat(towns, each))) == [CODED]
+
+
 def test_a_file_sorted_by_label_is_counted_once(rows, counted):
     assert counted(rows.sort_values("label", ignore_index=True)) == [False]
 
