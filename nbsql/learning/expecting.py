@@ -26,7 +26,7 @@ def count_parts(engine: Engine, rows: Rows, apart: Apart | None) -> Iterator[Sql
     """A table of sql/count/parts.sql."""
     guessing = replace(rows, expected=_expected(engine, rows))
     categories = [feature for feature in rows.spec.features if feature.kind == "category"]
-    if not guessing.bundled(categories, apart):
+    if guessing.expected and not guessing.bundled(categories, apart):
         guessing = rows
     with engine.temporary(guessing.counting(apart).select("count/parts")) as parts:
         wrong = f"select feature from {parts} as parts where kind = 'unexpected'"
@@ -48,9 +48,9 @@ def count_parts(engine: Engine, rows: Rows, apart: Apart | None) -> Iterator[Sql
 def _expected(engine: Engine, rows: Rows) -> dict[str, list[str]]:
     source, target = rows.source, rows.spec.target
     categories = [column.name for column in rows.inputs if column.role == "category"]
-    if not (categories and source.worth_coding and (worth := source.worth_coding())):
+    if source.few or not (categories and source.worth_coding):
         return {}
-    found = find_columns(source, [target, *categories])
+    worth, found = source.worth_coding(), find_columns(source, [target, *categories])
     columns = {name: column for name, column in found.items() if column.name in worth}
     if not columns.keys() - {target}:
         return {}

@@ -90,7 +90,7 @@ def _with_dictionaries(
     files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
 ) -> set[str]:
     """The names of the texts that have many rows, in large groups with small dictionaries."""
-    if duckdb_before(2):
+    if duckdb_before(2):  # It casts each row, however small the dictionary.
         return set()
     found = reading.engine.rows(f"""
         select path_in_schema
