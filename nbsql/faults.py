@@ -47,9 +47,10 @@ def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple
     return {(column, fault): int(tally) for column, fault, tally in found}
 
 
-def vouched_finite(rows: Rows) -> frozenset[str]:
-    """The numbers that their source shows to be finite. Tallying them then need not decode them."""
+def vouched_finite(rows: Rows, among: Collection[str] | None = None) -> frozenset[str]:
+    """The numbers that their source shows to be finite, `among` its columns, so need no test."""
     floats, all_finite = _unwatched_floats(rows), rows.source.all_finite
+    floats = {name: column for name, column in floats.items() if among is None or column in among}
     return frozenset(floats if floats and all_finite and all_finite({*floats.values()}) else ())
 
 

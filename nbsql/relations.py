@@ -34,8 +34,8 @@ class Relation:
     few: bool = False
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
-    #: The columns that are quicker to count as codes: in a large file, those of few levels.
-    worth_coding: Callable[[], Collection[str]] | None = None
+    #: A large file's columns that promise a short cut: texts of few levels, numbers with no NaN.
+    promising: Callable[[], Collection[str]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
@@ -63,16 +63,20 @@ class Relation:
             sql=table,
             costly=False,
             dictionaries=False,
-            worth_coding=None,
+            promising=None,
             numbered=None,
             typed=None,
         )
 
 
+def could_be_enum(texts: Collection[str], most: int) -> bool:
+    return 1 < len(texts) <= most and all(map(str.isprintable, texts))
+
+
 def likely_complete(seen: Mapping[str, int], most: int) -> bool:
     """Whether the texts of a column's first rows, with their tallies, could serve as its enum."""
     # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
-    return 1 < len(seen) <= most and min(seen.values()) > 1 and all(map(str.isprintable, seen))
+    return could_be_enum(seen, most) and min(seen.values()) > 1
 
 
 def name_key(name: str) -> str:

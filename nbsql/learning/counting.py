@@ -84,12 +84,14 @@ def count(
 
     `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
     """
-    scanned, source = rows, rows.source
+    source = rows.source
+    promising = source.promising() if source.promising and not source.few else ()
+    scanned = vouched = replace(rows, finite=faults.vouched_finite(rows, promising))
     if source.typed:
         label = find_columns(source, [rows.spec.target])[rows.spec.target]
-        scanned = replace(rows, source=source.typed(plain, label.name))
+        scanned = replace(vouched, source=source.typed(plain, label.name))
     with ExitStack() as stack:
-        parts = stack.enter_context(count_parts(engine, scanned, apart))
+        parts = stack.enter_context(count_parts(engine, scanned, apart, promising))
         counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
@@ -114,7 +116,7 @@ def count(
                 case "suspect":
                     suspects[feature, detail] = other
         counted.alike = lookalikes(near, query, suspects)
-        counted.faults |= faults.not_finite(engine, rows, counted.complete)
+        counted.faults |= faults.not_finite(engine, vouched, counted.complete)
         yield counted
 
 

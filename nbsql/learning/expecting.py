@@ -1,10 +1,11 @@
 """A guess at each category's spellings, by which a large file is counted as codes and not as text.
 
 The guess changes no count: a feature that turns out to have another spelling is counted again.
+Labels are read in full, since one rare class would spoil every feature's counts.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,8 +13,8 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.profiles import spellings_select
 from nbsql.queries.counting import Apart, Rows
-from nbsql.queries.fields import find_columns
-from nbsql.relations import likely_complete
+from nbsql.queries.fields import cell_of, find_columns
+from nbsql.relations import Column, Relation, could_be_enum, likely_complete
 
 #: The guess comes from this many rows, or from fewer if there would be too many cells.
 _SAMPLE_ROWS, _SAMPLE_CELLS = 8_192, 200_000
@@ -22,9 +23,11 @@ _MOST_CODES = 64
 
 
 @contextmanager
-def count_parts(engine: Engine, rows: Rows, apart: Apart | None) -> Iterator[Sql]:
+def count_parts(
+    engine: Engine, rows: Rows, apart: Apart | None, promising: Collection[str]
+) -> Iterator[Sql]:
     """A table of sql/count/parts.sql."""
-    guessing = replace(rows, expected=_expected(engine, rows))
+    guessing = replace(rows, expected=_expected(engine, rows, apart, promising))
     categories = [feature for feature in rows.spec.features if feature.kind == "category"]
     if guessing.expected and not guessing.bundled(categories, apart):
         guessing = rows
@@ -45,25 +48,41 @@ def count_parts(engine: Engine, rows: Rows, apart: Apart | None) -> Iterator[Sql
             yield mended
 
 
-def _expected(engine: Engine, rows: Rows) -> dict[str, list[str]]:
+def _expected(
+    engine: Engine, rows: Rows, apart: Apart | None, promising: Collection[str]
+) -> dict[str, list[str]]:
     source, target = rows.source, rows.spec.target
-    categories = [column.name for column in rows.inputs if column.role == "category"]
-    if source.few or not (categories and source.worth_coding):
-        return {}
-    worth, found = source.worth_coding(), find_columns(source, [target, *categories])
-    columns = {name: column for name, column in found.items() if column.name in worth}
-    if not columns.keys() - {target}:
+    plain = {feature.columns[0] for feature in rows.spec.features if feature.kind == "category"}
+    categories = [c.name for c in rows.inputs if c.role == "category" and c.name in plain]
+    found = find_columns(source, [target, *categories])
+    label = found.pop(target)
+    texts = {name: c for name, c in found.items() if c.family == "text" and c.name in promising}
+    guesses = _guesses(engine, rows, texts)
+    if not guesses or label.family != "text" or (apart and apart.strata):
+        return guesses
+    # Every grouping has the label in it, so one of text would leave nothing to gain.
+    labels = _labels(engine, source, label) if label.name in promising else []
+    return guesses | {target: labels} if could_be_enum(labels, _MOST_CODES) else {}
+
+
+def _guesses(engine: Engine, rows: Rows, columns: Mapping[str, Column]) -> dict[str, list[str]]:
+    if not columns:
         return {}
     sample = min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))
-    select = spellings_select(engine, source, rows.spec.reading, [*columns.values()], sample)
+    select = spellings_select(engine, rows.source, rows.spec.reading, [*columns.values()], sample)
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, spelling, tally in engine.rows(select):
         if spelling:
             seen[name][spelling] = tally
-    expected = {
+    return {
         name: sorted(seen[column.name])
         for name, column in columns.items()
         if likely_complete(seen[column.name], _MOST_CODES)
     }
-    # Every grouping has the label in it, so one of text would leave nothing to gain.
-    return expected if target in expected or found[target].family != "text" else {}
+
+
+def _labels(engine: Engine, source: Relation, label: Column) -> list[str]:
+    found = engine.rows(
+        f"select distinct {cell_of(engine.dialect, label)} from {source.sql} as source"
+    )
+    return sorted(spelling for (spelling,) in found if spelling)

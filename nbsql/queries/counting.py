@@ -106,6 +106,8 @@ class Rows:
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
         label, family = find_cell(self.dialect, self.source, self.spec.target)
+        if labels := self.expected.get(self.spec.target):
+            label = self.dialect.say("enumerated", self.dialect.literal(labels), label)
         carried, strata = {"nbsql_class": label}, apart and apart.strata
         if strata:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}

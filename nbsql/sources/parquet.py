@@ -63,7 +63,7 @@ def scan(file: File, reading: Reading) -> Scan:
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
         dictionaries=True,
-        worth_coding=partial(_with_dictionaries, [file], pairs, reading),
+        promising=partial(_promising, [file], pairs, reading),
         ordered=True,
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered
@@ -82,24 +82,27 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
     if reading.engine.columns(f"select * from {sql}") != joined.columns:
         return joined
     pairs = [(column, column.name) for column in joined.columns]
-    worth_coding = partial(_with_dictionaries, files, pairs, reading)
-    return replace(joined, sql=f"(select * from {sql})", worth_coding=worth_coding)
+    promising = partial(_promising, files, pairs, reading)
+    return replace(joined, sql=f"(select * from {sql})", promising=promising)
 
 
-def _with_dictionaries(
+def _promising(
     files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
 ) -> set[str]:
-    """The names of the texts that have many rows, in large groups with small dictionaries."""
+    """Of many rows in large groups: the texts with small dictionaries, and numbers with no NaN."""
     if duckdb_before(2):  # It casts each row, however small the dictionary.
         return set()
     found = reading.engine.rows(f"""
         select path_in_schema
         from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
         group by path_in_schema
-        having count(*) = count_if(
-                data_page_offset - dictionary_page_offset between 1 and {_LARGEST_DICTIONARY})
+        having count(*) = count_if(case type
+                when 'BYTE_ARRAY' then
+                    data_page_offset - dictionary_page_offset between 1 and {_LARGEST_DICTIONARY}
+                else stats_nan_count = 0
+            end)
             and sum(num_values) >= {_MANY_ROWS} and avg(num_values) >= {_MANY_ROWS / 50}""")
-    return {name for column, name in named if column.family == "text" and (column.name,) in found}
+    return {name for column, name in named if (column.name,) in found}
 
 
 def _read(files: Sequence[File]) -> str:

@@ -8,9 +8,7 @@
 {% macro coded(column, value) %}{{ say("enumerated", dialect.literal(expected[column]), value) if column in expected else value }}{% endmacro %}
 with levels as {{ say("anew") }} (
     select
-        {% for group in groups %}
-        {{ coded(spec.target, group) if group == "nbsql_class" else group }} as {{ group }},
-        {% endfor %}
+        {{ by_groups() }}
         {% if weight %}
         {{ weight.value }},
         {% endif %}

@@ -1,10 +1,13 @@
 """A large Parquet file is counted by the spellings that its first rows have, and none is lost."""
 
 import logging
+import re
 
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import nbsql
@@ -52,7 +55,10 @@ def counted(tmp_path, duckdb_db, caplog):
             found = client.sql("""
                 select feature, lower(value), class_key, n from model_counts
                 where kind = 'category' and feature <> 'x (given)'""").fetchall()
+            classes = client.sql("select lower(class), n from model_priors").fetchall()
         assert sorted(found) == by_pandas(rows, **options)
+        weights = rows.get(options.get("weight"), pd.Series(1, rows.index))[rows.label.notna()]
+        assert dict(classes) == weights.groupby(rows.label.astype(str).str.lower()).sum().to_dict()
         return ["enum(" in text for text in caplog.messages if "nbsql_category_counts" in text]
 
     return train
@@ -76,14 +82,20 @@ def test_rows_that_keep_to_the_first_spellings_are_counted_once(rows, counted, o
 @pytest.mark.parametrize(
     ("column", "cell", "missing"),
     [
-        *[("colour", "mauve", "skip"), ("colour", "RED ", "skip"), ("size", "huge", "level")],
-        *[("size", " ", "level"), ("label", "maybe", "skip"), ("label", "YES", "level")],
+        *[("colour", "mauve", "skip"), ("colour", "RED ", "skip")],
+        *[("size", "huge", "level"), ("size", " ", "level")],
     ],
 )
 def test_a_late_spelling_is_counted(rows, counted, column, cell, missing):
     rows.loc[LATE, ["colour", "label"]] = "red", "yes"
     rows.loc[LATE, column] = cell
     assert counted(rows, missing=missing) == ([True, False] if CODED else [False])
+
+
+@pytest.mark.parametrize(("label", "missing"), [("maybe", "skip"), ("YES", "level")])
+def test_a_late_label_needs_no_second_pass(rows, counted, label, missing):
+    rows.loc[LATE, ["colour", "label"]] = "red", label
+    assert counted(rows, missing=missing) == [CODED]
 
 
 def test_a_late_spelling_keeps_its_weight_and_a_fault_is_told_once(rows, counted):
@@ -109,7 +121,49 @@ def test_a_column_that_moves_on_to_new_levels_gets_no_codes(rows, counted, each,
 
 
 def test_a_file_sorted_by_label_is_counted_once(rows, counted):
-    assert counted(rows.sort_values("label", ignore_index=True)) == [False]
+    assert counted(rows.sort_values("label", ignore_index=True)) == [CODED]
+
+
+def test_many_labels_are_counted_as_text(rows, counted):
+    assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
+
+
+def test_every_kind_of_feature_takes_a_coded_label(rows, tmp_path, duckdb_db, caplog):
+    rows["shade"] = rows.colour.where(rows.label == "yes", "grey")
+    rows["note"] = rows.town + " " + rows.colour
+    rows.to_parquet(tmp_path / "rows.parquet")
+    scores = []
+    for name, source in {"frame": rows, "file": tmp_path / "rows.parquet"}.items():
+        model = nbsql.train(rows, "label", db=duckdb_db, name=name, text="note", parents=1)
+        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+            model.update(source)
+        scores.append(model.predict(rows).p_yes.to_numpy())
+    counting = [text for text in caplog.messages if "nbsql_dependent_counts" in text][-1]
+    assert ("enum('', 'no', 'yes')" in counting) == CODED
+    assert scores[0] == pytest.approx(scores[1], rel=1e-12)
+
+
+@pytest.mark.parametrize("odd", ["null", "'nan'", "'-inf'", "1e100"])
+@pytest.mark.parametrize("writer", ["duckdb", "pyarrow"])
+def test_numbers_go_untested_only_where_the_footer_vouches(
+    rows, tmp_path, duckdb_db, caplog, recwarn, odd, writer
+):
+    path = tmp_path / "rows.parquet"
+    rows.loc[LATE, ["x", "label"]] = np.nan, "yes"
+    table = duckdb.from_df(rows).select(f"* replace (coalesce(x, {odd}::double) as x)")
+    if writer == "duckdb":
+        table.write_parquet(str(path))
+    else:
+        pq.write_table(pa.table(table), path)
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        nbsql.train(path, "label", db=duckdb_db)
+    [counting] = [text for text in caplog.messages if "nbsql_gaussian_counts" in text]
+    untested = re.search(r"nbsql_number_\d+ as nbsql_value", counting) is not None
+    assert untested == (CODED and writer == "duckdb" and odd == "null")
+    assert any("skipped 1 value of 'x'" in str(w.message) for w in recwarn) == (odd != "null")
+    with duckdb.connect(duckdb_db) as client:
+        means = client.sql("select class, mean from model_gaussians").fetchall()
+    assert dict(means) == pytest.approx(rows.groupby("label").x.mean().to_dict(), rel=1e-12)
 
 
 @pytest.mark.parametrize("options", [{}, {"missing": "level"}, {"group": "town"}])
