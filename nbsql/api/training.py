@@ -5,7 +5,6 @@ from typing import Any, Unpack
 from nbsql import options as given
 from nbsql import store, training
 from nbsql.api.model import Model
-from nbsql.learning import loading
 from nbsql.options import LoadOptions, ResourceOptions, TrainOptions
 
 
@@ -53,6 +52,8 @@ def load(
     **options: Unpack[LoadOptions],
 ) -> int:
     """Copy a file or a data frame into a table of `db`, and give the number of rows."""
+    from nbsql.learning import loading
+
     given.refuse_unknown(options, LoadOptions)
     given.check_types(table=table, replace=replace)
     rows, na = given.source(source, options), given.names(options.get("na"))

@@ -1,16 +1,17 @@
 """The command line: parse, call the API, print. No other code prints."""
 
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import nbsql
 from nbsql.cli import console
-from nbsql.cli.commands import changing, describing, evaluating, exporting, scoring, training
 from nbsql.cli.parsing import QuickGroup
 
-_TOPICS = (training, scoring, evaluating, describing, changing, exporting)
+#: The modules of nbsql.cli.commands, in the order of the help.
+_TOPICS = ("training", "scoring", "evaluating", "describing", "changing", "exporting")
 _INTERRUPTED = 130
 
 
@@ -43,8 +44,12 @@ def application(wanted: str | None = None) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
-    every = [command for topic in _TOPICS for command in topic.commands.registered_commands]
-    app.registered_commands = [command for command in every if command.name == wanted] or every
+    for topic in _TOPICS:
+        found = import_module(f"nbsql.cli.commands.{topic}").commands.registered_commands
+        if named := [command for command in found if command.name == wanted]:
+            app.registered_commands = named
+            break
+        app.registered_commands += found
     return app
 
 
