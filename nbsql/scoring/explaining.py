@@ -185,4 +185,4 @@ def _visit(
 
 def _one_row(source: Relation, row: int) -> Relation:
     sql = f"(select * from {source.sql} as source limit 1 offset {row - 1})"
-    return replace(source, sql=sql, costly=True, locate=lambda _: source.locate(row))
+    return replace(source, sql=sql, costly=True, numbered=None, locate=lambda _: source.locate(row))

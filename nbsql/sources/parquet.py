@@ -45,8 +45,8 @@ def scan(file: File, reading: Reading) -> Scan:
     names = column_names((column.name for column in found), file.label)
     pairs = list(zip(found, names, strict=True))
     items = [(quote(column.name), name) for column, name in pairs]
-    # DuckDB offers this column unless the file has its own of that name.
-    offered = all(column.name.lower() != "file_row_number" for column in found)
+    # DuckDB offers a row's number, which a column of the file's own would hide.
+    offered = {"file_row_number", "nbsql_number"}.isdisjoint(map(str.lower, names))
 
     def all_finite(wanted: Collection[str]) -> bool:
         # Where the footer counts NaNs, DuckDB answers from it. Its bounds alone leave them out.

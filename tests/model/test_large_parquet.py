@@ -124,6 +124,11 @@ def test_a_file_sorted_by_label_is_counted_once(rows, counted):
     assert counted(rows.sort_values("label", ignore_index=True)) == [CODED]
 
 
+@pytest.mark.parametrize("name", ["file_row_number", "NBSQL_number"])
+def test_a_column_named_like_the_rows_number_does_not_choose_the_first_rows(rows, counted, name):
+    assert counted(rows.assign(**{name: 1e6 + rows.x})) == [CODED]
+
+
 def test_many_labels_are_counted_as_text(rows, counted):
     assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
 
