@@ -1,4 +1,4 @@
-"""Updates that are killed, and updates that run at once."""
+"""Updates that are killed, that fill the disk, and that run at once."""
 
 import signal
 import subprocess
@@ -65,6 +65,23 @@ def test_a_killed_update_leaves_the_old_revision(database, start):
     assert (len(model.history()), objects(database)) == (3, before)
     assert model.update(PAUSED, batch="monday").revision == 4
     assert chance(model, "paused", plan="family", channel="web") == pytest.approx(5 / 11)
+
+
+def test_a_full_disk_leaves_the_old_revision(duckdb_db, tmp_path):
+    model = nbsql.train(PLANS, "label", db=duckdb_db)
+    before = objects(duckdb_db)
+    PAUSED.to_csv(rows := tmp_path / "new.csv", index=False)
+    # Past this limit the kernel refuses writes, as it does on a full disk.
+    limited = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    command = [sys.executable, "-c", f"{limited}; from nbsql.__main__ import main; main()"]
+    done = subprocess.run(
+        [*command, "update", rows, "--db", duckdb_db], capture_output=True, text=True
+    )
+    assert (done.returncode, "Could not write" in done.stderr) == (5, True)
+
+    assert chance(model) == pytest.approx(25 / 41)
+    assert (len(model.history()), objects(duckdb_db)) == (1, before)
+    assert model.update(PAUSED).revision == 2
 
 
 @pytest.mark.parametrize("engine_name", ENGINES)
