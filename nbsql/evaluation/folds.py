@@ -12,7 +12,7 @@ from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural
 from nbsql.queries.counting import Apart
 from nbsql.queries.evaluation import FOLD, Split, split_query
-from nbsql.queries.fields import find_columns
+from nbsql.queries.fields import find_columns, refuse_reserved
 from nbsql.relations import Relation
 from nbsql.spec import Spec
 
@@ -64,6 +64,7 @@ def deal(
 ) -> Iterator[Folds]:
     """The named columns of the source, each row with its fold."""
     columns = tuple(column for column in source.columns if column.name in names)
+    refuse_reserved(source, columns)
     query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
     # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
     in_place = source.numbered and not split.group

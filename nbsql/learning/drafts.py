@@ -11,7 +11,7 @@ from nbsql.kinds import OPTIONS, kind_for
 from nbsql.learning.roles import Choice, choose
 from nbsql.profiles import NUMBERS, WHOLE, decimal_marks, profile
 from nbsql.queries.cells import Cells
-from nbsql.queries.fields import find_columns
+from nbsql.queries.fields import find_columns, refuse_reserved
 from nbsql.relations import Relation
 from nbsql.sources import UNNAMED
 from nbsql.spec import COUNTS_FEATURE, Feature, Input, Reading, Smoothing, Spec
@@ -50,6 +50,7 @@ class Draft:
                 f"{source.label} has {len(columns):,} columns, and a model takes up to "
                 f"{MOST_COLUMNS:,}; leave some out with --ignore or --query"
             )
+        refuse_reserved(source, columns)
         self.profiles = profile(engine, source, self._reading, columns, sampled=True)
         self._check_target()
         self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)

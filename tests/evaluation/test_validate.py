@@ -222,3 +222,16 @@ def test_a_fault_is_reported_at_its_place(labelled):
 def test_refusals(imbalanced, options, error, message):
     with pytest.raises(error, match=message):
         nbsql.validate(imbalanced, "y", **options)
+
+
+@pytest.mark.parametrize("name", ["nbsql_fold", "NBSQL_number", "nbsql_constant_1"])
+def test_a_column_never_stands_in_for_one_of_nbsqls(labelled, tmp_path, name):
+    rows = labelled(60, "ny", 6)
+    rows.assign(**{name: rows.x}).to_parquet(path := tmp_path / "rows.parquet")
+    for options in [{}, {"group": name}, {"ignore": name, "bins": 3}]:
+        with pytest.raises(InputError, match=f"'{name}', and names that start with nbsql_ are"):
+            nbsql.validate(path, "y", **options)
+    with pytest.raises(InputError, match="reserved"):
+        nbsql.train(path, "y", auto=True)
+    without = nbsql.validate(rows, "y").log_loss
+    assert nbsql.validate(path, "y", ignore=name).log_loss == pytest.approx(without, rel=1e-12)

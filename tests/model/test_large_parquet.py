@@ -64,7 +64,7 @@ def counted(tmp_path, duckdb_db, caplog):
     return train
 
 
-def by_pandas(rows, weight=None, missing="skip"):
+def by_pandas(rows, weight=None, missing="skip", **_):
     rows = rows.dropna(subset="label").assign(n=rows[weight] if weight else 1)
     cells = rows.melt(["label", "n"], ["colour", "size", "town"])
     cells["value"] = cells.value.str.strip().str.lower().replace("", None)
@@ -126,7 +126,7 @@ def test_a_file_sorted_by_label_is_counted_once(rows, counted):
 
 @pytest.mark.parametrize("name", ["file_row_number", "NBSQL_number"])
 def test_a_column_named_like_the_rows_number_does_not_choose_the_first_rows(rows, counted, name):
-    assert counted(rows.assign(**{name: 1e6 + rows.x})) == [CODED]
+    assert counted(rows.assign(**{name: 1e6 + rows.x}), ignore=name) == [CODED]
 
 
 def test_many_labels_are_counted_as_text(rows, counted):
