@@ -26,7 +26,10 @@ def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = Tr
         if fault == "negative":
             problem = f"the {what} {text} in {column!r} is negative; a {what} is 0 or more"
         elif fault == "weightless":
-            problem = f"the weight in {column!r} is missing; give every row one, or 0 to skip it"
+            problem = (
+                f"the weight in {column!r} is missing or infinite; "
+                "give every row one, or 0 to skip it"
+            )
         else:
             ways = f"name it as missing with --na {text.strip()!r}"
             if re.fullmatch("[-+]?[0-9., ]+", text.strip()):

@@ -64,7 +64,7 @@ def deal(
 ) -> Iterator[Folds]:
     """The named columns of the source, each row with its fold."""
     columns = tuple(column for column in source.columns if column.name in names)
-    refuse_reserved(source, columns)
+    refuse_reserved(source, columns, "--query")
     query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
     # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
     in_place = source.numbered and not split.group

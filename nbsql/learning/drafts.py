@@ -50,7 +50,7 @@ class Draft:
                 f"{source.label} has {len(columns):,} columns, and a model takes up to "
                 f"{MOST_COLUMNS:,}; leave some out with --ignore or --query"
             )
-        refuse_reserved(source, columns)
+        refuse_reserved(source, columns, "--ignore")
         self.profiles = profile(engine, source, self._reading, columns, sampled=True)
         self._check_target()
         self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)

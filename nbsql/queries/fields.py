@@ -23,12 +23,12 @@ def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
     return {name: column for name, column in found.items() if column}
 
 
-def refuse_reserved(source: Relation, columns: Iterable[Column]) -> None:
+def refuse_reserved(source: Relation, columns: Iterable[Column], option: str) -> None:
     """Folds and samples put nbsql's working columns beside the user's, which would hide them."""
     if taken := [column.name for column in columns if name_key(column.name).startswith("nbsql_")]:
         raise InputError(
             f"{source.label} has {listing(taken)}, and names that start with nbsql_ are reserved; "
-            "rename such a column, or leave it out with --query"
+            f"rename such a column, or leave it out with {option}"
         )
 
 

@@ -133,6 +133,7 @@ def test_log_odds_rank_where_probabilities_cannot(cars):
         (plans(), {"name": "x" * 41}, nbsql.UsageError, "1 to 40 bytes"),
         (plans().assign(w=[1, 1, -2, 1, 1]), {"weight": "w"}, nbsql.InputError, "row 3.*negative"),
         (plans().assign(w=[1, None, 1, 1, 1]), {"weight": "w"}, nbsql.InputError, "row 2.*missing"),
+        (plans().assign(w=np.inf), {"weight": "w"}, nbsql.InputError, "row 1.*infinite"),
         (plans().assign(k=[1, 0, 0, -1, 2]), {"counts": "k"}, nbsql.InputError, "row 4.*negative"),
         (pd.DataFrame({"x": "u", "label": np.arange(99) / 7}), {}, nbsql.InputError, "no classes"),
         ("absent.csv", {}, nbsql.InputError, "absent.csv"),
