@@ -85,7 +85,8 @@ def count(
     `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
     """
     source = rows.source
-    promising = source.promising() if source.promising and not source.few else ()
+    could_gain = not source.few and any(c.role in ("category", "number") for c in rows.spec.inputs)
+    promising = source.promising() if source.promising and could_gain else ()
     scanned = vouched = replace(rows, finite=faults.vouched_finite(rows, promising))
     if source.typed:
         label = find_columns(source, [rows.spec.target])[rows.spec.target]

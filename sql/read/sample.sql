@@ -5,9 +5,9 @@ select {% for column in columns %}{{ cell_of(dialect, column) }} as {{ dialect.i
 {# Under a LIMIT, DuckDB would read ahead into later row groups. #}
 from {{ sql(source.numbered) }} as source
 where nbsql_number <= {{ sample }}
+{% elif sample %}
+from {{ source.sql }} as source
+limit {{ sample }}
 {% else %}
 from {{ source.sql }} as source
-{% if sample %}
-limit {{ sample }}
-{% endif %}
 {% endif %}

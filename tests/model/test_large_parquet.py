@@ -129,6 +129,15 @@ def test_a_column_named_like_the_rows_number_does_not_choose_the_first_rows(rows
     assert counted(rows.assign(**{name: 1e6 + rows.x}), ignore=name) == [CODED]
 
 
+def test_the_footer_is_left_unread_for_a_model_of_texts(rows, tmp_path, caplog):
+    rows[["colour", "label"]].to_parquet(path := tmp_path / "rows.parquet")
+    for role, read in {"text": False, "category": CODED}.items():
+        caplog.clear()
+        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+            nbsql.train(path, "label", **{role: "colour"})
+        assert ("parquet_metadata" in caplog.text) == read
+
+
 def test_many_labels_are_counted_as_text(rows, counted):
     assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
 
