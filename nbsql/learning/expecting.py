@@ -27,7 +27,7 @@ def count_parts(
     engine: Engine, rows: Rows, apart: Apart | None, promising: Collection[str]
 ) -> Iterator[Sql]:
     """A table of sql/count/parts.sql."""
-    guessing = replace(rows, expected=_expected(engine, rows, apart, promising))
+    guessing = _with_codes(engine, rows, apart, promising)
     categories = [feature for feature in rows.spec.features if feature.kind == "category"]
     if guessing.expected and not guessing.bundled(categories, apart):
         guessing = rows
@@ -48,21 +48,24 @@ def count_parts(
             yield mended
 
 
-def _expected(
+def _with_codes(
     engine: Engine, rows: Rows, apart: Apart | None, promising: Collection[str]
-) -> dict[str, list[str]]:
+) -> Rows:
     source, target = rows.source, rows.spec.target
     plain = {feature.columns[0] for feature in rows.spec.features if feature.kind == "category"}
     categories = [c.name for c in rows.inputs if c.role == "category" and c.name in plain]
     found = find_columns(source, [target, *categories])
     label = found.pop(target)
     texts = {name: c for name, c in found.items() if c.family == "text" and c.name in promising}
-    guesses = _guesses(engine, rows, texts)
-    if not guesses or label.family != "text" or (apart and apart.strata):
-        return guesses
-    # Every grouping has the label in it, so one of text would leave nothing to gain.
-    labels = _labels(engine, source, label) if label.name in promising else []
-    return guesses | {target: labels} if could_be_enum(labels, _MOST_CODES) else {}
+    guessing = replace(rows, expected=_guesses(engine, rows, texts))
+    if label.family != "text" or (apart and apart.strata):
+        return guessing
+    # Every grouping has the label in it: one of text would undo the codes' gain, and be hashed
+    # again for each word.
+    worded = source.dictionaries and not source.few and any(c.role == "text" for c in rows.inputs)
+    worthwhile = worded or (guessing.expected and label.name in promising)
+    labels = _labels(engine, source, label) if worthwhile else []
+    return replace(guessing, labels=labels) if could_be_enum(labels, _MOST_CODES) else rows
 
 
 def _guesses(engine: Engine, rows: Rows, columns: Mapping[str, Column]) -> dict[str, list[str]]:

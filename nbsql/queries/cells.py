@@ -86,8 +86,8 @@ class Cells:
         """Null if it is blank or named as missing."""
         if self.reading.na:
             return Sql(f"case when {self.key(text)} is not null then {text} end")
-        # Most texts show at their first character that they are not blank.
-        plain = f"{self.dialect.say('binary', f'substr({text}, 1, 1)')} between '!' and '~'"
+        # Most texts show by their place in the order that they do not start with a space.
+        plain = f"{self.dialect.say('binary', text)} between '!' and '~'"
         blank = f"{self.dialect.say('trim', text)} = ''"
         return Sql(f"case when {plain} then {text} when not {blank} then {text} end")
 

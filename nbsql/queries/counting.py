@@ -38,8 +38,10 @@ class Rows:
     training: bool = False
     #: About how many different values some columns have. It affects only speed.
     variety: Mapping[str, int] = field(default_factory=dict)
-    #: The spellings that some columns are likely to keep to, by which they are counted as codes.
+    #: The spellings that some categories are likely to keep to, by which they are counted as codes.
     expected: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Every spelling of the label, if that is to be a code too.
+    labels: Sequence[str] = ()
     #: Features that were seen to have a known value in every row, so that no row needs a test.
     complete: frozenset[str] = frozenset()
     #: Numbers that were seen to be finite wherever they have a value.
@@ -98,16 +100,15 @@ class Rows:
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
 
     def bundled(self, features: Sequence[Feature], apart: Apart | None = None) -> Bundles:
-        target = self.spec.target
-        classes = len(self.expected.get(target, ())) or self.variety.get(target) or 1
+        classes = len(self.labels) or self.variety.get(self.spec.target) or 1
         groups = classes * (apart.folds if apart else 1)
         return bundles(features, self.variety, self.expected, groups)
 
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
         label, family = find_cell(self.dialect, self.source, self.spec.target)
-        if labels := self.expected.get(self.spec.target):
-            label = self.dialect.say("enumerated", self.dialect.literal(labels), label)
+        if self.labels:
+            label = self.dialect.say("enumerated", self.dialect.literal(self.labels), label)
         carried, strata = {"nbsql_class": label}, apart and apart.strata
         if strata:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}

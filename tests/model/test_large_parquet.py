@@ -138,6 +138,23 @@ def test_the_footer_is_left_unread_for_a_model_of_texts(rows, tmp_path, caplog):
         assert ("parquet_metadata" in caplog.text) == read
 
 
+@pytest.mark.parametrize("use_dictionary", [True, False])
+def test_words_are_counted_by_a_coded_label(rows, tmp_path, duckdb_db, caplog, use_dictionary):
+    rows["note"] = rows.town + " " + rows["size"]
+    rows.loc[LATE : LATE + 2, "label"] = "maybe", " YES", ""
+    rows[["note", "label"]].to_parquet(tmp_path / "rows.parquet", use_dictionary=use_dictionary)
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        nbsql.train(tmp_path / "rows.parquet", "label", db=duckdb_db, text="note")
+    assert "enum('', ' YES', 'maybe', 'no', 'yes')" in caplog.text
+    with duckdb.connect(duckdb_db) as client:
+        found = client.sql("""
+            select (value_key, class_key), n from model_counts
+            where kind = 'words' and value_key <> ''""").fetchall()
+    key = rows.label.str.strip().str.lower().replace("", None)
+    words = rows.assign(word=rows.note.str.split(), key=key).explode("word")
+    assert dict(found) == words.groupby(["word", "key"]).size().to_dict()
+
+
 def test_many_labels_are_counted_as_text(rows, counted):
     assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
 
