@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from nbsql.engines.base import Engine, ObjectType, Resources, Row
@@ -19,12 +21,14 @@ def connect(
     threads: int | None = None,
     memory_limit: str | None = None,
     progress: Callable[[float | None], None] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Engine:
     """Open `db`: None for memory, a DuckDB file, a URL, or a connection or session that is open.
 
     A missing file is made only with `create`. `threads`, `memory_limit` and `progress` concern
     DuckDB, whether it is the database or only reads files for one. `progress` is called
-    with a long statement's percentage, and with None when that statement ends.
+    with a long statement's percentage, and with None when that statement ends. `meanwhile` is
+    work that could wait, and is done on another core if DuckDB has to start.
     """
     resources = Resources(threads, memory_limit, progress)
     # An object is known by its classes' packages, so that only its own driver is imported.
@@ -57,10 +61,22 @@ def connect(
     if isinstance(db, duckdb.DuckDBPyConnection):
         return duckdb_open.lent(db, resources)
     if db is None or (isinstance(db, str) and db == ":memory:"):
-        return duckdb_open.in_memory(resources)
+        with _alongside(meanwhile):
+            return duckdb_open.in_memory(resources)
     if isinstance(db, str | os.PathLike):
-        return duckdb_open.on_file(os.fspath(db), resources, write=write, create=create)
+        with _alongside(meanwhile):
+            return duckdb_open.on_file(os.fspath(db), resources, write=write, create=create)
     raise UsageError(
         "db must be a path, a URL, a DuckDB connection, an SQLAlchemy engine or a SparkSession, "
         f"not {type(db).__name__}"
     )
+
+
+@contextmanager
+def _alongside(work: Callable[[], object] | None) -> Iterator[None]:
+    thread = threading.Thread(target=work)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
-from jinja2.bccache import Bucket
-from jinja2.runtime import Context
-
-from nbsql import __version__
 from nbsql.dialects import Dialect, Sql
+
+if TYPE_CHECKING:
+    import jinja2
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 #: A wheel has sql/ inside the package, and a checkout has it alongside.
@@ -24,39 +21,11 @@ _CHAIN = 32
 _QUOTED = re.compile(r"""--.*|'[^']*'|"[^"]*"|`[^`]*`""")
 
 
-@jinja2.pass_context
-def _escape(context: Context, value: object) -> Sql:
-    dialect: Dialect = context["dialect"]
-    return dialect.literal(value)
+@cache
+def environment() -> "jinja2.Environment":
+    from nbsql.queries.environment import for_folder
 
-
-class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """Compiling the templates takes longer than scoring a row, so it is done once for each user."""
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        # A full disk must not stop work that writes nothing there.
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-def _compiled_templates() -> _CompiledTemplates | None:
-    try:
-        return _CompiledTemplates(pattern=f"nbsql-{__version__}-{jinja2.__version__}-%s.cache")
-    except (OSError, RuntimeError):
-        return None
-
-
-_ENVIRONMENT = jinja2.Environment(
-    bytecode_cache=_compiled_templates(),
-    loader=jinja2.FileSystemLoader(ROOT),
-    finalize=_escape,
-    # With this, what a macro or a block has rendered counts as SQL, and is not escaped twice.
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+    return for_folder(ROOT)
 
 
 @cache
@@ -108,7 +77,8 @@ class Query:
             advice[0] = dialect.say(how)
             return Sql()
 
-        rendered = _ENVIRONMENT.get_template(f"{step}.sql").render(
+        template = environment().get_template(f"{step}.sql")
+        rendered = template.render(
             shared | own,
             dialect=dialect,
             say=dialect.say,
