@@ -135,7 +135,9 @@ class Source:
         local = engine.local()
 
         def noted(relation: Relation) -> T:
-            result = work(local, replace(relation, few=self._few(relation)))
+            if self._few(relation):
+                relation = replace(relation, few=True, promising=None)
+            result = work(local, relation)
             if relation.assumed:
                 note(f"read {relation.label}: {'; '.join(relation.assumed)}")
             return result

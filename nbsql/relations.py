@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 # "float" is any number with a fraction, decimals too. "unknown" is for SQL written ahead of its
 # input, as macros and exports are, and for a column that its engine gives no type.
 Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknown"]
+Ask = Callable[[str], list[tuple[Any, ...]]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Relation:
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
     #: A large file's columns that promise a short cut: texts of few levels, numbers with no NaN.
-    promising: Callable[[], Collection[str]] | None = None
+    #: It is given the means to run a query.
+    promising: Callable[[Ask], Collection[str]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.

@@ -14,6 +14,7 @@ from nbsql.learning.drafts import MOST_CLASSES, Draft
 from nbsql.learning.expecting import count_parts
 from nbsql.learning.lookalikes import lookalikes
 from nbsql.learning.roles import measured
+from nbsql.learning.surveying import Survey, survey
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
 from nbsql.queries.counting import Apart, Rows
@@ -78,24 +79,30 @@ class Counted:
 
 @contextmanager
 def count(
-    engine: Engine, rows: Rows, apart: Apart | None = None, plain: Collection[str] = ()
+    engine: Engine,
+    rows: Rows,
+    apart: Apart | None = None,
+    plain: Collection[str] = (),
+    surveyed: Survey | None = None,
 ) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds.
 
     `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
     """
-    source = rows.source
-    could_gain = not source.few and any(c.role in ("category", "number") for c in rows.spec.inputs)
-    promising = source.promising() if source.promising and could_gain else ()
-    scanned = vouched = replace(rows, finite=faults.vouched_finite(rows, promising))
+    source, spec = rows.source, rows.spec
+    label = find_columns(source, [spec.target])[spec.target]
+    # Validation may have copied the surveyed rows to a table, where codes would gain nothing.
+    if not (surveyed and source.promising):
+        names = (column.name for column in spec.inputs if column.role in ("category", "number"))
+        surveyed = survey(engine, source, spec.reading, label, find_columns(source, names).values())
+    scanned = vouched = replace(rows, finite=faults.vouched_finite(rows, surveyed.promising))
     if source.typed:
-        label = find_columns(source, [rows.spec.target])[rows.spec.target]
         scanned = replace(vouched, source=source.typed(plain, label.name))
     with ExitStack() as stack:
-        parts = stack.enter_context(count_parts(engine, scanned, apart, promising))
+        parts = stack.enter_context(count_parts(engine, scanned, apart, surveyed))
         counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
-        query = model_query(near.dialect, rows.spec, None, {"count/parts": held})
+        query = model_query(near.dialect, spec, None, {"count/parts": held})
         if near is not engine:
             counted.summed = stack.enter_context(engine.offer(near, query.select("count/merge")))
         suspects = {}
@@ -130,7 +137,7 @@ def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
         rows = Rows(
             engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
         )
-        with count(engine, rows, apart, _plain(draft, rows)) as counted:
+        with count(engine, rows, apart, _plain(draft, rows), draft.survey) as counted:
             looked = draft.look_closer(_surprises(draft, counted))
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
                 continue

@@ -6,7 +6,7 @@ from functools import partial
 
 from nbsql.errors import Error, InputError
 from nbsql.queries.cells import LARGEST
-from nbsql.relations import Column, Relation
+from nbsql.relations import Ask, Column, Relation
 from nbsql.sources.options import LAYOUT
 from nbsql.sources.scans import (
     Reading,
@@ -63,7 +63,7 @@ def scan(file: File, reading: Reading) -> Scan:
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
         dictionaries=True,
-        promising=partial(_promising, [file], pairs, reading),
+        promising=partial(_promising, [file], pairs),
         ordered=True,
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered
@@ -82,17 +82,16 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
     if reading.engine.columns(f"select * from {sql}") != joined.columns:
         return joined
     pairs = [(column, column.name) for column in joined.columns]
-    promising = partial(_promising, files, pairs, reading)
-    return replace(joined, sql=f"(select * from {sql})", promising=promising)
+    return replace(
+        joined, sql=f"(select * from {sql})", promising=partial(_promising, files, pairs)
+    )
 
 
-def _promising(
-    files: Sequence[File], named: Sequence[tuple[Column, str]], reading: Reading
-) -> set[str]:
+def _promising(files: Sequence[File], named: Sequence[tuple[Column, str]], ask: Ask) -> set[str]:
     """Of many rows in large groups: the texts with small dictionaries, and numbers with no NaN."""
     if duckdb_before(2):  # It casts each row, however small the dictionary.
         return set()
-    found = reading.engine.rows(f"""
+    found = ask(f"""
         select path_in_schema
         from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
         group by path_in_schema

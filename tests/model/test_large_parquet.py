@@ -23,7 +23,7 @@ CODED = not duckdb_before(2)
 @pytest.fixture(autouse=True)
 def _these_rows_are_many(monkeypatch):
     monkeypatch.setattr("nbsql.sources.parquet._MANY_ROWS", ROWS)
-    monkeypatch.setattr("nbsql.learning.expecting._SAMPLE_ROWS", 500)
+    monkeypatch.setattr("nbsql.learning.surveying._SAMPLE_ROWS", 500)
     monkeypatch.setattr("nbsql.database._FEW_BYTES", 0)
 
 
@@ -153,6 +153,14 @@ def test_words_are_counted_by_a_coded_label(rows, tmp_path, duckdb_db, caplog, u
     key = rows.label.str.strip().str.lower().replace("", None)
     words = rows.assign(word=rows.note.str.split(), key=key).explode("word")
     assert dict(found) == words.groupby(["word", "key"]).size().to_dict()
+
+
+def test_the_footer_is_read_once_however_often_the_rows_are_counted(rows, tmp_path, caplog):
+    rows.to_parquet(path := tmp_path / "rows.parquet")
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        nbsql.train(path, "label", bins=4)
+    assert sum("nbsql_category_counts" in text for text in caplog.messages) > 1
+    assert caplog.text.count("parquet_metadata") == CODED
 
 
 def test_many_labels_are_counted_as_text(rows, counted):
