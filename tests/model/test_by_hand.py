@@ -236,3 +236,11 @@ def test_the_weather_table_worked_by_hand():
 def test_the_weather_table_smoothed():
     scores = nbsql.train(DATA / "jogar.csv", "jogar").predict(DAY)
     assert scores["p_não"][0] == pytest.approx(0.5404198, abs=5e-8)
+
+
+def test_a_text_is_missing_only_if_it_is_all_spaces(database):
+    blank, written = ["", " ", "\t\u00a0\u3000"], ["a", " a", "~", "~a", "é", "\u3000!"]
+    rows = pd.DataFrame({"note": blank + written, "label": ["yes", "no", "no"] * 3})
+    nbsql.load(rows, "notes", db=database)
+    model = nbsql.train("notes", "label", db=database, text="note")
+    assert model.show().columns[0].missing == len(blank)
