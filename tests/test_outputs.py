@@ -1,10 +1,12 @@
 """Writers, checked with other libraries' readers."""
 
 import datetime as dt
+import errno
 import io
 import os
 import subprocess
 import sys
+import threading
 import time
 
 import pandas as pd
@@ -186,3 +188,18 @@ def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):
         "new",
         0o640,
     )
+
+
+def test_a_disk_error_that_is_told_once_during_the_writing_is_not_lost(tmp_path, monkeypatch):
+    path, told = old_file(tmp_path, "csv"), threading.Event()
+
+    def fail_once(_):
+        if not told.is_set():
+            told.set()
+            raise OSError(errno.EIO, "bad sector")
+
+    monkeypatch.setattr(os, "fsync", fail_once)
+    with pytest.raises(StorageError, match="bad sector"), atomic(path) as temporary:
+        temporary.write_text("new")
+        assert told.wait(30)
+    assert only_the_old_file_is_left(path)

@@ -2,13 +2,12 @@
 
 import os
 import re
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from nbsql.engines.base import Engine, ObjectType, Resources, Row
 from nbsql.errors import UsageError
+from nbsql.threads import alongside
 
 __all__ = ["Engine", "ObjectType", "Row", "connect"]
 
@@ -21,7 +20,7 @@ def connect(
     threads: int | None = None,
     memory_limit: str | None = None,
     progress: Callable[[float | None], None] | None = None,
-    meanwhile: Callable[[], object] | None = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Engine:
     """Open `db`: None for memory, a DuckDB file, a URL, or a connection or session that is open.
 
@@ -61,22 +60,12 @@ def connect(
     if isinstance(db, duckdb.DuckDBPyConnection):
         return duckdb_open.lent(db, resources)
     if db is None or (isinstance(db, str) and db == ":memory:"):
-        with _alongside(meanwhile):
+        with alongside(meanwhile):
             return duckdb_open.in_memory(resources)
     if isinstance(db, str | os.PathLike):
-        with _alongside(meanwhile):
+        with alongside(meanwhile):
             return duckdb_open.on_file(os.fspath(db), resources, write=write, create=create)
     raise UsageError(
         "db must be a path, a URL, a DuckDB connection, an SQLAlchemy engine or a SparkSession, "
         f"not {type(db).__name__}"
     )
-
-
-@contextmanager
-def _alongside(work: Callable[[], object] | None) -> Iterator[None]:
-    thread = threading.Thread(target=work)
-    thread.start()
-    try:
-        yield
-    finally:
-        thread.join()

@@ -5,11 +5,11 @@ import secrets
 import shutil
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 from nbsql.errors import InputError, StorageError
+from nbsql.threads import alongside
 
 
 def check_writable(path: Path | str, protected: Iterable[Path] = ()) -> None:
@@ -66,13 +66,12 @@ def _synced(path: Path) -> Iterator[None]:
         while not written.wait(0.1):
             os.fsync(descriptor)
 
-    with path.open("rb+") as file, ThreadPoolExecutor(1) as pool:
-        syncing = pool.submit(keep_up, file.fileno())
-        try:
-            yield
-        finally:
-            written.set()
-        syncing.result()
+    with path.open("rb+") as file:
+        with alongside(lambda: keep_up(file.fileno())):
+            try:
+                yield
+            finally:
+                written.set()
         os.fsync(file.fileno())
 
 

@@ -133,3 +133,15 @@ def test_standard_input_and_a_closed_pipe(trained):
     result = subprocess.run(["bash", "-c", pipeline], input=rows, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.splitlines()[1].startswith("m,web,yes,0.6097")
+
+
+@pytest.mark.skipif((3, 12) <= sys.version_info < (3, 12, 3), reason="it starts no thread by then")
+def test_a_job_may_outlive_the_main_thread(trained):
+    script = """if True:
+        import threading, nbsql
+        def job():
+            threading.main_thread().join()
+            nbsql.train("plans.csv", "label").predict("plans.csv", out="scores.csv")
+        threading.Thread(target=job).start()"""
+    assert not subprocess.run([sys.executable, "-c", script], capture_output=True).stderr
+    assert len(Path("scores.csv").read_text().splitlines()) == 6
