@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from nbsql import sources
 from nbsql.dialects import Sql
 from nbsql.engines import Engine, connect
+from nbsql.engines.duckdb_process import adopt
 from nbsql.engines.duckdb_settings import heed_settings
 from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.notices import STATEMENTS, note
@@ -57,8 +58,9 @@ class Database:
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         with self.glance(write=write, create=create) as engine:
-            # Each time: the owner of a connection may have changed them since.
+            # Each time: the process may have forked since, or a connection's settings changed.
             if engine.dialect.name == "duckdb":
+                adopt(engine.local())
                 heed_settings(engine.local())
             yield engine
 

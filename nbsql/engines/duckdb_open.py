@@ -1,10 +1,8 @@
 """Opens DuckDB: in memory, on a file that others may hold, or on a connection that is lent."""
 
-import functools
 import hashlib
 import os
 import re
-import tempfile
 import threading
 import time
 from dataclasses import replace
@@ -12,6 +10,7 @@ from pathlib import Path
 
 import duckdb
 
+from nbsql.engines import duckdb_process
 from nbsql.engines.base import Resources, lock_timeout, still_locked, unique_name
 from nbsql.engines.duckdb import DuckDBEngine, translate
 from nbsql.engines.files import check_database_file
@@ -84,14 +83,8 @@ def _config(spill_name: str) -> Config:
     return {
         "autoinstall_known_extensions": False,
         "storage_compatibility_version": "v1.4.0",
-        # By default it is beside the file, where readers in several processes would share it.
-        "temp_directory": str(Path(_spill_root(os.getpid()).name, spill_name)),
+        "temp_directory": duckdb_process.spill_folder(spill_name),
     }
-
-
-@functools.cache
-def _spill_root(process: int) -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix=f"nbsql-{process}-", ignore_cleanup_errors=True)
 
 
 def _set_up(
@@ -103,6 +96,7 @@ def _set_up(
     ours: bool = True,
 ) -> DuckDBEngine:
     engine = DuckDBEngine(connection, resources, label=label, path=path)
+    duckdb_process.own(engine)
     try:
         if ours:
             _skip_needless_passes(engine)
