@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 
+from nbsql.errors import INTERRUPTED
+
 
 def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
@@ -17,11 +19,14 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     # Imports and exit make many objects and no garbage, so looking for some is wasted there.
     gc.set_threshold(300_000)
-    from nbsql.cli import run
-
     # A scheduler's stop gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = run()
+    try:
+        from nbsql.cli import run
+
+        status = run()
+    except KeyboardInterrupt:  # It came before the command could hear it.
+        status = INTERRUPTED
     gc.freeze()
     sys.exit(status)
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+#: The exit status after Ctrl-C or SIGTERM.
+INTERRUPTED = 130
+
 
 class Error(Exception):
     """The base of every error that nbsql raises on purpose."""

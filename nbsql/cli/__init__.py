@@ -9,10 +9,10 @@ import typer
 import nbsql
 from nbsql.cli import console
 from nbsql.cli.parsing import QuickGroup
+from nbsql.errors import INTERRUPTED
 
 #: The modules of nbsql.cli.commands, in the order of the help.
 _TOPICS = ("training", "scoring", "evaluating", "describing", "changing", "exporting")
-_INTERRUPTED = 130
 
 
 def _print_version(asked: bool) -> None:
@@ -67,7 +67,7 @@ def run(arguments: list[str] | None = None) -> int:
         console.tell("error", f"{error.filename or 'cannot write'}: {error.strerror or error}")
         return nbsql.StorageError.exit_status
     except (KeyboardInterrupt, typer.Abort):
-        return _INTERRUPTED
+        return INTERRUPTED
     except Exception as error:
         # Typer keeps the base class of its usage errors to itself.
         if not hasattr(error, "format_message"):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from nbsql import outputs
-from nbsql.errors import Error
+from nbsql.errors import INTERRUPTED, Error
 from nbsql.options import Out
 from nbsql.scoring.coverage import Coverage, FeatureCoverage
 from nbsql.sources.files import matches
@@ -54,7 +54,7 @@ def reported(run: Run, path: Path | None) -> Iterator[None]:
         yield
     except BaseException as error:
         status = error.exit_status if isinstance(error, Error) else 1
-        status = 130 if isinstance(error, KeyboardInterrupt) else status
+        status = INTERRUPTED if isinstance(error, KeyboardInterrupt) else status
         outcome = {"status": "failed", "exit_status": status, "error": str(error) or "interrupted"}
         raise
     finally:

@@ -107,6 +107,21 @@ def test_stopping_train_leaves_the_old_model(run, trained, stop, status):
     assert run("predict", "plans.csv").out == before
 
 
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_a_stop_during_start_up_is_quiet(stop):
+    script = f"""if True:
+        import signal, sys
+        from nbsql.__main__ import main
+        def stop(event, arguments):
+            if event == "import" and arguments[0] == "typer":
+                signal.raise_signal(signal.{stop})
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.addaudithook(stop)
+        main()"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_killing_predict_as_it_writes_leaves_the_old_output(run, trained):
     with duckdb.connect("nbsql.duckdb") as client:
         client.execute(f"create view many as {ENDLESS} limit 2_000_000")
