@@ -53,7 +53,12 @@ def adopt(engine: "DuckDBEngine") -> None:
 @functools.cache
 def _spill_root(process: int) -> str:
     root = tempfile.mkdtemp(prefix=f"nbsql-{process}-")
-    atexit.register(lambda: os.getpid() == process and shutil.rmtree(root, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == process:
+            shutil.rmtree(root, ignore_errors=True)
+
     return root
 
 
