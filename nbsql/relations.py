@@ -35,8 +35,8 @@ class Relation:
     few: bool = False
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
-    #: A large file's columns that promise a short cut: texts of few levels, numbers with no NaN.
-    #: It is given the means to run a query.
+    #: Set for a file that is read by column, and is not `few`. Given a way to run a query, it finds
+    #: the columns that promise a short cut: texts of few levels, and numbers with no NaN.
     promising: Callable[[Ask], Collection[str]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False

@@ -58,7 +58,7 @@ class Draft:
         self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)
 
     def _first_looks(self, columns: list[Column]) -> tuple[dict[str, Profile], Survey]:
-        """Neither needs the other, and each would leave most cores idle."""
+        """The profiles and the survey, at once: each alone would leave most cores idle."""
         source, reading = self.source, self._reading
         profiling = partial(profile, self.engine, source, reading, columns, sampled=True)
         if not source.promising:

@@ -25,7 +25,7 @@ class Survey(NamedTuple):
 
     promising: Collection[str] = ()
     spellings: Mapping[str, Sequence[str]] = {}
-    #: Read only where there are spellings, to be coded with them.
+    #: Empty if there are no spellings to code with them, or if they cannot have codes.
     labels: Sequence[str] = ()
 
 

@@ -86,7 +86,7 @@ class Cells:
         """Null if it is blank or named as missing."""
         if self.reading.na:
             return Sql(f"case when {self.key(text)} is not null then {text} end")
-        # Most texts show by their place in the order that they do not start with a space.
+        # A text that sorts between these two cannot start with a space, and most do.
         plain = f"{self.dialect.say('binary', text)} between '!' and '~'"
         blank = f"{self.dialect.say('trim', text)} = ''"
         return Sql(f"case when {plain} then {text} when not {blank} then {text} end")

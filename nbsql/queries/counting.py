@@ -94,6 +94,7 @@ class Rows:
             "complete": self.complete,
             "finite": self.finite,
             "expected": self.expected,
+            "coded_labels": self.labels,
             "bundled": self.bundled,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }

@@ -65,6 +65,10 @@ def read(
                 try:
                     return work(relation)
                 except Exception as error:
+                    if relation.dictionaries and _undecodable(error):
+                        raise InputError(
+                            f"{relation.label} looks damaged ({error}); write or copy it again"
+                        ) from error.__cause__
                     if not (relation.costly and _shows(error, _MISREAD_SIGNS)):
                         raise
                     tried = relation.sql, error
@@ -133,3 +137,10 @@ def _shows(error: Exception, signs: Sequence[str]) -> bool:
 
     cause = error.__cause__ if isinstance(error, Error) else error
     return isinstance(cause, duckdb.Error) and any(sign in str(cause) for sign in signs)
+
+
+def _undecodable(error: Exception) -> bool:
+    """DuckDB's Parquet decoders raise errors of no particular class, which name no file."""
+    import duckdb
+
+    return isinstance(error, Error) and type(error.__cause__) is duckdb.Error

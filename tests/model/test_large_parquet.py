@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import nbsql
+from nbsql.queries.counting import Rows
 from nbsql.sources.scans import duckdb_before
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
@@ -163,6 +164,36 @@ def test_the_footer_is_read_once_however_often_the_rows_are_counted(rows, tmp_pa
     assert caplog.text.count("parquet_metadata") == CODED
 
 
+@pytest.mark.parametrize("options", [{}, {"text": "town"}])
+def test_a_label_that_comes_after_the_labels_were_read_is_counted(
+    rows, tmp_path, monkeypatch, options
+):
+    rows.to_parquet(path := tmp_path / "rows.parquet")
+    rows.loc[LATE, "label"] = "maybe"
+    rows.to_parquet(newer := tmp_path / "newer.parquet")
+    counting = Rows.counting
+
+    def replace_first(*arguments):
+        if newer.exists():
+            newer.replace(path)
+        return counting(*arguments)
+
+    monkeypatch.setattr(Rows, "counting", replace_first)
+    classes = nbsql.train(path, "label", **options).show().classes
+    assert {each.label: each.n for each in classes} == rows.label.value_counts().to_dict()
+
+
+def test_a_damaged_page_is_blamed_on_its_file(rows, tmp_path):
+    rows.to_parquet(path := tmp_path / "rows.parquet")
+    with path.open("r+b") as file:
+        file.seek(pq.read_metadata(path).row_group(0).column(0).data_page_offset)
+        file.write(b"\xff" * 40)
+    model = nbsql.train(rows, "label")
+    for work in (lambda: nbsql.train(path, "label"), lambda: model.predict(path)):
+        with pytest.raises(nbsql.InputError, match=r"rows\.parquet looks damaged"):
+            work()
+
+
 def test_many_labels_are_counted_as_text(rows, counted):
     assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
 
@@ -178,7 +209,8 @@ def test_every_kind_of_feature_takes_a_coded_label(rows, tmp_path, duckdb_db, ca
             model.update(source)
         scores.append(model.predict(rows).p_yes.to_numpy())
     counting = [text for text in caplog.messages if "nbsql_dependent_counts" in text][-1]
-    assert ("enum('', 'no', 'yes')" in counting) == CODED
+    assert "enum('', 'no', 'yes')" in counting
+    assert (counting.count("enum(") > 1) == CODED
     assert scores[0] == pytest.approx(scores[1], rel=1e-12)
 
 
