@@ -19,6 +19,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     # Imports and exit make many objects and no garbage, so looking for some is wasted there.
     gc.set_threshold(300_000)
+    # A statement that ends while another thread runs Python would otherwise wait 5 ms to be heard.
+    sys.setswitchinterval(0.0003)
     # A scheduler's stop gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

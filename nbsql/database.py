@@ -14,7 +14,7 @@ from nbsql.engines.duckdb_process import adopt
 from nbsql.engines.duckdb_settings import heed_settings
 from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.notices import STATEMENTS, note
-from nbsql.queries.templates import environment
+from nbsql.queries.templates import preload
 from nbsql.relations import Relation, name_key
 from nbsql.sources import ReadOptions
 
@@ -68,7 +68,7 @@ class Database:
     def glance(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         """`open`, for a query so plain that no setting of the database bears on it."""
         engine = self._kept or connect(
-            self.db, write=write, create=create, meanwhile=environment, **self._resources
+            self.db, write=write, create=create, meanwhile=preload, **self._resources
         )
         engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
         if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):

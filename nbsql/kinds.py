@@ -1,6 +1,5 @@
 """The kinds of feature. Each is the folder of sql/ that has its name, and one entry here."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from nbsql.spec import Role
@@ -15,8 +14,7 @@ class Option(NamedTuple):
     help: str
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     name: str
     options: tuple[Option, ...]
     #: The columns that its counts.sql fills, besides feature, tally and n.

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -60,8 +61,7 @@ _SAMPLE_ROWS = 2_048
 _SAMPLE_CELLS = 100_000
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     tally: int
     different: int
     words: int
@@ -70,8 +70,7 @@ class Shape:
     example: str
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     column: Column
     shapes: Mapping[str, Shape]
     #: It covers every row, not only the first.

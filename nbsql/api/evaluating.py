@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from nbsql import options as given
 from nbsql import store
 from nbsql.api.handle import Handle
-from nbsql.evaluation.results import Evaluation
 from nbsql.options import SourceOptions, TrainOptions
+
+if TYPE_CHECKING:
+    from nbsql.evaluation.results import Evaluation
 
 
 class TermOptions(TypedDict, total=False):
@@ -27,7 +29,7 @@ class ValidateOptions(TrainOptions, TermOptions, total=False):
 
 
 class EvaluatingMethods(Handle):
-    def evaluate(self, source: Any = None, **options: Unpack[EvaluateOptions]) -> Evaluation:
+    def evaluate(self, source: Any = None, **options: Unpack[EvaluateOptions]) -> "Evaluation":
         """Measure the model, under its decision rule, against labelled rows."""
         from nbsql.evaluation import evaluating
 
@@ -46,7 +48,7 @@ def validate(
     group: str | None = None,
     db: Any = None,
     **options: Unpack[ValidateOptions],
-) -> Evaluation:
+) -> "Evaluation":
     """Train on some rows and test on the rest, in 5 `folds` or on one `holdout` share.
 
     Rows that share a value of `group` stay together. Nothing is stored: `db` is opened only to

@@ -10,8 +10,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -104,8 +103,7 @@ def pairs(values: list[str], flag: str) -> dict[str, str]:
     return found
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     db: str
     resources: Keywords
 

@@ -1,7 +1,7 @@
 """The role that a column gets when the user names none."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nbsql.profiles import NUMBERS, WHOLE, Profile
 from nbsql.spec import Role
@@ -21,8 +21,7 @@ _ENOUGH_ROWS = 20
 _MOST_CODES = 12
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     #: None leaves the column out.
     role: Role | None
     reason: str

@@ -1,7 +1,7 @@
 """What a cell means: expressions that turn a raw value into a level, a number or a text."""
 
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Family
@@ -38,8 +38,7 @@ def bin_labels(cuts: tuple[float, ...]) -> list[str]:
     return [f"<= {shown[0]}", *inner, f"> {shown[-1]}"]
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(NamedTuple):
     """Every argument called `value` or `text` is SQL."""
 
     dialect: Dialect

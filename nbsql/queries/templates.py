@@ -15,6 +15,9 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 #: A wheel has sql/ inside the package, and a checkout has it alongside.
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
+#: As many as load in the time that DuckDB takes to start.
+_USUAL_STEPS = ("macros", "read/*", "classes/*", "count/*", "model/*", "category/*", "gaussian/*")
+
 #: Engines nest a chain of additions, and some take only a hundred arguments in a call.
 _CHAIN = 32
 #: A literal or a quoted name, or else a comment, in which quotes mean nothing.
@@ -22,10 +25,18 @@ _QUOTED = re.compile(r"""--.*|'[^']*'|"[^"]*"|`[^`]*`""")
 
 
 @cache
-def environment() -> "jinja2.Environment":
+def _environment() -> "jinja2.Environment":
     from nbsql.queries.environment import for_folder
 
     return for_folder(ROOT)
+
+
+@cache
+def preload() -> None:
+    """Load Jinja and the usual steps, for a caller that would otherwise only wait."""
+    for pattern in _USUAL_STEPS:
+        for file in ROOT.glob(f"{pattern}.sql"):
+            _environment().get_template(file.relative_to(ROOT).as_posix())
 
 
 @cache
@@ -77,7 +88,7 @@ class Query:
             advice[0] = dialect.say(how)
             return Sql()
 
-        template = environment().get_template(f"{step}.sql")
+        template = _environment().get_template(f"{step}.sql")
         rendered = template.render(
             shared | own,
             dialect=dialect,

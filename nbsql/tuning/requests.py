@@ -1,8 +1,7 @@
 """What the user asked of the search, checked before any row is counted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from nbsql.errors import UsageError
 from nbsql.options import whole
@@ -10,8 +9,7 @@ from nbsql.options import whole
 MOST_BINS = 256
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     auto: bool
     bins: int | Literal["auto"] | None
     parents: int | None
