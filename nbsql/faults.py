@@ -50,11 +50,16 @@ def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple
     return {(column, fault): int(tally) for column, fault, tally in found}
 
 
-def vouched_finite(rows: Rows, among: Collection[str] | None = None) -> frozenset[str]:
-    """The numbers that their source shows to be finite, `among` its columns, so need no test."""
+def vouched_finite(engine: Engine, rows: Rows) -> frozenset[str]:
+    """The numbers that their source shows to be finite, so that they need no test."""
     floats, all_finite = _unwatched_floats(rows), rows.source.all_finite
-    floats = {name: column for name, column in floats.items() if among is None or column in among}
-    return frozenset(floats if floats and all_finite and all_finite({*floats.values()}) else ())
+    vouched = floats and all_finite and all_finite({*floats.values()}, engine.rows)
+    return frozenset(floats if vouched else ())
+
+
+def numbers_among(rows: Rows, finite: Collection[str]) -> frozenset[str]:
+    """The same, from the columns of the source that are known to be finite."""
+    return frozenset(name for name, column in _unwatched_floats(rows).items() if column in finite)
 
 
 def _unwatched_floats(rows: Rows) -> dict[str, str]:

@@ -36,8 +36,9 @@ class Relation:
     #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
     dictionaries: bool = False
     #: Set for a file that is read by column, and is not `few`. Given a way to run a query, it finds
-    #: the columns that promise a short cut: texts of few levels, and numbers with no NaN.
-    promising: Callable[[Ask], Collection[str]] | None = None
+    #: the columns that promise a short cut: texts of few levels, and numbers with no NaN. Each
+    #: comes with the most levels that any part of the file has, if the file tells.
+    promising: Callable[[Ask], Mapping[str, int | None]] | None = None
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
@@ -46,7 +47,7 @@ class Relation:
     #: Its scan fails at a cell that does not fit, and the work then starts again without this.
     typed: Callable[[Collection[str], str], "Relation"] | None = None
     #: Whether some columns hold no NaN or infinity, where the format may tell without a scan.
-    all_finite: Callable[[Collection[str]], bool] | None = None
+    all_finite: Callable[[Collection[str], Ask], bool] | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
     #: The mark that usually goes with its delimiter, which is a reason to doubt the other.

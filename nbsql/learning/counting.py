@@ -95,7 +95,7 @@ def count(
     if not (surveyed and source.promising):
         names = (column.name for column in spec.inputs if column.role in ("category", "number"))
         surveyed = survey(engine, source, spec.reading, label, find_columns(source, names).values())
-    scanned = vouched = replace(rows, finite=faults.vouched_finite(rows, surveyed.promising))
+    scanned = vouched = replace(rows, finite=faults.numbers_among(rows, surveyed.finite))
     if source.typed:
         scanned = replace(vouched, source=source.typed(plain, label.name))
     with ExitStack() as stack:

@@ -29,7 +29,7 @@ def count_parts(engine: Engine, rows: Rows, apart: Apart | None, survey: Survey)
 
 
 def _mended(rows: Rows, apart: Apart | None, parts: Sql, unexpected: list[str]) -> str:
-    if rows.spec.target in unexpected:  # The file has changed since its labels were read.
+    if rows.spec.target in unexpected:  # Its rows are in every feature's counts, under no label.
         return rows.counting(apart).select("count/parts")
     features = tuple(feature for feature in rows.spec.features if feature.name in unexpected)
     again = replace(rows, spec=replace(rows.spec, features=features)).counting(apart)

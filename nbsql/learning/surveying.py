@@ -1,8 +1,4 @@
-"""What a large file shows ahead of counting: the spellings of its categories and its labels.
-
-Spellings are guessed from the first rows. Labels are read in full, since one rare class would spoil
-every feature's counts.
-"""
+"""What a large file shows ahead of counting: finite numbers, and the spellings of texts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -23,7 +19,8 @@ _MOST_CODES = 64
 class Survey(NamedTuple):
     """Columns are named as the source names them."""
 
-    promising: Collection[str] = ()
+    finite: Collection[str] = ()
+    #: Of categories, as the first rows have them.
     spellings: Mapping[str, Sequence[str]] = {}
     #: Empty if there are no spellings to code with them, or if they cannot have codes.
     labels: Sequence[str] = ()
@@ -36,10 +33,21 @@ def survey(
     if not (source.promising and columns):
         return Survey()
     promising = source.promising(engine.rows)
-    texts = [column for column in columns if column.family == "text" and column.name in promising]
-    spellings = _guesses(engine, source, reading, texts) if texts else {}
-    coded = spellings and label.family == "text" and label.name in promising
-    return Survey(promising, spellings, few_labels(engine, source, label) if coded else ())
+    hopeful = [column for column in columns if column.name in promising]
+    floats = [column.name for column in hopeful if column.family == "float"]
+    finite = (
+        floats if floats and source.all_finite and source.all_finite(floats, engine.rows) else ()
+    )
+    if not (texts := [column for column in hopeful if column.family == "text"]):
+        return Survey(finite)
+    if label.family != "text" or label.name not in promising:
+        return Survey(finite, _guesses(engine, source, reading, texts))
+    spellings = _guesses(engine, source, reading, [*texts, label])
+    labels = spellings.pop(label.name, [])
+    # One rare class would spoil every feature's counts, so a guess needs the footer's support.
+    if spellings and len(labels) != promising[label.name]:
+        labels = few_labels(engine, source, label)
+    return Survey(finite, spellings, labels if spellings else ())
 
 
 def few_labels(engine: Engine, source: Relation, label: Column) -> list[str]:

@@ -46,7 +46,7 @@ def prepare(
         scoring = stack.enter_context(scoring_by(place, rows, counts, **choices))
         check(scoring)
 
-        finite = faults.vouched_finite(rows)
+        finite = faults.vouched_finite(place, rows)
         if source.costly:
             source = stack.enter_context(read_once(place, source, [*needed, *(scoring.keep or ())]))
         scoring = replace(scoring, rows=replace(rows, source=source, finite=finite))

@@ -48,7 +48,7 @@ def scan(file: File, reading: Reading) -> Scan:
     # DuckDB offers a row's number, which a column of the file's own would hide.
     offered = {"file_row_number", "nbsql_number"}.isdisjoint(map(str.lower, names))
 
-    def all_finite(wanted: Collection[str]) -> bool:
+    def all_finite(wanted: Collection[str], ask: Ask) -> bool:
         # Where the footer counts NaNs, DuckDB answers from it. Its bounds alone leave them out.
         odd = " or ".join(
             f"{column} <= {-LARGEST} or {column} >= {LARGEST}"
@@ -56,7 +56,7 @@ def scan(file: File, reading: Reading) -> Scan:
             if name in wanted
         )
         rows = f"read_parquet({path}, hive_partitioning = false, can_have_nan = true)"
-        return not reading.engine.rows(f"select 1 from {rows} where {odd} limit 1")
+        return not ask(f"select 1 from {rows} where {odd} limit 1")
 
     relation = Relation(
         renamed(sql, items),
@@ -87,13 +87,19 @@ def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relatio
     )
 
 
-def _promising(files: Sequence[File], named: Sequence[tuple[Column, str]], ask: Ask) -> set[str]:
+def _promising(
+    files: Sequence[File], named: Sequence[tuple[Column, str]], ask: Ask
+) -> dict[str, int | None]:
     """Of many rows in large groups: the texts with small dictionaries, and numbers with no NaN."""
     if duckdb_before(2):  # It casts each row, however small the dictionary.
-        return set()
-    found = ask(f"""
-        select path_in_schema
-        from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
+        return {}
+    rows = ask(f"""
+        select path_in_schema,
+            case when max(chunks) < {_MOST_CHUNKS} then max(stats_distinct_count) end
+        from (
+            select *, count(*) over () as chunks
+            from (select * from parquet_metadata({_paths(files)}) limit {_MOST_CHUNKS})
+        )
         group by path_in_schema
         having count(*) = count_if(case type
                 when 'BYTE_ARRAY' then
@@ -101,7 +107,8 @@ def _promising(files: Sequence[File], named: Sequence[tuple[Column, str]], ask: 
                 else stats_nan_count = 0
             end)
             and sum(num_values) >= {_MANY_ROWS} and avg(num_values) >= {_MANY_ROWS / 50}""")
-    return {name for column, name in named if (column.name,) in found}
+    found: dict[str, int | None] = dict(rows)
+    return {name: found[column.name] for column, name in named if column.name in found}
 
 
 def _read(files: Sequence[File]) -> str:

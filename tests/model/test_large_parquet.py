@@ -183,6 +183,31 @@ def test_a_label_that_comes_after_the_labels_were_read_is_counted(
     assert {each.label: each.n for each in classes} == rows.label.value_counts().to_dict()
 
 
+@pytest.mark.parametrize(
+    ("late", "chunks", "scans", "passes"),
+    [
+        pytest.param({}, 100, 0, 1, id="the same labels throughout"),
+        pytest.param({}, 5, 1, 1, id="a footer that is not read to its end"),
+        pytest.param({"": "maybe"}, 100, 1, 1, id="one more"),
+        pytest.param({"no": "maybe"}, 100, 0, 2, id="as many, but others"),
+    ],
+)
+def test_labels_go_unread_where_the_footer_counts_them(
+    rows, tmp_path, caplog, monkeypatch, late, chunks, scans, passes
+):
+    monkeypatch.setattr("nbsql.sources.parquet._MOST_CHUNKS", chunks)
+    halves = [rows, rows.assign(label=rows.label.fillna("").replace(late).replace("", None))]
+    for number, half in enumerate(halves):
+        duckdb.from_df(half).write_parquet(str(tmp_path / f"{number}.parquet"))
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        summary = nbsql.train(str(tmp_path / "*.parquet"), "label").show()
+    labels = pd.concat(halves).label
+    assert {each.label: each.n for each in summary.classes} == labels.value_counts().to_dict()
+    assert sum(text.startswith("select distinct") for text in caplog.messages) == scans * CODED
+    counting = sum("nbsql_category_counts" in text for text in caplog.messages)
+    assert counting == (passes if CODED else 1)
+
+
 def test_a_damaged_page_is_blamed_on_its_file(rows, tmp_path):
     rows.to_parquet(path := tmp_path / "rows.parquet")
     with path.open("r+b") as file:
