@@ -52,9 +52,8 @@ def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple
 
 def vouched_finite(engine: Engine, rows: Rows) -> frozenset[str]:
     """The numbers that their source shows to be finite, so that they need no test."""
-    floats, all_finite = _unwatched_floats(rows), rows.source.all_finite
-    vouched = floats and all_finite and all_finite({*floats.values()}, engine.rows)
-    return frozenset(floats if vouched else ())
+    floats = set(_unwatched_floats(rows).values())
+    return numbers_among(rows, rows.source.finite(floats, engine.rows))
 
 
 def numbers_among(rows: Rows, finite: Collection[str]) -> frozenset[str]:

@@ -46,8 +46,8 @@ class Relation:
     #: Given columns of numbers and a column of labels, the same rows in types that count faster.
     #: Its scan fails at a cell that does not fit, and the work then starts again without this.
     typed: Callable[[Collection[str], str], "Relation"] | None = None
-    #: Whether some columns hold no NaN or infinity, where the format may tell without a scan.
-    all_finite: Callable[[Collection[str], Ask], bool] | None = None
+    #: The given columns if the format shows that all are free of NaN and infinity, or else none.
+    finite: Callable[[Collection[str], Ask], Collection[str]] = lambda _columns, _ask: ()
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
     #: The mark that usually goes with its delimiter, which is a reason to doubt the other.

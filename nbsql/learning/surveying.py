@@ -35,9 +35,7 @@ def survey(
     promising = source.promising(engine.rows)
     hopeful = [column for column in columns if column.name in promising]
     floats = [column.name for column in hopeful if column.family == "float"]
-    finite = (
-        floats if floats and source.all_finite and source.all_finite(floats, engine.rows) else ()
-    )
+    finite = source.finite(floats, engine.rows)
     if not (texts := [column for column in hopeful if column.family == "text"]):
         return Survey(finite)
     if label.family != "text" or label.name not in promising:

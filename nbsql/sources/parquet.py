@@ -48,7 +48,7 @@ def scan(file: File, reading: Reading) -> Scan:
     # DuckDB offers a row's number, which a column of the file's own would hide.
     offered = {"file_row_number", "nbsql_number"}.isdisjoint(map(str.lower, names))
 
-    def all_finite(wanted: Collection[str], ask: Ask) -> bool:
+    def finite(wanted: Collection[str], ask: Ask) -> Collection[str]:
         # Where the footer counts NaNs, DuckDB answers from it. Its bounds alone leave them out.
         odd = " or ".join(
             f"{column} <= {-LARGEST} or {column} >= {LARGEST}"
@@ -56,7 +56,7 @@ def scan(file: File, reading: Reading) -> Scan:
             if name in wanted
         )
         rows = f"read_parquet({path}, hive_partitioning = false, can_have_nan = true)"
-        return not ask(f"select 1 from {rows} where {odd} limit 1")
+        return wanted if wanted and not ask(f"select 1 from {rows} where {odd} limit 1") else ()
 
     relation = Relation(
         renamed(sql, items),
@@ -68,7 +68,7 @@ def scan(file: File, reading: Reading) -> Scan:
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered
         else None,
-        all_finite=all_finite,
+        finite=finite,
     )
     return lambda _: relation
 
