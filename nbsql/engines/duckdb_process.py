@@ -8,12 +8,14 @@ import ctypes
 import functools
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from nbsql.engines.base import unique_name
+from nbsql.engines.duckdb_version import duckdb_before
 from nbsql.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -64,8 +66,11 @@ def _spill_root(process: int) -> str:
 
 def _never_free() -> None:
     """Freeing a database joins its threads, which in a fork hangs or crashes, even at exit."""
-    for engine in list(_PROCESSES):
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
+    inherited: list[object] = list(_PROCESSES)
+    # DuckDB 1 opens a database of its own as it is imported.
+    if (duckdb := sys.modules.get("duckdb")) and duckdb_before(2):
+        inherited.append(duckdb.default_connection())
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
 
 
 if hasattr(os, "register_at_fork"):

@@ -5,10 +5,11 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from nbsql.engines.duckdb_version import duckdb_before
 from nbsql.errors import InputError
 from nbsql.relations import Relation
 from nbsql.sources import mappings
-from nbsql.sources.scans import Reading, column_names, duckdb_before, no_rows, quote, renamed
+from nbsql.sources.scans import Reading, column_names, no_rows, quote, renamed
 
 if TYPE_CHECKING:
     import pandas as pd

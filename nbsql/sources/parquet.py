@@ -4,19 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
+from nbsql.engines.duckdb_version import duckdb_before
 from nbsql.errors import Error, InputError
 from nbsql.queries.cells import LARGEST
 from nbsql.relations import Ask, Column, Relation
 from nbsql.sources.options import LAYOUT
-from nbsql.sources.scans import (
-    Reading,
-    Scan,
-    column_names,
-    duckdb_before,
-    path_literal,
-    quote,
-    renamed,
-)
+from nbsql.sources.scans import Reading, Scan, column_names, path_literal, quote, renamed
 from nbsql.sources.text import File
 
 #: With fewer rows, finding the codes takes longer than they save.

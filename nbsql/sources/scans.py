@@ -1,7 +1,6 @@
 """What every reader is given, and what it gives back."""
 
 import re
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -63,10 +62,6 @@ class Reading:
 
     def scratch_file(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch)) / "rows"
-
-
-def duckdb_before(*version: int) -> bool:
-    return tuple(map(int, re.findall(r"\d+", sys.modules["duckdb"].__version__))) < version
 
 
 def path_literal(path: Path) -> str:

@@ -12,7 +12,7 @@ from tests.model.examples import plans
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="no process forks here")
 
 FORKING = """
-import gc, os, signal, sys, nbsql
+import gc, os, signal, sys, threading, nbsql
 from nbsql.engines.duckdb_process import spill_folder
 
 gc.disable()
@@ -53,6 +53,14 @@ gc.collect()"""
     probability, childs_rows, parents_rows = forked(child)
     assert float(probability) == pytest.approx(25 / 41)
     assert (childs_rows, parents_rows) == ("10", "5")
+
+
+def test_a_fork_exits_cleanly_while_threads_of_its_own_run(forked):
+    # They take over the handles of the parent's threads, so joining one of those goes wrong.
+    child = """
+for _ in range(64):
+    threading.Thread(target=threading.Event().wait, daemon=True).start()"""
+    assert forked(child) == ["5"]
 
 
 def test_a_fork_does_not_share_the_files_that_its_parent_spilled(forked):

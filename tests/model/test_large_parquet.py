@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import nbsql
+from nbsql.engines.duckdb_version import duckdb_before
 from nbsql.queries.counting import Rows
-from nbsql.sources.scans import duckdb_before
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
