@@ -31,7 +31,7 @@ def _assert_predictions(found, truth, scores):
     matrix = [list(row.values()) for row in found.confusion.values()]
     assert matrix == metrics.confusion_matrix(truth, said, labels=labels).tolist()
     figures = metrics.precision_recall_fscore_support(
-        truth, said, labels=labels, zero_division=np.nan
+        truth, said, labels=labels, average=None, zero_division=np.nan
     )
     for label, *expected in zip(labels, *figures, strict=True):
         assert list(found.classes[label].values()) == list(map(_close, expected))

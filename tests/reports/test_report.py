@@ -76,7 +76,7 @@ def test_the_charts_hold_scikit_learns_figures(database, tmp_path):
     f1 = (2 * precision * recall / (precision + recall))[:-1]
     shown = points(drawn["By threshold"][0], trace=2)
     assert KDTree(np.column_stack([thresholds, f1])).query(shown)[0].max() < 1e-4
-    observed, given = calibration_curve(truth, scores.p_yes, n_bins=10)
+    observed, given = calibration_curve(truth, scores.p_yes, n_bins=10, strategy="uniform")
     assert_allclose(points(drawn["Calibration"][0]), np.column_stack([given, observed]), atol=1e-4)
 
     assert drawn["z"][0]["data"][1]["y"] == pytest.approx(
