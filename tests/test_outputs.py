@@ -136,7 +136,9 @@ for path in sys.argv[1:]:
     except errors.StorageError as error:
         print(path in str(error))
 """
-    done = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True)
+    # Without -B, Python would cache bytecode that the limit has cut short.
+    command = [sys.executable, "-B", "-c", script, *paths]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert (done.stdout.split(), done.stderr) == (["True"] * len(paths), "")
     assert {file: file.read_text() for file in tmp_path.iterdir()} == dict.fromkeys(paths, "old")
 

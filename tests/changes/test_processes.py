@@ -73,7 +73,8 @@ def test_a_full_disk_leaves_the_old_revision(duckdb_db, tmp_path):
     PAUSED.to_csv(rows := tmp_path / "new.csv", index=False)
     # Past this limit the kernel refuses writes, as it does on a full disk.
     limited = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
-    command = [sys.executable, "-c", f"{limited}; from nbsql.__main__ import main; main()"]
+    # Without -B, Python would cache bytecode that the limit has cut short.
+    command = [sys.executable, "-B", "-c", f"{limited}; from nbsql.__main__ import main; main()"]
     done = subprocess.run(
         [*command, "update", rows, "--db", duckdb_db], capture_output=True, text=True
     )
