@@ -12,6 +12,9 @@ CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform
 # Each dependency, at the least version that it may have.
 OLDEST := $(shell sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
 
+# Containers often set it, and each process that a test starts would then compile nbsql again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-all test-oldest lint bench clean
 .NOTPARALLEL:
 
