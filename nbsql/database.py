@@ -138,7 +138,7 @@ class Source:
 
         def noted(relation: Relation) -> T:
             if self._few(relation):
-                relation = replace(relation, few=True, promising=None)
+                relation = replace(relation, few=True)
             result = work(local, relation)
             if relation.assumed:
                 note(f"read {relation.label}: {'; '.join(relation.assumed)}")

@@ -45,26 +45,14 @@ def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = Tr
 
 def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple[str, str], int]:
     """The faults that a pass left unwatched. It found a value in every row of those in `whole`."""
-    doubtful = _unwatched_floats(rows).keys() - set(whole) - rows.finite
+    doubtful = _unwatched_floats(rows) - set(whole)
     found = engine.rows(rows.faults(doubtful)) if doubtful else []
     return {(column, fault): int(tally) for column, fault, tally in found}
 
 
-def vouched_finite(engine: Engine, rows: Rows) -> frozenset[str]:
-    """The numbers that their source shows to be finite, so that they need no test."""
-    floats = set(_unwatched_floats(rows).values())
-    return numbers_among(rows, rows.source.finite(floats, engine.rows))
-
-
-def numbers_among(rows: Rows, finite: Collection[str]) -> frozenset[str]:
-    """The same, from the columns of the source that are known to be finite."""
-    return frozenset(name for name, column in _unwatched_floats(rows).items() if column in finite)
-
-
-def _unwatched_floats(rows: Rows) -> dict[str, str]:
-    """Each with its name in the source."""
+def _unwatched_floats(rows: Rows) -> set[str]:
     columns = find_columns(rows.source, rows.unwatched)
-    return {name: column.name for name, column in columns.items() if column.family == "float"}
+    return {name for name, column in columns.items() if column.family == "float"}
 
 
 def skipped(faults: Faults) -> list[str]:

@@ -113,9 +113,6 @@ DIALECT = Dialect(
         # Optional: "quick_position", where null stands after the last literal. {2} is a text that
         # is none of them. Unlike COALESCE, concat is worked out on a dictionary.
         "gap_position": "enum_code(try_cast(concat({1}, '') as enum({2}, {0}, '')))",
-        # Optional: the text {1} as a code that casts back to it, if it is among the literals {0}.
-        # Null becomes the empty text, and any other text becomes null.
-        "enumerated": "try_cast(concat({1}, '') as enum('', {0}))",
         # Optional: "at" for different texts, in a type that a file's writer need not hash.
         "coded": "cast([{0}] as enum({0})[])[{1}]",
         # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than

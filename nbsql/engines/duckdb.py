@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar
 
 import duckdb
 
@@ -30,8 +30,6 @@ from nbsql.errors import Error, InputError, StorageError
 
 if TYPE_CHECKING:
     import pandas
-
-U = TypeVar("U")
 
 _PORTABLE = {
     **dict.fromkeys(["varchar", "enum"], "text"),
@@ -105,17 +103,6 @@ class DuckDBEngine(Engine):
             if select not in self._parsed:
                 [self._parsed[select]] = self.connection.extract_statements(select)
             return self.connection.execute(self._parsed[select]).fetchall()
-
-    def side_by_side(self, own: Callable[[], T], other: Callable[[Engine], U]) -> tuple[T, U]:
-        """Do both at once. `other` gets a second connection, which sees no temporary object."""
-        if self._lent:  # A second one would lack its owner's settings.
-            return own(), other(self)
-        results: list[T] = []
-        with self._errors(), self.connection.cursor() as cursor:
-            second = DuckDBEngine(cursor, Resources(), label=self.label, path=self.path)
-            second.on_statement = self.on_statement
-            found = watched(cursor, lambda: other(second), None, lambda: results.append(own()))
-        return results[0], found
 
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)

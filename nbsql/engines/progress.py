@@ -24,12 +24,10 @@ def watched(
     connection: DuckDBPyConnection,
     work: Callable[[], T],
     tell: Callable[[float | None], None] | None,
-    meanwhile: Callable[[], object] | None = None,
 ) -> T:
     """Do `work` in another thread, and pass on percentages, then None. Quick work tells nothing.
 
     DuckDB looks for signals only between tasks, and one task can be the whole of a long query.
-    This thread does `meanwhile` first, and stops the work if that fails.
     """
     results: list[T] = []
     failures: list[BaseException] = []
@@ -48,8 +46,6 @@ def watched(
     told = False
     try:
         _hand_over((attempt, unfinished.release))
-        if meanwhile:
-            meanwhile()
         while not unfinished.acquire(timeout=_POLL_SECONDS):
             if tell and (percent := connection.query_progress()) >= 0:
                 told = True

@@ -11,10 +11,8 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
-from nbsql.learning.expecting import count_parts
 from nbsql.learning.lookalikes import lookalikes
 from nbsql.learning.roles import measured
-from nbsql.learning.surveying import Survey, survey
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
 from nbsql.queries.counting import Apart, Rows
@@ -79,11 +77,7 @@ class Counted:
 
 @contextmanager
 def count(
-    engine: Engine,
-    rows: Rows,
-    apart: Apart | None = None,
-    plain: Collection[str] = (),
-    surveyed: Survey | None = None,
+    engine: Engine, rows: Rows, apart: Apart | None = None, plain: Collection[str] = ()
 ) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds.
 
@@ -91,15 +85,9 @@ def count(
     """
     source, spec = rows.source, rows.spec
     label = find_columns(source, [spec.target])[spec.target]
-    # Validation may have copied the surveyed rows to a table, where codes would gain nothing.
-    if not (surveyed and source.promising):
-        names = (column.name for column in spec.inputs if column.role in ("category", "number"))
-        surveyed = survey(engine, source, spec.reading, label, find_columns(source, names).values())
-    scanned = vouched = replace(rows, finite=faults.numbers_among(rows, surveyed.finite))
-    if source.typed:
-        scanned = replace(vouched, source=source.typed(plain, label.name))
+    scanned = replace(rows, source=source.typed(plain, label.name)) if source.typed else rows
     with ExitStack() as stack:
-        parts = stack.enter_context(count_parts(engine, scanned, apart, surveyed))
+        parts = stack.enter_context(engine.temporary(scanned.counting(apart).select("count/parts")))
         counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
         query = model_query(near.dialect, spec, None, {"count/parts": held})
@@ -124,7 +112,7 @@ def count(
                 case "suspect":
                     suspects[feature, detail] = other
         counted.alike = lookalikes(near, query, suspects)
-        counted.faults |= faults.not_finite(engine, vouched, counted.complete)
+        counted.faults |= faults.not_finite(engine, rows, counted.complete)
         yield counted
 
 
@@ -137,7 +125,7 @@ def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
         rows = Rows(
             engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
         )
-        with count(engine, rows, apart, _plain(draft, rows), draft.survey) as counted:
+        with count(engine, rows, apart, _plain(draft, rows)) as counted:
             looked = draft.look_closer(_surprises(draft, counted))
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
                 continue

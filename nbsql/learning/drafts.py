@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from nbsql import options as given
@@ -10,11 +9,10 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, listing
 from nbsql.kinds import OPTIONS, kind_for
 from nbsql.learning.roles import Choice, choose
-from nbsql.learning.surveying import Survey, survey
-from nbsql.profiles import NUMBERS, WHOLE, Profile, decimal_marks, profile
+from nbsql.profiles import NUMBERS, WHOLE, decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import find_columns, refuse_reserved
-from nbsql.relations import Column, Relation
+from nbsql.relations import Relation
 from nbsql.sources import UNNAMED
 from nbsql.spec import COUNTS_FEATURE, Feature, Input, Reading, Smoothing, Spec
 
@@ -53,22 +51,9 @@ class Draft:
                 f"{MOST_COLUMNS:,}; leave some out with --ignore or --query"
             )
         refuse_reserved(source, columns, "--ignore")
-        self.profiles, self.survey = self._first_looks(columns)
+        self.profiles = profile(engine, source, self._reading, columns, sampled=True)
         self._check_target()
         self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)
-
-    def _first_looks(self, columns: list[Column]) -> tuple[dict[str, Profile], Survey]:
-        """The profiles and the survey, at once: each alone would leave most cores idle."""
-        source, reading = self.source, self._reading
-        profiling = partial(profile, self.engine, source, reading, columns, sampled=True)
-        if not source.promising:
-            return profiling(), Survey()
-        label = find_columns(source, [self._target])[self._target]
-        worded = [name for name, key in self._asked.items() if key in ("text", "counts")]
-        others = [each for each in columns if each != label and each.name not in worded]
-        return self.engine.local().side_by_side(
-            profiling, lambda engine: survey(engine, source, reading, label, others)
-        )
 
     def look_closer(self, names: Iterable[str]) -> bool:
         """Profile these columns over all rows. False if that had been done already."""

@@ -38,14 +38,8 @@ class Rows:
     training: bool = False
     #: About how many different values some columns have. It affects only speed.
     variety: Mapping[str, int] = field(default_factory=dict)
-    #: The spellings that some categories are likely to keep to, by which they are counted as codes.
-    expected: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    #: Every spelling of the label, if that is to be a code too.
-    labels: Sequence[str] = ()
     #: Features that were seen to have a known value in every row, so that no row needs a test.
     complete: frozenset[str] = frozenset()
-    #: Numbers that were seen to be finite wherever they have a value.
-    finite: frozenset[str] = frozenset()
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -92,24 +86,19 @@ class Rows:
             "shared": self.source.costly,
             "strict": False,
             "complete": self.complete,
-            "finite": self.finite,
-            "expected": self.expected,
-            "coded_labels": self.labels,
             "bundled": self.bundled,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)
 
     def bundled(self, features: Sequence[Feature], apart: Apart | None = None) -> Bundles:
-        classes = len(self.labels) or self.variety.get(self.spec.target) or 1
+        classes = self.variety.get(self.spec.target) or 1
         groups = classes * (apart.folds if apart else 1)
-        return bundles(features, self.variety, self.expected, groups)
+        return bundles(features, self.variety, groups)
 
     def counting(self, apart: Apart | None = None) -> Query:
         """For count/parts and what it reads."""
         label, family = find_cell(self.dialect, self.source, self.spec.target)
-        if self.labels:
-            label = self.dialect.say("enumerated", self.dialect.literal(self.labels), label)
         carried, strata = {"nbsql_class": label}, apart and apart.strata
         if strata:
             carried = {"nbsql_stratum": self.column("nbsql_stratum")}

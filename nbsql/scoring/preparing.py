@@ -46,10 +46,9 @@ def prepare(
         scoring = stack.enter_context(scoring_by(place, rows, counts, **choices))
         check(scoring)
 
-        finite = faults.vouched_finite(place, rows)
         if source.costly:
             source = stack.enter_context(read_once(place, source, [*needed, *(scoring.keep or ())]))
-        scoring = replace(scoring, rows=replace(rows, source=source, finite=finite))
+        scoring = replace(scoring, rows=replace(rows, source=source))
         coverage = Coverage.measure(place, scoring)
         if faults.unreadable(coverage.faults) and not source.decimal:
             rows = replace(scoring.rows, decimals=faults.found_decimals(place, scoring.rows))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from nbsql.dialects.duckdb import SPACES
-from nbsql.relations import Column, Relation, likely_complete
+from nbsql.relations import Column, Relation
 from nbsql.sources.copies import read_csv, text_relation
 from nbsql.sources.layout import Layout, filled
 from nbsql.sources.records import Record, Syntax
@@ -74,7 +74,9 @@ class Direct:
     def _coded(self, relation: Relation, name: str) -> Relation:
         """With a column as an enum, which every grouping then need not hash and compare as text."""
         seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
-        if not likely_complete(seen, _MOST_COMPARED):
+        # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
+        likely_all = 1 < len(seen) <= _MOST_COMPARED and min(seen.values()) > 1
+        if not (likely_all and all(map(str.isprintable, seen))):
             return relation
         column, texts = quote(name), [literal(text) for text, _ in seen.most_common()]
         cases = [f"when {column} = {t} then cast({t} as enum({literal(texts)}))" for t in texts]

@@ -31,5 +31,5 @@ def learn(draft: Draft, options: Mapping[str, Any]) -> Iterator[Counted]:
         if (spec.features, spec.reading) == (plain.spec.features, plain.spec.reading):
             yield replace(plain, rows=rows)
             return
-    with count(draft.engine, rows, surveyed=draft.survey) as counted:
+    with count(draft.engine, rows) as counted:
         yield replace(counted, alike=plain.alike)

@@ -1,11 +1,9 @@
 -- A value of a feature, just as the source has it, in one class, and its rows. `bundles` are sets
 -- of features with few combinations of levels, which are counted together first: each row then
 -- visits fewer hash tables. Without them, each row is taken apart into a row for each feature.
--- A column whose spellings are `expected` is grouped by their codes, and any other spelling is null.
 {% from "macros.sql" import by_groups, unpivot, weighted_count with context %}
 {% macro field(feature) %}{{ fields[feature.columns[0]].alias("level") }}{% endmacro %}
 {% macro spelt(feature) %}{{ fields[feature.columns[0]].level_text(field(feature)) }}{% endmacro %}
-{% macro coded(column, value) %}{{ say("enumerated", dialect.literal(expected[column]), value) if column in expected else value }}{% endmacro %}
 with levels as {{ say("anew") }} (
     select
         {{ by_groups() }}
@@ -13,7 +11,7 @@ with levels as {{ say("anew") }} (
         {{ weight.value }},
         {% endif %}
         {% for feature in features %}
-        {{ coded(feature.columns[0], fields[feature.columns[0]].level) }} as {{ field(feature) }}{% if not loop.last %},{% endif %}
+        {{ fields[feature.columns[0]].level }} as {{ field(feature) }}{% if not loop.last %},{% endif %}
 
         {% endfor %}
     from {{ ref("read/rows") }} as each_row

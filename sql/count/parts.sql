@@ -53,18 +53,3 @@ union all
 select 'fault', feature, '', '', fault, null, null, tally, null, null, null, null, 0
 from {{ ref("read/faults") }} as faults
 {% endif %}
-{% if expected %}
-
-union all
-
-select 'unexpected', feature, '', '', '', null, null, 0, null, null, null, null, 0
-from {{ ref("category/unexpected") }} as unexpected
-{% endif %}
-{% if coded_labels %}
-
-union all
-
-select 'unexpected', {{ spec.target }}, '', '', '', null, null, 0, null, null, null, null, 0
-from {{ ref("classes/counts") }} as counts
-where nbsql_class is null
-{% endif %}

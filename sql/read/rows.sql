@@ -35,7 +35,7 @@ select
         when {{ say("binary", text) }} >= '00' and {{ say("binary", text) }} < '0:' then 'padded'
         {% endif %}
     end as {{ field.alias("fault") }},
-    {{ cells.finite(number, sure=field.name in complete or field.name in finite) }}
+    {{ cells.finite(number, sure=field.name in complete) }}
     {%- elif field.input.role == "text" %}
     {{ cells.free_text(text) }}
     {%- else %}

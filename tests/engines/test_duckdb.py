@@ -141,50 +141,6 @@ def test_progress_is_told_until_the_statement_ends():
     assert told[-1] is None
 
 
-def test_work_side_by_side_is_under_way_at_once_and_heard(file):
-    both, heard = threading.Barrier(2, timeout=30), []
-
-    def add(engine, number):
-        both.wait()
-        return engine.rows(f"select a + {number} from t")
-
-    with connect(file, write=False) as engine:
-        engine.on_statement = heard.append
-        found = engine.side_by_side(lambda: add(engine, 1), lambda second: add(second, 2))
-    assert found == ([(2,)], [(3,)])
-    assert sorted(heard) == ["select a + 1 from t", "select a + 2 from t"]
-
-
-@pytest.mark.parametrize("failure", [InputError, KeyboardInterrupt])
-def test_a_failure_stops_the_work_beside_it(file, failure):
-    begun = threading.Event()
-
-    def fail():
-        begun.wait(30)
-        raise failure("stop")
-
-    def endless(second):
-        begun.set()
-        return second.rows("select sum(hash(range)) from range(1_000_000_000_000_000)")
-
-    with connect(file, write=True) as engine:
-        with pytest.raises(failure, match="stop"):
-            engine.side_by_side(fail, endless)
-        with pytest.raises(InputError, match="there"):
-            engine.side_by_side(list, lambda second: second.rows("select error('there')"))
-    # A second connection that was left open would still hold the file for writing.
-    with connect(file, write=False) as reader, pytest.raises(StorageError, match="read-only"):
-        reader.create_table("u", "select 1")
-
-
-def test_work_beside_a_lent_connection_has_its_settings():
-    ask = "select current_setting('binary_as_string')"
-    with duckdb.connect() as connection:
-        connection.execute("set binary_as_string = true")
-        engine = connect(connection, write=True)
-        assert engine.side_by_side(list, lambda second: second.rows(ask)) == ([], [(True,)])
-
-
 def test_other_work_is_done_while_duckdb_starts(file):
     for db in (None, file):
         threads = []

@@ -45,7 +45,6 @@ OPTIONAL = {
     "record",
     "fraction",
     "coded",
-    "enumerated",
     "gathered",
     "finite",
     "loose_words",

@@ -1,7 +1,4 @@
-"""A large Parquet file is counted by the spellings that its first rows have, and none is lost."""
-
-import logging
-import re
+"""A large Parquet file is counted in full, whatever its first rows hold."""
 
 import duckdb
 import numpy as np
@@ -11,20 +8,14 @@ import pyarrow.parquet as pq
 import pytest
 
 import nbsql
-from nbsql.engines.duckdb_version import duckdb_before
-from nbsql.queries.counting import Rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
 ROWS, LATE = 3_000, 2_500
-#: Before DuckDB 2 every file is counted as text, in one pass.
-CODED = not duckdb_before(2)
 
 
 @pytest.fixture(autouse=True)
 def _these_rows_are_many(monkeypatch):
-    monkeypatch.setattr("nbsql.sources.parquet._MANY_ROWS", ROWS)
-    monkeypatch.setattr("nbsql.learning.surveying._SAMPLE_ROWS", 500)
     monkeypatch.setattr("nbsql.database._FEW_BYTES", 0)
 
 
@@ -43,15 +34,14 @@ def rows():
 
 
 @pytest.fixture
-def counted(tmp_path, duckdb_db, caplog):
-    """Checks a model of these rows against pandas, and says whether each pass used codes."""
+def counted(tmp_path, duckdb_db):
+    """Checks a model of these rows against pandas."""
 
     def train(rows, files=1, use_dictionary=True, **options):
         for number, part in enumerate(np.array_split(rows.index, files)):
             path = tmp_path / f"{number}.parquet"
             rows.loc[part].to_parquet(path, index=False, use_dictionary=use_dictionary)
-        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-            nbsql.train(str(tmp_path / "*.parquet"), "label", db=duckdb_db, **options)
+        nbsql.train(str(tmp_path / "*.parquet"), "label", db=duckdb_db, **options)
         with duckdb.connect(duckdb_db) as client:
             found = client.sql("""
                 select feature, lower(value), class_key, n from model_counts
@@ -60,7 +50,6 @@ def counted(tmp_path, duckdb_db, caplog):
         assert sorted(found) == by_pandas(rows, **options)
         weights = rows.get(options.get("weight"), pd.Series(1, rows.index))[rows.label.notna()]
         assert dict(classes) == weights.groupby(rows.label.astype(str).str.lower()).sum().to_dict()
-        return ["enum(" in text for text in caplog.messages if "nbsql_category_counts" in text]
 
     return train
 
@@ -75,9 +64,11 @@ def by_pandas(rows, weight=None, missing="skip", **_):
     return sorted((*key, n) for key, n in sums.items() if n)
 
 
-@pytest.mark.parametrize("options", [{}, {"files": 2}, {"missing": "level"}])
-def test_rows_that_keep_to_the_first_spellings_are_counted_once(rows, counted, options):
-    assert counted(rows, **options) == [CODED]
+@pytest.mark.parametrize(
+    "options", [{}, {"files": 2}, {"missing": "level"}, {"use_dictionary": False}]
+)
+def test_the_counts_are_those_of_pandas(rows, counted, options):
+    counted(rows, **options)
 
 
 @pytest.mark.parametrize(
@@ -90,13 +81,13 @@ def test_rows_that_keep_to_the_first_spellings_are_counted_once(rows, counted, o
 def test_a_late_spelling_is_counted(rows, counted, column, cell, missing):
     rows.loc[LATE, ["colour", "label"]] = "red", "yes"
     rows.loc[LATE, column] = cell
-    assert counted(rows, missing=missing) == ([True, False] if CODED else [False])
+    counted(rows, missing=missing)
 
 
 @pytest.mark.parametrize(("label", "missing"), [("maybe", "skip"), ("YES", "level")])
-def test_a_late_label_needs_no_second_pass(rows, counted, label, missing):
+def test_a_late_label_is_counted(rows, counted, label, missing):
     rows.loc[LATE, ["colour", "label"]] = "red", label
-    assert counted(rows, missing=missing) == [CODED]
+    counted(rows, missing=missing)
 
 
 def test_a_late_spelling_keeps_its_weight_and_a_fault_is_told_once(rows, counted):
@@ -106,47 +97,26 @@ def test_a_late_spelling_keeps_its_weight_and_a_fault_is_told_once(rows, counted
         counted(rows, weight="w")
 
 
-def test_a_label_that_is_a_number_needs_no_code(rows, counted):
-    assert counted(rows.assign(label=np.arange(ROWS) % 3)) == [CODED]
+@pytest.mark.parametrize("labels", [[0, 1, 2], [f"k{number}" for number in range(70)]])
+def test_labels_may_be_numbers_or_many(rows, counted, labels):
+    counted(rows.assign(label=np.resize(labels, ROWS)))
 
 
-def test_codes_are_left_alone_where_they_would_not_pay(rows, counted):
-    assert counted(rows, use_dictionary=False) == [False]
-
-
-@pytest.mark.parametrize(("each", "padding"), [(4, 0), (20, 40)], ids=["many", "large dictionary"])
-def test_a_column_that_moves_on_to_new_levels_gets_no_codes(rows, counted, each, padding):
-    random = np.random.default_rng(1)
-    towns = [f"t{number}{random.bytes(padding).hex()}" for number in range(ROWS // each)]
-    assert counted(rows.assign(town=np.repeat(towns, each))) == [CODED]
-
-
-def test_a_file_sorted_by_label_is_counted_once(rows, counted):
-    assert counted(rows.sort_values("label", ignore_index=True)) == [CODED]
+def test_a_file_sorted_by_label_is_counted(rows, counted):
+    counted(rows.sort_values("label", ignore_index=True))
 
 
 @pytest.mark.parametrize("name", ["file_row_number", "NBSQL_number"])
 def test_a_column_named_like_the_rows_number_does_not_choose_the_first_rows(rows, counted, name):
-    assert counted(rows.assign(**{name: 1e6 + rows.x}), ignore=name) == [CODED]
-
-
-def test_the_footer_is_left_unread_for_a_model_of_texts(rows, tmp_path, caplog):
-    rows[["colour", "label"]].to_parquet(path := tmp_path / "rows.parquet")
-    for role, read in {"text": False, "category": CODED}.items():
-        caplog.clear()
-        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-            nbsql.train(path, "label", **{role: "colour"})
-        assert ("parquet_metadata" in caplog.text) == read
+    counted(rows.assign(**{name: 1e6 + rows.x}), ignore=name)
 
 
 @pytest.mark.parametrize("use_dictionary", [True, False])
-def test_words_are_counted_by_a_coded_label(rows, tmp_path, duckdb_db, caplog, use_dictionary):
+def test_words_are_counted_by_late_labels_too(rows, tmp_path, duckdb_db, use_dictionary):
     rows["note"] = rows.town + " " + rows["size"]
     rows.loc[LATE : LATE + 2, "label"] = "maybe", " YES", ""
     rows[["note", "label"]].to_parquet(tmp_path / "rows.parquet", use_dictionary=use_dictionary)
-    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-        nbsql.train(tmp_path / "rows.parquet", "label", db=duckdb_db, text="note")
-    assert "enum('', ' YES', 'maybe', 'no', 'yes')" in caplog.text
+    nbsql.train(tmp_path / "rows.parquet", "label", db=duckdb_db, text="note")
     with duckdb.connect(duckdb_db) as client:
         found = client.sql("""
             select (value_key, class_key), n from model_counts
@@ -154,58 +124,6 @@ def test_words_are_counted_by_a_coded_label(rows, tmp_path, duckdb_db, caplog, u
     key = rows.label.str.strip().str.lower().replace("", None)
     words = rows.assign(word=rows.note.str.split(), key=key).explode("word")
     assert dict(found) == words.groupby(["word", "key"]).size().to_dict()
-
-
-def test_the_footer_is_read_once_however_often_the_rows_are_counted(rows, tmp_path, caplog):
-    rows.to_parquet(path := tmp_path / "rows.parquet")
-    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-        nbsql.train(path, "label", bins=4)
-    assert sum("nbsql_category_counts" in text for text in caplog.messages) > 1
-    assert caplog.text.count("parquet_metadata") == CODED
-
-
-@pytest.mark.parametrize("options", [{}, {"text": "town"}])
-def test_a_label_that_comes_after_the_labels_were_read_is_counted(
-    rows, tmp_path, monkeypatch, options
-):
-    rows.to_parquet(path := tmp_path / "rows.parquet")
-    rows.loc[LATE, "label"] = "maybe"
-    rows.to_parquet(newer := tmp_path / "newer.parquet")
-    counting = Rows.counting
-
-    def replace_first(*arguments):
-        if newer.exists():
-            newer.replace(path)
-        return counting(*arguments)
-
-    monkeypatch.setattr(Rows, "counting", replace_first)
-    classes = nbsql.train(path, "label", **options).show().classes
-    assert {each.label: each.n for each in classes} == rows.label.value_counts().to_dict()
-
-
-@pytest.mark.parametrize(
-    ("late", "chunks", "scans", "passes"),
-    [
-        pytest.param({}, 100, 0, 1, id="the same labels throughout"),
-        pytest.param({}, 5, 1, 1, id="a footer that is not read to its end"),
-        pytest.param({"": "maybe"}, 100, 1, 1, id="one more"),
-        pytest.param({"no": "maybe"}, 100, 0, 2, id="as many, but others"),
-    ],
-)
-def test_labels_go_unread_where_the_footer_counts_them(
-    rows, tmp_path, caplog, monkeypatch, late, chunks, scans, passes
-):
-    monkeypatch.setattr("nbsql.sources.parquet._MOST_CHUNKS", chunks)
-    halves = [rows, rows.assign(label=rows.label.fillna("").replace(late).replace("", None))]
-    for number, half in enumerate(halves):
-        duckdb.from_df(half).write_parquet(str(tmp_path / f"{number}.parquet"))
-    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-        summary = nbsql.train(str(tmp_path / "*.parquet"), "label").show()
-    labels = pd.concat(halves).label
-    assert {each.label: each.n for each in summary.classes} == labels.value_counts().to_dict()
-    assert sum(text.startswith("select distinct") for text in caplog.messages) == scans * CODED
-    counting = sum("nbsql_category_counts" in text for text in caplog.messages)
-    assert counting == (passes if CODED else 1)
 
 
 def test_a_damaged_page_is_blamed_on_its_file(rows, tmp_path):
@@ -219,30 +137,10 @@ def test_a_damaged_page_is_blamed_on_its_file(rows, tmp_path):
             work()
 
 
-def test_many_labels_are_counted_as_text(rows, counted):
-    assert counted(rows.assign(label=[f"k{row % 70}" for row in range(ROWS)])) == [False]
-
-
-def test_every_kind_of_feature_takes_a_coded_label(rows, tmp_path, duckdb_db, caplog):
-    rows["shade"] = rows.colour.where(rows.label == "yes", "grey")
-    rows["note"] = rows.town + " " + rows.colour
-    rows.to_parquet(tmp_path / "rows.parquet")
-    scores = []
-    for name, source in {"frame": rows, "file": tmp_path / "rows.parquet"}.items():
-        model = nbsql.train(rows, "label", db=duckdb_db, name=name, text="note", parents=1)
-        with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-            model.update(source)
-        scores.append(model.predict(rows).p_yes.to_numpy())
-    counting = [text for text in caplog.messages if "nbsql_dependent_counts" in text][-1]
-    assert "enum('', 'no', 'yes')" in counting
-    assert (counting.count("enum(") > 1) == CODED
-    assert scores[0] == pytest.approx(scores[1], rel=1e-12)
-
-
 @pytest.mark.parametrize("odd", ["null", "'nan'", "'-inf'", "1e100"])
 @pytest.mark.parametrize("writer", ["duckdb", "pyarrow"])
-def test_numbers_go_untested_only_where_the_footer_vouches(
-    rows, tmp_path, duckdb_db, caplog, recwarn, odd, writer
+def test_a_late_number_that_is_not_finite_is_skipped(
+    rows, tmp_path, duckdb_db, recwarn, odd, writer
 ):
     path = tmp_path / "rows.parquet"
     rows.loc[LATE, ["x", "label"]] = np.nan, "yes"
@@ -251,11 +149,7 @@ def test_numbers_go_untested_only_where_the_footer_vouches(
         table.write_parquet(str(path))
     else:
         pq.write_table(pa.table(table), path)
-    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-        nbsql.train(path, "label", db=duckdb_db)
-    [counting] = [text for text in caplog.messages if "nbsql_gaussian_counts" in text]
-    untested = re.search(r"nbsql_number_\d+ as nbsql_value", counting) is not None
-    assert untested == (CODED and writer == "duckdb" and odd == "null")
+    nbsql.train(path, "label", db=duckdb_db)
     assert any("skipped 1 value of 'x'" in str(w.message) for w in recwarn) == (odd != "null")
     with duckdb.connect(duckdb_db) as client:
         means = client.sql("select class, mean from model_gaussians").fetchall()
