@@ -8,8 +8,9 @@ from typing import NamedTuple
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
-from nbsql.queries.cells import Cells, number_pattern
+from nbsql.queries.cells import Cells
 from nbsql.queries.fields import cell_of
+from nbsql.queries.numerals import Numerals, number_pattern
 from nbsql.queries.templates import Query
 from nbsql.relations import Column, Relation
 from nbsql.spec import Reading
@@ -135,9 +136,11 @@ def profile(
     sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
     counted = Sql(f"(\n{spellings_select(engine, source, reading, columns, sample)}\n)")
     with engine.nearby(counted) if sampled else nullcontext((engine, counted)) as (near, held):
+        cells = Cells(near.dialect, reading)
         select = Query(near.dialect, {"read/spellings": held}).select(
             "read/shapes",
-            cells=Cells(near.dialect, reading),
+            cells=cells,
+            numerals=Numerals(cells),
             number_shapes=_NUMBER_SHAPES,
             text_shapes=_TEXT_SHAPES,
         )

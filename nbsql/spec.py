@@ -25,6 +25,8 @@ class Input:
     decimal: str = "."
     #: Where a number is cut into the bins (low, high], for features that take it as a category.
     cuts: tuple[float, ...] = ()
+    #: The symbol or unit that its numbers may be written with, such as $ or months.
+    unit: str = ""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from nbsql.options import label_text
 from nbsql.profiles import decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import find_columns
+from nbsql.queries.numerals import Numerals
 from nbsql.relations import Relation
 from nbsql.spec import Reading
 
@@ -80,7 +81,7 @@ def _from_file(engine: Engine, path: Path) -> list[tuple[Any, ...]]:
         seen = profile(place, source, cells.reading, [cost], sampled=False)[cost.name]
         mark = decimal_marks(source, [seen], {})[cost.name]
         texts = ", ".join(cells.text(quoted[key], columns[key].family) for key in _COLUMNS)
-        number = cells.number(quoted["cost"], cost.family, mark)
+        number = Numerals(cells).number(quoted["cost"], cost.family, mark)
         return [
             (true or "", predicted or "", text if value is None else value)
             for true, predicted, text, value in place.rows(

@@ -79,7 +79,7 @@ class Draft:
     def spec(self) -> Spec:
         choices, decimals = self._choices(), self.decimals
         inputs = tuple(
-            Input(name, choice.role, choice.reason, decimals.get(name, "."))
+            Input(name, choice.role, choice.reason, decimals.get(name, "."), unit=choice.unit)
             for name, choice in choices.items()
             if choice.role
         )

@@ -9,6 +9,7 @@ from nbsql.errors import InputError
 from nbsql.learning.roles import named_like_a_key
 from nbsql.profiles import NUMBERS, Profile, decimal_marks, profile
 from nbsql.queries.cells import Cells
+from nbsql.queries.numerals import Numerals
 from nbsql.relations import Relation
 from nbsql.spec import Reading
 
@@ -42,7 +43,7 @@ def _typed(engine: Engine, source: Relation, na: Sequence[str]) -> list[str]:
         quoted = dialect.identifier(column.name)
         value = f"source.{quoted}"
         if column.name in marks:
-            value = cells.number(value, "text", marks[column.name])
+            value = Numerals(cells).number(value, "text", marks[column.name])
             seen = profiles[column.name]
             if seen.tally("integer", "compact_date", "spaced") == seen.tally():
                 value = dialect.cast(cells.finite(value), "integer")

@@ -29,6 +29,8 @@ class Choice(NamedTuple):
     doubtful: bool = False
     #: Text in a script that puts no spaces between words.
     unspaced: bool = False
+    #: The symbol or unit of a column of amounts.
+    unit: str = ""
 
 
 def named_like_a_key(name: str) -> bool:

@@ -10,25 +10,6 @@ from nbsql.spec import MISSING_LEVEL, Reading
 #: Past this a number counts as infinite, since its square would overflow.
 LARGEST = 1e100
 
-#: What stands for "no value" in a column of numbers, in lower case.
-MARKERS = (
-    *("na", "n/a", "nan", "?", "-", "–", "—", "null", "none", "<na>", "\\n"),
-    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
-)
-_INFINITIES = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
-
-_GAPS = " \u00a0\u202f'’"
-_THOUSANDS = {".": "," + _GAPS, ",": "." + _GAPS}
-
-
-def number_pattern(decimal: str) -> str:
-    """Numbers with this decimal mark, their digits in groups of three (or Indian twos) or not."""
-    # One kind of separator in a number, or 1 234,567 would pass for a million.
-    gaps = f"[{_THOUSANDS[decimal][0]}]", f"[{_GAPS}]"
-    groups = "|".join(f"({gap}[0-9]{{2,3}})*{gap}[0-9]{{3}}" for gap in gaps)
-    whole = f"([0-9]+|[1-9][0-9]{{0,2}}({groups}))"
-    return f"^[-+−]?({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?$"
-
 
 def bin_labels(cuts: tuple[float, ...]) -> list[str]:
     if not cuts:
@@ -89,60 +70,6 @@ class Cells(NamedTuple):
         plain = f"{self.dialect.say('binary', text)} between '!' and '~'"
         blank = f"{self.dialect.say('trim', text)} = ''"
         return Sql(f"case when {plain} then {text} when not {blank} then {text} end")
-
-    def number(self, value: str, family: Family, decimal: str) -> Sql:
-        """A double, perhaps not finite, or null where the cell is missing or unreadable."""
-        dialect = self.dialect
-        if family == "boolean":
-            number = dialect.cast(f"case when {value} then 1 when not {value} then 0 end", "float")
-        elif family in ("integer", "float"):
-            number = dialect.cast(value, "float")
-        else:
-            number = self._parsed(value, family, decimal)
-        if family == "unknown" and dialect.has("typed_number"):
-            # Outside a CASE, DuckDB would write every number as text ahead of the COALESCE.
-            written = f"case when {value} is not null then {number} end"
-            number = Sql(f"coalesce({dialect.say('typed_number', value)}, {written})")
-        for code in self._missing_codes(decimal):
-            number = Sql(f"nullif({number}, {dialect.literal(code)})")
-        return number
-
-    def _missing_codes(self, decimal: str) -> list[float]:
-        codes = (
-            na for na in self.reading.na if na.lstrip("-+").replace(decimal, "", 1).isdecimal()
-        )
-        return [float(code.replace(decimal, ".")) for code in codes]
-
-    def _parsed(self, value: str, family: Family, decimal: str) -> Sql:
-        dialect, text = self.dialect, self.text(value, family)
-        digits: str = dialect.say("trim", text)
-        if not dialect.has("matches"):
-            # With no pattern to check their places, thousands separators are unreadable.
-            swapped = f"replace(replace({digits}, '.', '?'), ',', '.')"
-            return dialect.say("try_number", swapped if decimal == "," else digits)
-        readable = dialect.say("matches", digits, dialect.literal(number_pattern(decimal)))
-        swaps = [*((gap, "") for gap in _THOUSANDS[decimal]), ("−", "-"), (decimal, ".")]
-        for old, new in swaps:
-            if old != new:
-                digits = f"replace({digits}, {dialect.literal(old)}, {dialect.literal(new)})"
-        # The first WHEN stops DuckDB from trimming every value ahead of the COALESCE.
-        cleaned = dialect.say("try_number", digits)
-        dressed = f"case when {text} is null then null when {readable} then {cleaned} end"
-        if decimal == ",":
-            return Sql(dressed)
-        return Sql(f"coalesce({dialect.say('try_number', text)}, {dressed})")
-
-    def is_marker(self, text: str) -> Sql:
-        """Whether text that is no number means that the number is missing."""
-        say, literal = self.dialect.say, self.dialect.literal
-        markers = ("", *MARKERS, *_INFINITIES, *(na.strip().lower() for na in self.reading.na))
-        named = f"lower({say('trim', text)}) in ({literal(markers)})"
-        if codes := sorted({*self._missing_codes("."), *self._missing_codes(",")}):
-            number = say("try_number", f"replace({text}, ',', '.')")
-            return Sql(
-                f"(case when {number} in ({literal(tuple(codes))}) then true else {named} end)"
-            )
-        return Sql(named)
 
     def finite(self, number: str, *, sure: bool = False) -> Sql:
         """Null for NaN and the infinities, unless it is `sure` that there are none."""

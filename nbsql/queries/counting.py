@@ -10,6 +10,7 @@ from nbsql.queries.bundles import Bundles, bundles
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import bind, find_cell, find_columns
 from nbsql.queries.model import model_query
+from nbsql.queries.numerals import Numerals
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation
 from nbsql.spec import Feature, Input, Spec
@@ -79,6 +80,7 @@ class Rows:
         defaults = {
             "source": replace(self.source, sql=Sql(self.source.sql)),
             "fields": fields,
+            "numerals": Numerals(cells),
             "carried": {Sql(name): Sql(expression) for name, expression in carried.items()},
             "groups": [Sql(name) for name in carried],
             "weight": fields.get(self.spec.reading.weight or "") if self.training else None,

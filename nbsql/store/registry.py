@@ -12,7 +12,7 @@ from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.relations import Column
 from nbsql.spec import Spec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 REGISTRY = "nbsql_models"
 _REGISTRY_COLUMNS = (

@@ -11,7 +11,7 @@ select
     {% if field.numeric and strict %}
     case
         when {{ number }} is null then case
-            when not {{ cells.is_marker(text) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+            when not {{ numerals.is_marker(text) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
         end
         {% if field.input.role == "counts" %}
         when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
@@ -22,7 +22,7 @@ select
     case
         {# With AND in place of the inner CASE, DuckDB would look for a marker in every cell. #}
         {% if field.written %}
-        when {{ number }} is null then case when not {{ cells.is_marker(text) }} then 'unreadable'{% if field == weight %} else 'weightless'{% endif %} end
+        when {{ number }} is null then case when not {{ numerals.is_marker(text) }} then 'unreadable'{% if field == weight %} else 'weightless'{% endif %} end
         {% endif %}
         {% if field == weight %}
         when {{ cells.finite(number) }} is null then 'weightless'

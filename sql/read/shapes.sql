@@ -16,7 +16,7 @@ shaped as (
         parsed.*,
         case
             when cell is null or cell = '' then 'blank'
-            when {{ cells.is_marker("cell") }} then 'marker'
+            when {{ numerals.is_marker("cell") }} then 'marker'
             when number is not null then case
                 {% for shape, pattern in number_shapes %}
                 when {{ say("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
