@@ -34,9 +34,9 @@ def _overall(found: "Evaluation") -> None:
         lines.append(("total cost", f"{found.total_cost:,.2f}".removesuffix(".00"), ""))
     lines += [
         ("macro F1", _figure(found.macro_f1), ""),
-        ("ROC AUC", _figure(found.roc_auc), ""),
+        ("ROC AUC", _figure(found.roc_auc), "" if found.roc_auc is None else _figure(0.5)),
         ("average precision", _figure(found.average_precision), ""),
-        ("log loss", _figure(found.log_loss), ""),
+        ("log loss", _figure(found.log_loss), _figure(found.baseline_log_loss)),
         ("Brier score", _figure(found.brier_score), ""),
     ]
     console.print_table((plural(found.rows, "row"), "model", "baseline"), lines)

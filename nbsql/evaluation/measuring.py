@@ -1,14 +1,16 @@
 """From scored rows to an Evaluation. The figures are computed in sql/evaluate/."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from nbsql.dialects import Sql
+from nbsql.evaluation import verdicts
 from nbsql.evaluation.results import ClassFigures, Decile, Evaluation
 from nbsql.evaluation.scored import Scored
 from nbsql.queries.evaluation import figures_query
+from nbsql.queries.positive import positive_class
 from nbsql.spec import Rule
 
 #: Past this many classes, the confusion matrix leaves out its zeros.
@@ -18,20 +20,17 @@ _MOST_IN_FULL = 200
 _MOST_SORTED = 2_000_000
 _STEPS = (512, 4096, 32_768)
 _MOST_DOUBT = 1e-4
-#: A model is overconfident if it expects this much more accuracy than it has, and more than
-#: chance would explain.
-_OVERCONFIDENCE = 0.05
-_STANDARD_ERRORS = 2
 
 
 def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
     """`rule` names the positive class and the costs, if the model's own should not."""
     engine, names = scored.engine, scored.labels.names
-    rule = rule or scored.scoring.rows.spec.rule
+    own_rule = scored.scoring.rows.spec.rule
+    rule = rule or own_rule
     numbers = {each.key: each.number for each in scored.classes}
-    two = len(numbers) == 2
-    positive = numbers[rule.positive] if rule.positive is not None else 2 if two else 0
-    ranked = [positive] if two else sorted({positive, *numbers.values()})
+    sought = positive_class(scored.classes, rule)
+    positive = sought.number if sought else 0
+    ranked = [positive] if len(numbers) == 2 else sorted({positive, *numbers.values()})
 
     given = {"evaluate/scored": scored.table}
     counting = figures_query(engine.dialect, scored.classes, given).select("evaluate/confusion")
@@ -47,26 +46,10 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
             prices = [(numbers[true], numbers[said], cost) for true, said, cost in rule.costs]
             [costs] = engine.rows(query.select("evaluate/costs", prices=prices))
 
-    rows, coverage, accuracy, baseline, f1, loss, brier, auc, precision, expected, found = summary
+    rows, coverage, accuracy, baseline, f1, loss, baseline_loss, *rest = summary
+    brier, auc, precision, expected, right = rest
     total_cost, mean_cost, baseline_cost = costs
-    remarks = []
-    if mean_cost is not None and mean_cost >= baseline_cost:
-        remarks.append(
-            f"The model is no better than the baseline: a row costs {mean_cost:.4g}, and always "
-            f"giving the same answer would cost {baseline_cost:.4g}."
-        )
-    if mean_cost is None and accuracy is not None and accuracy <= baseline:
-        remarks.append(
-            f"The model is no better than the baseline: it is right on {accuracy:.1%} of rows, "
-            f"and always answering with the commonest class would be on {baseline:.1%}."
-        )
-    chance = _STANDARD_ERRORS * math.sqrt(max(0, expected * (1 - expected)) / rows)
-    if expected - found > max(_OVERCONFIDENCE, chance):
-        remarks.append(
-            f"The model is overconfident: it gives its likeliest class {expected:.1%} on average, "
-            f"and that class is right on {found:.1%} of rows."
-        )
-    return Evaluation(
+    found = Evaluation(
         rows=int(rows),
         rows_without_label=scored.labels.missing,
         coverage=coverage,
@@ -74,6 +57,7 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
         baseline_accuracy=baseline,
         macro_f1=f1,
         log_loss=loss,
+        baseline_log_loss=baseline_loss,
         brier_score=brier,
         roc_auc=auc,
         average_precision=precision,
@@ -87,8 +71,14 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
             Decile(decile=int(decile), rows=int(n), probability=p, observed=observed, lift=lift)
             for decile, n, p, observed, lift in deciles
         ],
-        remarks=remarks,
+        remarks=[],
     )
+    sizes = [scored.labels.rows.get(number, 0) for number in ranked]
+    remarks = [
+        *verdicts.against_baseline(found, own_rule, sizes),
+        *verdicts.overconfidence(expected, right, found.rows),
+    ]
+    return replace(found, remarks=remarks)
 
 
 @contextmanager

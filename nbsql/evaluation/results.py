@@ -40,6 +40,8 @@ class Evaluation:
     baseline_accuracy: float | None
     macro_f1: float | None
     log_loss: float
+    #: The log loss of giving every row each label's share of these rows.
+    baseline_log_loss: float
     brier_score: float
     roc_auc: float | None
     average_precision: float | None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from nbsql import options as given
+from nbsql import score_views
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
@@ -15,6 +16,7 @@ from nbsql.evaluation.scored import scored_rows
 from nbsql.learning.counting import class_keys, class_labels
 from nbsql.notices import note, plural, warn
 from nbsql.queries.evaluation import figures_query
+from nbsql.queries.positive import positive_class
 from nbsql.relations import Relation
 from nbsql.spec import Rule, Spec
 from nbsql.store import Stored
@@ -55,8 +57,11 @@ def choose_rule(
             f"the stored threshold is for {labels[old.positive or '']!r}; "
             "give --threshold or --best with another --positive, or --reset-rule"
         )
-    if rule.positive is None and (threshold is not None or (goal and len(labels) > 2)):
-        raise UsageError("name the class that the cut-off is for with --positive")
+    if threshold is not None or goal or (source is not None and len(labels) == 2):
+        classes = score_views.constants(engine, spec, counts).classes
+        if (positive := positive_class(classes, rule)) is None:
+            raise UsageError("name the class that the cut-off is for with --positive")
+        rule = replace(rule, positive=positive.key)
     if len(labels) > 2 and goal not in (None, "f1"):
         raise UsageError(f"--best {goal} is for two classes, and the model has {len(labels)}")
     if rule.costs and rule.threshold is None and not goal:
@@ -110,7 +115,7 @@ def _learn(
         na = given.names(options.get("na"))
         with scored_rows(engine, plain, place, relation, na=na) as scored:
             classes, rows = scored.classes, scored.labels.rows
-            positive = next((each for each in classes if each.key == rule.positive), classes[-1])
+            positive = next(each for each in classes if each.key == rule.positive)
             if positive.number not in rows or len(rows) < 2:
                 raise InputError(
                     f"a cut-off is learnt from rows of {positive.label!r} and of another class, "
@@ -127,7 +132,7 @@ def _learn(
             f"the best cut-off for {positive.label!r} has {result} on these "
             f"{plural(sum(rows.values()), 'row')}"
         )
-        return replace(rule, positive=positive.key, threshold=_between(passed, taken))
+        return replace(rule, threshold=_between(passed, taken))
 
     return source.visit(engine, work, stored.spec.labelled_columns)
 

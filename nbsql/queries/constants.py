@@ -25,6 +25,8 @@ class Class:
     key: str
     label: str
     log_prior: float
+    #: Its rows in training, by weight.
+    n: float
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,9 @@ class Constants:
     def from_rows(cls, rows: Iterable[tuple[Any, ...]]) -> "Constants":
         classes, largest = [], 0.0
         numbers: dict[str, dict[str, dict[str, float]]] = {}
-        for feature, item, place, key, number in sorted(rows, key=lambda row: (row[2], row[1])):
+        for feature, item, place, key, number, n in sorted(rows, key=lambda row: (row[2], row[1])):
             if feature is None:
-                classes.append(Class(place, key, item, number))
+                classes.append(Class(place, key, item, number, n))
             else:
                 numbers.setdefault(feature, {}).setdefault(item, {})[key] = number
                 largest = max(largest, abs(number))

@@ -10,6 +10,7 @@ from nbsql.errors import InputError, listing
 from nbsql.kinds import KINDS, Kind
 from nbsql.queries.constants import Constants, class_weights, records, speaking, worth_hashing
 from nbsql.queries.counting import Rows
+from nbsql.queries.positive import positive_class
 from nbsql.queries.results import Extras, result_columns
 from nbsql.queries.templates import Query, exists
 from nbsql.relations import name_key
@@ -99,6 +100,7 @@ class Scoring:
             "strict": self.strict and dialect.has("fail"),
             "plan": self.plan,
             "classes": classes,
+            "positive": positive_class(classes, rule),
             "constants": self.constants.features,
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,

@@ -12,6 +12,16 @@ with overall as (
     from {{ ref("evaluate/confusion") }} as confusion
 ),
 
+-- The baseline gives every row each label's share of these rows.
+by_label as (
+    select sum(n * ln(all_n / n) / all_n) as baseline_log_loss
+    from (
+        select sum(n) as n, sum(sum(n)) over () as all_n
+        from {{ ref("evaluate/confusion") }} as confusion
+        group by truth
+    ) as labels
+),
+
 by_class as (
     select max(support) as majority, avg(f1) as macro_f1 from {{ ref("evaluate/classes") }} as classes
 ),
@@ -28,11 +38,13 @@ select
     majority / nullif(decided, 0) as baseline_accuracy,
     macro_f1,
     log_loss,
+    baseline_log_loss,
     brier_score,
     roc_auc,
     average_precision,
     expected_accuracy,
     found_accuracy
 from overall
+cross join by_label
 cross join by_class
 cross join by_rank

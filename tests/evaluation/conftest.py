@@ -27,3 +27,15 @@ def labelled():
 @pytest.fixture
 def imbalanced():
     return pd.DataFrame({"x": ["a"] * 90 + ["b"] * 10, "y": ["no"] * 96 + ["yes"] * 4})
+
+
+@pytest.fixture
+def fraud():
+    """One row in 500 is fraud. Most of those are abroad, and are outnumbered there too."""
+    cells = {
+        ("abroad", "fraud"): 9,
+        ("home", "fraud"): 1,
+        ("abroad", "legit"): 350,
+        ("home", "legit"): 4640,
+    }
+    return pd.DataFrame([row for row, n in cells.items() for _ in range(n)], columns=["x", "y"])

@@ -42,6 +42,8 @@ def _assert_probabilities(found, truth, scores, positive):
     every = sorted({*own, *truth})
     table = scores.reindex(columns=[f"p_{label}" for label in every]).fillna(0).to_numpy()
     assert found.log_loss == _close(metrics.log_loss(truth, table, labels=every))
+    shares = np.tile([(truth == label).mean() for label in every], (len(truth), 1))
+    assert found.baseline_log_loss == _close(metrics.log_loss(truth, shares, labels=every))
     brier = metrics.brier_score_loss(truth, table, labels=every, scale_by_half=len(own) == 2)
     assert found.brier_score == _close(brier)
 

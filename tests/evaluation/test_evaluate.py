@@ -75,9 +75,8 @@ def test_imbalance_is_called_out(imbalanced):
     assert found.accuracy == found.baseline_accuracy == 0.96
     assert found.classes["yes"] == {"precision": None, "recall": 0, "f1": 0, "support": 4}
     assert found.calibration[0]["probability"] == pytest.approx(35 / 107)
-    assert [remark.partition(":")[0] for remark in found.remarks] == [
-        "The model is no better than the baseline"
-    ]
+    [remark] = found.remarks
+    assert "but it finds no row of 'yes'" in remark
     model.tune(positive="yes", threshold=0.3)
     figures = model.evaluate(imbalanced).classes["yes"]
     assert (figures["recall"], figures["precision"]) == (1, 0.4)
@@ -95,7 +94,7 @@ def test_costs_price_the_predictions_and_change_none(imbalanced):
     found = nbsql.train(imbalanced, "y").evaluate(imbalanced, costs={("yes", "no"): 30})
     assert found.confusion["yes"] == {"no": 4, "yes": 0}
     assert (found.total_cost, found.mean_cost, found.baseline_mean_cost) == (120, 1.2, 0.96)
-    assert "no better than the baseline" in found.remarks[0]
+    assert found.remarks[0].endswith("give them to tune --costs.")
 
 
 @pytest.mark.parametrize(

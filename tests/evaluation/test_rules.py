@@ -116,7 +116,6 @@ ROWS = [{"x": "a", "y": "no"}]
 @pytest.mark.parametrize(
     ("rows", "options", "error", "message"),
     [
-        (None, {"threshold": 0.3}, UsageError, "with --positive"),
         (None, {"threshold": 30, "positive": "yes"}, UsageError, "from 0 to 1"),
         (None, {"min_probability": float("nan")}, UsageError, "from 0 to 1"),
         (None, {"positive": "yess"}, InputError, "did you mean 'yes'"),

@@ -5,7 +5,7 @@ with scores as (
     select
         nbsql_row,
         case when impossible = 1 then {{ log("probability") }} else score end as score,
-        {% if rule.positive is none %}chosen{% else %}case when class_key = {{ rule.positive }} then 1 else 0 end{% endif %} as own
+        {% if positive is none %}chosen{% else %}case when class_key = {{ positive.key }} then 1 else 0 end{% endif %} as own
     from {{ ref("score/long/choice") }} as choice
 ),
 
