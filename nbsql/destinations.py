@@ -1,6 +1,6 @@
 """Where result rows go: a data frame, a file, a stream or a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.options import Out
-from nbsql.relations import Relation
+from nbsql.relations import Column, Relation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,10 +45,10 @@ def protected(engine: Engine, relation: Relation) -> list[Path]:
     return [*relation.paths, *filter(None, [engine.path])]
 
 
-def write(place: Engine, select: str, out: Out) -> None:
+def write(place: Engine, select: str, out: Out, passed: Sequence[Column] = ()) -> None:
     with _locally(place, select) as local_select:
         if isinstance(out, str | PathLike):
-            outputs.write_file(place.local(), local_select, Path(out))
+            outputs.write_file(place.local(), local_select, Path(out), passed)
         else:
             outputs.write_csv(place.local(), local_select, out)
 

@@ -1,14 +1,18 @@
 """Rows that an engine can select from, wherever they came from."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 # "float" is any number with a fraction, decimals too. "unknown" is for SQL written ahead of its
 # input, as macros and exports are, and for a column that its engine gives no type.
 Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknown"]
+
+#: SQL cannot tell the columns b and B apart, so the second is called B~2.
+TWIN = "~"
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,13 @@ class Column:
     family: Family
     #: Text that is held as an enum's codes, which have no collation and are quick to group.
     coded: bool = False
+    #: The types that its cells had in a workbook, before they were read as text.
+    cell_types: frozenset[type] = field(default=frozenset(), compare=False)
+
+    @property
+    def spelt(self) -> str:
+        """Its name in the source, without the mark that sets it apart from a twin."""
+        return re.sub(rf"{TWIN}\d+$", "", self.name)
 
 
 @dataclass(frozen=True)

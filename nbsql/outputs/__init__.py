@@ -1,7 +1,7 @@
 """Results to files and streams. After any failure there is the old file or the whole new one."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -9,6 +9,7 @@ from nbsql.dialects import DUCKDB
 from nbsql.errors import StorageError, UsageError
 from nbsql.outputs.publishing import atomic, check_writable
 from nbsql.outputs.workbook import write_workbook
+from nbsql.relations import Column
 
 if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine
@@ -38,13 +39,18 @@ def check_destination(path: Path | str, protected: Iterable[Path] = ()) -> None:
     _copy_options(path)
 
 
-def write_file(engine: "DuckDBEngine", select: str, path: Path | str) -> None:
-    """Write a SELECT's rows, in its order, in the format that the file's name ends with."""
+def write_file(
+    engine: "DuckDBEngine", select: str, path: Path | str, passed: Sequence[Column] = ()
+) -> None:
+    """Write a SELECT's rows, in its order, in the format that the file's name ends with.
+
+    `passed` are the columns of a source that it passes through.
+    """
     options = _copy_options(path)
     with atomic(path) as temporary:
         try:
             if options is None:
-                write_workbook(engine, select, temporary)
+                write_workbook(engine, select, temporary, passed)
             else:
                 _copy(engine, select, temporary, options)
         except StorageError as error:

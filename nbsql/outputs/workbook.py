@@ -2,6 +2,9 @@
 
 import datetime as dt
 import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,14 +19,21 @@ if TYPE_CHECKING:
 MAX_ROWS, MAX_COLUMNS, MAX_TEXT = 1_048_575, 16_384, 32_767
 # Spreadsheets keep 15 digits, so a longer key would be rounded.
 _MAX_DIGITS = 15
+_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?(e[-+][0-9]+)?")
 _WAY_OUT = "write .csv or .parquet instead"
 
 
-def write_workbook(engine: "DuckDBEngine", select: str, path: Path) -> None:
+def write_workbook(
+    engine: "DuckDBEngine", select: str, path: Path, passed: Sequence[Column]
+) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
-    columns = engine.columns(select)
+    types = {column.name: column.cell_types for column in passed}
+    columns = tuple(
+        replace(column, cell_types=types.get(column.name, frozenset()))
+        for column in engine.columns(select)
+    )
     if len(columns) > MAX_COLUMNS:
         raise InputError(f"xlsx holds {MAX_COLUMNS:,} columns, not {len(columns):,}; {_WAY_OUT}")
     # DuckDB counts the rows in a moment, where writing a million of them takes minutes.
@@ -56,9 +66,10 @@ class _Sheet:
         self._sheet, self._columns, self._row = book.add_worksheet(), columns, 0
         self._day = book.add_format({"num_format": "yyyy-mm-dd"})
         self._moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self._time = book.add_format({"num_format": "hh:mm:ss"})
         self._sheet.freeze_panes(1, 0)
         for position, column in enumerate(columns):
-            width = 20 if column.family == "date" else min(max(len(column.name) + 2, 10), 40)
+            width = 20 if _has_dates(column) else min(max(len(column.name) + 2, 10), 40)
             self._sheet.set_column(position, position, width)
             self._text(position, column.name)
 
@@ -67,11 +78,16 @@ class _Sheet:
         for position, value in enumerate(row):
             if value is None:
                 continue
+            column = self._columns[position]
+            if column.cell_types and isinstance(value, str):
+                value = _as_it_was(value, column.cell_types)
             if isinstance(value, bool):
                 self._sheet.write_boolean(self._row, position, value)
             elif _fits_a_number(value):
                 self._sheet.write_number(self._row, position, float(value))
-            elif self._columns[position].family == "date" and (moment := _moment(value)):
+            elif isinstance(value, dt.time):
+                self._sheet.write_datetime(self._row, position, value, self._time)
+            elif _has_dates(column) and isinstance(value, str) and (moment := _moment(value)):
                 style = self._moment if " " in value else self._day
                 self._sheet.write_datetime(self._row, position, moment, style)
             else:
@@ -94,6 +110,23 @@ class _Sheet:
         self._sheet.row_data_fh.close()
 
 
+def _has_dates(column: Column) -> bool:
+    return column.family == "date" or not column.cell_types.isdisjoint({dt.date, dt.datetime})
+
+
+def _as_it_was(text: str, types: frozenset[type]) -> object:
+    """A workbook's cell, back from the text that it was read as. No other spelling is changed."""
+    if bool in types and text in ("true", "false"):
+        return text == "true"
+    if dt.time in types and re.fullmatch(r"([01]\d|2[0-3])(:[0-5]\d){2}", text, re.ASCII):
+        return dt.time.fromisoformat(text)
+    if not types.isdisjoint({int, float}) and _NUMBER.fullmatch(text):
+        number = float(text.replace(",", "."))
+        spelt = str(int(number)) if number.is_integer() and abs(number) < 1e18 else repr(number)
+        return number if spelt == (text if str in types else text.replace(",", ".")) else text
+    return text
+
+
 def _fits_a_number(value: object) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
@@ -108,4 +141,5 @@ def _moment(text: str) -> dt.datetime | None:
         moment = dt.datetime.fromisoformat(text)
     except ValueError:
         return None
-    return moment if moment.year > 1900 and not moment.tzinfo and not moment.microsecond else None
+    fits = moment.year > 1900 and not moment.tzinfo and not moment.microsecond
+    return moment if fits and text in (str(moment), str(moment.date())) else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nbsql.relations import name_key
+from nbsql.sources.scans import column_names
 from nbsql.spec import Spec
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ def side_by_side(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") 
     frame = one_row(rows) if isinstance(rows, dict) else rows
     if keep is not None:
         places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
-        frame = frame.iloc[:, list(dict.fromkeys(places[name_key(name)] for name in keep))]
+        exact = {name: place for place, name in enumerate(column_names(frame.columns, "the rows"))}
+        exact |= {str(name): place for place, name in enumerate(frame.columns)}
+        kept = (exact[name] if name in exact else places[name_key(name)] for name in keep)
+        frame = frame.iloc[:, list(dict.fromkeys(kept))]
     both = pd.concat([frame.reset_index(drop=True), scores], axis=1)
     return both.set_axis(frame.index)

@@ -102,7 +102,8 @@ def predict(
                     everything = f"select * from {scored} as scores"
                     engine.create_table(table, everything, replace=request.replace)
             elif request.out is not None:
-                destinations.write(place, select, request.out)
+                passed = [column for column in relation.columns if column.name in kept]
+                destinations.write(place, select, request.out, passed)
             else:
                 scores = destinations.frame(place, select)
                 scores = with_room_for_undecided(scores, stored.spec, request.prefix)

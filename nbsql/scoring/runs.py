@@ -13,7 +13,7 @@ from nbsql import outputs
 from nbsql.errors import INTERRUPTED, Error
 from nbsql.options import Out
 from nbsql.scoring.coverage import Coverage, FeatureCoverage
-from nbsql.sources.files import matches
+from nbsql.sources.folders import find
 
 
 @dataclass
@@ -42,7 +42,7 @@ def check_report(report: Path, source: object, db: object, out: Out | None) -> N
     """A run's report is written whatever fails, so this goes by names and opens nothing."""
     typed = [str(each) for each in (source, db, out) if isinstance(each, str | PathLike)]
     paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
-    outputs.check_writable(report, [*paths, *(file for each in typed for file in matches(each))])
+    outputs.check_writable(report, [*paths, *(file.path for each in typed for file in find(each))])
 
 
 @contextmanager

@@ -65,11 +65,13 @@ def clean_copy(
     """Check every row, and write those that are data to a file that holds no surprise."""
     path, width = reading.scratch_file(), len(layout.names)
     empty, longest, has_lines = set(layout.optional), 0, False
+    count = 0
     with path.open("w", encoding="utf-8", newline="") as stream:
         # A line to skip, which shows DuckDB the line end before any field can hold another.
         stream.write("rows\n")
         write = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_ALL).writerow
-        for line, cells, last_line in layout.rows(records()):
+        for record in layout.rows(records()):
+            (line, cells, last_line), count = record, count + 1
             if len(cells) != width:
                 cells = (cells + [""] * width)[:width]
             if empty:
@@ -81,6 +83,8 @@ def clean_copy(
                     raise InputError(
                         f"{layout.place} {line}: a field is longer than {MAX_FIELD:,} characters"
                     )
+    if count:
+        layout.refuse_sums(record, count, records)
     longest *= 4  # characters to bytes, at worst
     unusual = has_lines or longest > _LINE_BYTES
     scan = read_csv(path, width, Syntax(","), skip=1, longest=longest * unusual)

@@ -26,9 +26,10 @@ from nbsql.sources.records import (
     find_syntax,
     is_blank,
 )
+from nbsql.sources.row_names import RowNames
 from nbsql.sources.scans import Care, Reading, Scan
-from nbsql.sources.shapes import may_be_total
 from nbsql.sources.text import File, as_utf8
+from nbsql.sources.totals import is_total, may_be_sums
 
 #: How much of each end Python reads. A file no longer than this is checked whole.
 SAMPLE_BYTES = 1 << 16
@@ -42,7 +43,9 @@ def scan(file: File, reading: Reading) -> Scan | None:
     text = _Text(as_utf8(file, reading), reading)
     head, whole = text.head()
     place = f"{file.label}, line"
-    layout = find_layout(head, reading.options, reading.known, place, text.skipped)
+    lines = dict(enumerate(islice(text.lines(), _SAMPLE_ROWS), text.skipped + 1))
+    row_names = RowNames(place, text.syntax.delimiter, lines)
+    layout = find_layout(head, reading.options, reading.known, place, text.skipped, row_names)
     if layout is None:
         return None
     layout = replace(layout, assumed=text.assumed + layout.assumed)
@@ -162,7 +165,8 @@ def _agrees(direct: Direct, reading: Reading) -> bool:
 def _care_needed(text: _Text, layout: Layout, head: Sequence[Record]) -> Care:
     """Totals are found at the end, and so, as a rule, are the empty rows of a spreadsheet."""
     tail = text.tail()
-    if any(may_be_total(cells) and layout.sample.is_total(cells) for cells in tail):
+    last = next((cells for cells in reversed(tail) if not is_blank(cells)), [])
+    if may_be_sums(last, layout.sample) or any(is_total(cells, layout.sample) for cells in tail):
         return Care.CHECKING
     ends = [record.cells for record in head if record.line > layout.start] + tail
     return Care.FILTERING if any(cells and is_blank(cells) for cells in ends) else Care.TRUSTING

@@ -1,5 +1,6 @@
 """DuckDB's scan of a delimited file where it lies, written to fail at any surprise."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from nbsql.sources.layout import Layout, filled
 from nbsql.sources.records import Record, Syntax
 from nbsql.sources.scans import SURPRISE, Care, literal, quote
 from nbsql.sources.text import File
+from nbsql.sources.totals import TOTAL, TOTAL_STARTS
 
 _FAIL = f"error({literal(SURPRISE)})"
 #: Comparing a label with more texts than this costs more than its code saves.
@@ -35,11 +37,12 @@ class Direct:
         shortest = min(len(layout.names), *(len(row.cells) for row in self.rows))
         width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
 
-        # The first column is tested last: it is often a key, which training need not read.
-        order = [*range(1, width), 0]
-        named = [position for position in order if position < len(layout.header)][:2]
+        # The tests share the first two columns, where they can, so that others need not be read.
+        order = [*range(width)]
+        named = [position for position in (1, 0) if position < min(width, len(layout.header))]
         surprises = [_holds_data(position) for position in sorted(empty) if position < width]
         surprises += [self._repeats_header(*named)] if len(named) == 2 else []
+        surprises += [self._may_be_total()] if width > 1 else []
         # To see that a row is empty takes all its columns, which would stop DuckDB from skipping
         # those that a query does not use. To see that it is not takes one that is always filled.
         full = (position for position in order if all(self._fills(position)))
@@ -50,7 +53,7 @@ class Direct:
 
         def scan(numbers: Collection[str] = ()) -> Relation:
             # The tests above need their columns as text.
-            doubles = {layout.names.index(name) for name in numbers} - {*named, *witnesses}
+            doubles = {layout.names.index(name) for name in numbers} - {0, 1, *witnesses}
             source = read_csv(
                 self.file.path, width, self.syntax, skip=layout.start, doubles=doubles
             )
@@ -70,6 +73,17 @@ class Direct:
         again = f"f{one} = {literal(header[one])}" if header[one] else f"f{one} is null"
         unmarked = f"trim(coalesce(f{other}, ''), {literal(_MARKS)})"
         return f"case when {again} then {unmarked} = {literal(header[other].strip(_MARKS))} end"
+
+    def _may_be_total(self) -> str:
+        """A test for a row called Total or the like, unless that is a level in the first rows."""
+        label, starts = "coalesce(f0, f1)", ", ".join(str(ord(start)) for start in TOTAL_STARTS)
+        seen = {row.cells[0] or "".join(row.cells[1:2]) for row in self.rows}
+        tests = [
+            f"{label} <> {literal(text)}" for text in sorted(seen) if re.fullmatch(TOTAL, text)
+        ]
+        tests += [f"regexp_full_match({label}, {literal(TOTAL)})"]
+        # Its first character spares most rows the pattern.
+        return f"case when unicode({label}) in ({starts}) then {' and '.join(tests)} end"
 
     def _coded(self, relation: Relation, name: str) -> Relation:
         """With a column as an enum, which every grouping then need not hash and compare as text."""

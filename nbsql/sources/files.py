@@ -1,6 +1,5 @@
 """From what the user typed to files, each with its reader, and from several files to one table."""
 
-import glob
 import os
 import re
 import sys
@@ -11,33 +10,23 @@ from pathlib import Path
 
 from nbsql.errors import InputError, did_you_mean, listing
 from nbsql.relations import Column, Family, Relation, name_key
-from nbsql.sources import parquet
+from nbsql.sources import folders, parquet
+from nbsql.sources.archives import ZIP_START, unpacked
+from nbsql.sources.folders import EXTENSION
 from nbsql.sources.scans import UNNAMED, Care, Reading, Scan, column_names, no_rows, quote, renamed
-from nbsql.sources.text import File, spooled, unzipped
+from nbsql.sources.text import File, spooled
 
-_EXTENSION = re.compile(
-    r"\.(csv|tsv|psv|txt|parquet|pq|json|jsonl|ndjson|xls[xmb]?|ods|gz|zip)$", re.IGNORECASE
-)
-_GZIP_START = b"\x1f\x8b"
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
+_ARFF_START = re.compile(rb"(\xef\xbb\xbf)?(\s|%.*+)*+@relation\s", re.IGNORECASE)
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
 
 
 def names_files(typed: str) -> bool:
     has_folder = ("/" in typed or os.sep in typed) and not typed.endswith(('"', "`"))
-    return typed == "-" or has_folder or bool(_EXTENSION.search(typed) or matches(typed))
-
-
-def matches(typed: str) -> list[Path]:
-    """A file that exists is never taken as a pattern, whatever brackets its name has."""
-    typed = os.path.expanduser(typed)  # noqa: PTH111
-    if os.path.exists(typed):  # noqa: PTH110
-        return [] if Path(typed).is_dir() else [Path(typed)]
-    # In data[2024]/*.csv the brackets are more likely a folder's name than a set of digits.
-    for pattern in (typed.replace("[", "[[]"), typed):
-        if found := [Path(name) for name in glob.glob(pattern, recursive=True)]:  # noqa: PTH207
-            return sorted(path for path in found if not path.is_dir())
-    return []
+    if typed == "-" or has_folder or EXTENSION.search(typed):
+        return True
+    # A bare name is a table's before it is a folder's.
+    return not os.path.isdir(typed) and bool(folders.find(typed))  # noqa: PTH112
 
 
 def _missing(typed: str) -> InputError:
@@ -45,10 +34,10 @@ def _missing(typed: str) -> InputError:
     if "://" in typed:
         return InputError(f"{typed} is not a local file; download it first, or pipe it to -")
     if os.path.isdir(typed):  # noqa: PTH112
-        return InputError(f"{typed} is a folder; name its files, as in '{path / '*.csv'}'")
+        return InputError(f"{typed} is a folder with no files of rows in it")
     if "*" in typed or "?" in typed:
         return InputError(f"no file matches {typed}")
-    beside = [other.name for other in path.parent.glob("*") if _EXTENSION.search(other.name)]
+    beside = [other.name for other in path.parent.glob("*") if EXTENSION.search(other.name)]
     hint = did_you_mean(path.name, beside)
     return InputError(f"no such file: {typed}{hint if hint.endswith('?') else ''}")
 
@@ -57,19 +46,28 @@ def scan(typed: str, reading: Reading) -> Scan:
     if typed == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("nothing is piped to standard input; pipe rows in, or name a file")
-        label, paths = "standard input", []
+        label, found = "standard input", []
         files = [spooled(sys.stdin.buffer, label, reading)]
-    elif paths := matches(typed):
-        label, files = typed, [_rereadable(path, reading) for path in paths]
+    elif os.path.isdir(Path(typed, "_delta_log")):  # noqa: PTH112
+        raise InputError(
+            f"{typed} is a Delta table, whose files may hold deleted rows; "
+            "write it out as plain Parquet, or read it as a table of Spark's"
+        )
+    elif found := folders.find(typed):
+        label, files = typed, [_rereadable(each.path, reading) for each in found]
     else:
         raise _missing(typed)
-    files = [unzipped(file, reading) if file.start(2) == _GZIP_START else file for file in files]
+    files = [unpacked(file, reading) for file in files]
     readers = [import_module(f"nbsql.sources.{_format(file)}") for file in files]
-    pairs = zip(readers, files, strict=True)
-    scans = [found for reader, file in pairs if (found := reader.scan(file, reading))]
+    scans = [reader.scan(file, reading) for reader, file in zip(readers, files, strict=True)]
+    partitions = folders.partitions(found)
 
     def relation(care: Care) -> Relation:
-        parts = [part(care) for part in scans]
+        parts = [
+            folders.with_partitions(part(care), partitions, position)
+            for position, part in enumerate(scans)
+            if part
+        ]
         if not parts:
             whole = no_rows(reading.options.names or column_names(reading.expected, label), label)
         elif len(parts) == 1:
@@ -77,8 +75,8 @@ def scan(typed: str, reading: Reading) -> Scan:
         else:
             whole = _joined(parts, label, reading)
             if set(readers) == {parquet}:
-                whole = parquet.as_one(files, whole, reading)
-        return replace(whole, paths=tuple(paths))
+                whole = parquet.as_one(files, partitions, whole, reading)
+        return replace(whole, paths=tuple(each.path for each in found))
 
     return relation
 
@@ -94,14 +92,14 @@ def _rereadable(path: Path, reading: Reading) -> File:
 
 def _format(file: File) -> str:
     """The module that reads a file. Its content decides, since standard input has no name."""
-    start, name = file.start(4096), file.label.lower().removesuffix(".gz")
+    start, name = file.start(1 << 16), file.label.lower().removesuffix(".gz")
     if name.endswith((".parquet", ".pq")) or re.match(rb"PAR1[\x00-\x08\x15-\x1f]", start):
         return "parquet"
     if start.startswith(_WORKBOOK_STARTS):
         return "workbooks"
     if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(start):
         return "jsonlines"
-    return "delimited"
+    return "arff" if name.endswith(".arff") or _ARFF_START.match(start) else "delimited"
 
 
 def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation:
@@ -133,6 +131,9 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
 
         return renamed(part.sql, ((value(key), name) for key, name in names.items()))
 
+    def held(key: str) -> frozenset[type]:
+        return frozenset().union(*(columns[key].cell_types for columns in by_key if key in columns))
+
     def locate(row: int) -> str:
         for part in parts[:-1]:
             [(count,)] = reading.engine.rows(f"select count(*) from {part.sql}")
@@ -146,7 +147,7 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
     notes = dict.fromkeys(note for part in parts for note in part.assumed)
     return Relation(
         _union(list(map(aligned, parts, by_key))),
-        tuple(Column(name, families[key]) for key, name in names.items()),
+        tuple(Column(name, families[key], cell_types=held(key)) for key, name in names.items()),
         label,
         untyped=any(part.untyped for part in parts),
         costly=any(part.costly for part in parts),

@@ -1,20 +1,24 @@
 """Where the table is among the rows of a text file or a sheet, and which rows are not data."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
 from nbsql.relations import name_key
+from nbsql.sources import totals
 from nbsql.sources.options import ReadOptions
 from nbsql.sources.records import Record, is_blank
+from nbsql.sources.row_names import RowNames
 from nbsql.sources.scans import UNNAMED, column_names
-from nbsql.sources.shapes import Sample, may_be_total
+from nbsql.sources.shapes import MOST_ROWS, Sample
 
 _MOST_TITLE_ROWS = 30
+_MOST_SPELT = 200
 _TOTALS = "this is a row of totals, not data; delete it"
 
 
@@ -47,11 +51,18 @@ class Layout:
                 continue
             if _repeats(self.header, cells):
                 continue
-            if may_be_total(cells) and self.sample.is_total(cells):
+            if totals.is_total(cells, self.sample):
                 raise InputError(f"{self.place} {record.line}: {_TOTALS}")
             if len(cells) < required or (len(cells) > width and any(map(filled, cells[width:]))):
                 raise self._ragged(record)
             yield record
+
+    def refuse_sums(self, last: Record, count: int, again: Callable[[], Iterable[Record]]) -> None:
+        """Check the last of `count` rows. Many are read again only if it looks the part."""
+        if count <= MOST_ROWS or totals.may_be_sums(last.cells, self.sample):
+            above = (row.cells for row in islice(self.rows(again()), count - 1))
+            if totals.are_sums(last.cells, above):
+                raise InputError(f"{self.place} {last.line}: {_TOTALS}")
 
     def _ragged(self, record: Record) -> InputError:
         found, wanted = len(record.cells), self.required
@@ -93,23 +104,23 @@ def _extent(cells: Sequence[str]) -> int:
 
 
 def find_layout(
-    head: Sequence[Record], options: ReadOptions, known: frozenset[str], place: str, skipped: int
+    head: Sequence[Record],
+    options: ReadOptions,
+    known: frozenset[str],
+    place: str,
+    skipped: int,
+    row_names: RowNames | None = None,
 ) -> Layout | None:
     """Settle the columns from the first records. There is no layout if they are all blank."""
     rows = [record for record in head if any(map(filled, record.cells))]
     if not rows:
         return None
     if options.header:
-        layout = _with_header(rows, options, known, place)
+        layout = _with_header(rows, options, known, place, row_names)
     else:
         layout = _without_header(rows, options.names, place, skipped)
-    if layout.sample.starts_with_units():
-        line = layout.sample.first_line
-        remedy = f"delete it, or give --skip {line} with --names"
-        what = "units" if layout.header else "a header or units"
-        raise InputError(f"{place} {line}: this row looks like {what}, not data; {remedy}")
-    if layout.sample.ends_with_sums():
-        raise InputError(f"{place} {layout.sample.last_line}: {_TOTALS}")
+    if layout.sample.headings:
+        raise _more_headings(layout)
     width = len(layout.names)
     for line, cells, _ in head:
         # Such a row may have been meant as one whose values are all missing.
@@ -119,13 +130,31 @@ def find_layout(
     return layout
 
 
+def _more_headings(layout: Layout) -> InputError:
+    rows = layout.sample.headings
+    these, them = (f"these {len(rows)} rows look", "them") if rows[1:] else ("this row looks", "it")
+    what = "units or more of the header" if layout.header else "a header or units"
+    names = ",".join(layout.names)
+    spelt = f" {shlex.quote(names)}" if layout.header and len(names) <= _MOST_SPELT else ""
+    return InputError(
+        f"{layout.place} {rows[0].line}: {these} like {what}, not data; "
+        f"delete {them}, or give --skip {rows[-1].last_line} with --names{spelt}"
+    )
+
+
 def _with_header(
-    rows: list[Record], options: ReadOptions, known: frozenset[str], place: str
+    rows: list[Record],
+    options: ReadOptions,
+    known: frozenset[str],
+    place: str,
+    row_names: RowNames | None,
 ) -> Layout:
-    at = 0 if options.skip is not None else _header_position(rows, known)
-    line, cells, last_line = rows[at]
-    sample = Sample([row for row in rows[at + 1 :] if not _repeats(cells, row.cells)])
-    certain = options.skip is not None or _known_names(cells, known) or sample.starts_with_units()
+    at = 0 if options.skip is not None else header_position(rows, known)
+    line, header, last_line = rows[at]
+    below = [row for row in rows[at + 1 :] if not _repeats(header, row.cells)]
+    sample, shifted = Sample(below), bool(row_names and row_names.found(rows[at], below))
+    cells = [""] * shifted + header
+    certain = options.skip is not None or _known_names(cells, known) or sample.headings
     if not certain and sample.resembles(cells):
         raise InputError(
             f"{place} {line}: this looks like data, not a header; name the columns with --names "
@@ -133,8 +162,9 @@ def _with_header(
         )
     names = column_names(cells, f"{place} {line}")
     optional = frozenset(position for position, cell in enumerate(cells) if not filled(cell))
-    assumed = (f"header on {place.split()[-1]} {line}",) if at else ()
-    return Layout(place, tuple(names), optional, tuple(cells), last_line, sample, assumed)
+    assumed = (f"header on {place.split()[-1]} {line}",) * bool(at)
+    assumed += ("each row starts with its name",) * shifted
+    return Layout(place, tuple(names), optional, tuple(header), last_line, sample, assumed)
 
 
 def _without_header(
@@ -157,7 +187,7 @@ def _known_names(cells: Sequence[str], known: frozenset[str]) -> int:
     return len(known.intersection(map(name_key, cells)))
 
 
-def _header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
+def header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
     """How many rows stand above the header. Only rows unlike those of the table can be titles."""
     counts = [sum(map(filled, row.cells)) for row in rows]
     usual = max(_median(counts), min(2, max(counts[:_MOST_TITLE_ROWS])))
@@ -169,7 +199,11 @@ def _header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
         gaps = [b.line > a.last_line + 1 for a, b in pairwise(rows[max(at - 1, 0) : at + 3])]
         return at > 0 and gaps[0] and not (len(gaps) > 1 and all(gaps))
 
-    candidates = [at for at in top if at <= first_full or set_apart(at)]
+    def under_groups(at: int) -> bool:
+        """The row above has gaps, as the names of groups of columns leave."""
+        return at == first_full + 1 and counts[at] > counts[first_full]
+
+    candidates = [at for at in top if at <= first_full or set_apart(at) or under_groups(at)]
     best = max(candidates, key=lambda at: (_known_names(rows[at].cells, known), counts[at] > 1))
     if _known_names(rows[best].cells, known) and (
         best <= first_full or not Sample(rows[best + 1 :]).resembles(rows[best].cells)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nbsql.errors import Error, InputError
-from nbsql.relations import Column, Relation
+from nbsql.relations import Column, Relation, name_key
+from nbsql.sources.folders import Partition
 from nbsql.sources.options import LAYOUT
 from nbsql.sources.scans import Reading, Scan, column_names, path_literal, quote, renamed
 from nbsql.sources.text import File
@@ -20,12 +21,15 @@ def scan(file: File, reading: Reading) -> Scan:
             f"{file.label} is not a whole Parquet file; was it cut short, or is it still being "
             "written?"
         ) from error
-    if any(column.name.rpartition("_")[2].isdigit() for column in found):
+    given = [column.name for column in found]
+    if any(name.rpartition("_")[2].isdigit() for name in given):
         # DuckDB tells a repeated name apart by such a suffix, without a word.
         schema = reading.engine.rows(f"select name, num_children from parquet_schema({path})")
-        if not any(children for _, children in schema[1:]):
-            column_names((name for name, _ in schema[1:]), file.label)
-    names = column_names((column.name for column in found), file.label)
+        given, nested = [], 0
+        for name, children in schema[1:]:
+            given += [] if nested else [name]
+            nested += (children or 0) - bool(nested)
+    names = column_names(given, file.label)
     pairs = list(zip(found, names, strict=True))
     items = [(quote(column.name), name) for column, name in pairs]
     # DuckDB offers a row's number, which a column of the file's own would hide.
@@ -44,15 +48,25 @@ def scan(file: File, reading: Reading) -> Scan:
     return lambda _: relation
 
 
-def as_one(files: Sequence[File], joined: Relation, reading: Reading) -> Relation:
+def as_one(
+    files: Sequence[File], partitions: Sequence[Partition], joined: Relation, reading: Reading
+) -> Relation:
     """The files' rows by a single scan, if that finds the columns that joining them did.
 
     To keep the order of a UNION, DuckDB writes its rows on one thread and holds others back.
     """
-    sql = _read(files)
-    if reading.engine.columns(f"select * from {sql}") != joined.columns:
+    source = _read(files)
+    own = {name_key(column.name) for column in reading.engine.columns(f"select * from {source}")}
+    # DuckDB's own reading of folders would take in those above the source too.
+    added = "".join(
+        f", [{', '.join(values)}][cast(file_index as bigint) + 1] as {quote(column.name)}"
+        for column, values in partitions
+        if name_key(column.name) not in own
+    )
+    select = f"select *{added} from {source}"
+    if (added and "file_index" in own) or reading.engine.columns(select) != joined.columns:
         return joined
-    return replace(joined, sql=f"(select * from {sql})")
+    return replace(joined, sql=f"({select})")
 
 
 def _read(files: Sequence[File]) -> str:

@@ -148,7 +148,10 @@ class _Fit(NamedTuple):
         names = max((len(known & keys) for keys in top), default=0)
         # Rows are counted as lines, so that a delimiter gains nothing by cutting through quotes.
         agreeing = len(lines) - (len(rows) - widths[width])
-        return cls(width, agreeing, names, bool(rows) and len(rows[0]) == width)
+        first = len(rows[0]) if rows else None
+        # R quotes its header, and leaves the rows' names out of it.
+        as_r = first == width - 1 and lines[0].startswith('"')
+        return cls(width, agreeing + as_r, names, first == width or as_r)
 
 
 class Quoting(Enum):

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 from nbsql.dialects import DUCKDB
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
-from nbsql.relations import Column, Relation, name_key
+from nbsql.relations import TWIN, Column, Relation, name_key
 from nbsql.sources.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -70,18 +71,29 @@ def path_literal(path: Path) -> str:
 
 
 def column_names(given: Iterable[object], where: str) -> list[str]:
-    """Trim names, name the unnamed, and refuse two that could not be told apart."""
+    """Trim names, name the unnamed, mark those that differ only in case, and refuse a repeat."""
     names = [
         str(name).strip(SPACES + "\ufeff") or f"{UNNAMED}{position}"
         for position, name in enumerate(given, 1)
     ]
     positions: dict[str, int] = {}
     for position, name in enumerate(names, 1):
-        if (first := positions.setdefault(name_key(name), position)) != position:
+        if (
+            first := positions.setdefault(unicodedata.normalize("NFC", name), position)
+        ) != position:
             raise InputError(
                 f"{where}: columns {first} and {position} are both named {name!r}; rename one"
             )
-    return names
+    # By spelling and not by position, so that a file with its columns in another order agrees.
+    twins: dict[str, list[str]] = {}
+    for name in sorted(names, reverse=True):
+        twins.setdefault(name_key(name), []).append(name)
+    marked = {
+        name: f"{name}{TWIN}{rank}"
+        for spellings in twins.values()
+        for rank, name in enumerate(spellings[1:], 2)
+    }
+    return column_names((marked.get(name, name) for name in names), where) if marked else names
 
 
 def renamed(source: str, names: Iterable[tuple[str, str]], where: str = "") -> str:

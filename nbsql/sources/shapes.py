@@ -1,11 +1,11 @@
-"""Telling headers, units and totals from data, by how a row compares with the rows around it.
+"""Telling the rows of a header from data, by how a row compares with the rows below it.
 
 Nothing here decides what a value means. A loose idea of a number is enough to see that a row does
 not belong.
 """
 
-import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
@@ -17,141 +17,120 @@ _MISSING = re.compile(
     r"|n\.?/?[ad]\.?|nan|null|none|nil|missing|unknown|[-+]?inf(inity)?|[-–—?.*]+|#.*|<na>|\\n",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(
-    r"\s*((grand |sub-? ?)?tota(ls?|le|al|ux|is)( geral| general| général)?"
-    r"|sum|summe|soma|suma|somme|gesamt(summe|ergebnis)?|average|mean|合計|合计|итого)\s*:?\s*",
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]|units?:?", re.IGNORECASE)
+#: What programs write under a column's name: a type, Orange's roles, Qualtrics's identifiers.
+_DECLARATION = re.compile(
+    r"discrete|continuous|nominal|categorical|numeric|number|integer|int\d*|float\d*|double|real"
+    r'|string|text|bool(ean)?|date|time|datetime|class|meta|ignore|weight|\{"ImportId":.*',
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]|units?:?", re.IGNORECASE)
-_MOST_ROWS = 1000
+MOST_ROWS = 1000
+_MOST_HEADINGS = 4
 
 
-def may_be_total(cells: Sequence[str]) -> bool:
-    return bool(_TOTAL.fullmatch(next(filter(None, cells), "")))
-
-
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
-def _is_word(cell: str) -> bool:
-    return not _is_number(cell) and not _MISSING.fullmatch(cell)
+def is_word(cell: str) -> bool:
+    return not is_number(cell) and not _MISSING.fullmatch(cell)
 
 
-def _holds_numbers(cells: Sequence[str]) -> bool:
-    return not any(map(_is_word, cells)) and any(map(_is_number, cells))
+def holds_numbers(cells: Sequence[str]) -> bool:
+    return not any(map(is_word, cells)) and any(map(is_number, cells))
 
 
-def _size(number: str) -> float:
-    try:
-        return abs(float(number.replace(",", ".")))
-    except ValueError:
-        return float(re.sub(r"\D", "", re.sub(r"[.,]\d{1,2}\D*$", "", number)) or 0)
-
-
-def _terms(total: str, column: Sequence[str]) -> list[float] | None:
-    """The numbers other than 0 in a column, if with either decimal mark they make the total."""
-    numbers = [cell for cell in (total, *column) if _is_number(cell)]
-    for mark in ".,":
-        others = re.compile(rf"[^-\d{mark}]")
-        try:
-            whole, *parts = (float(others.sub("", cell).replace(",", ".")) for cell in numbers)
-        except ValueError:
-            continue
-        if math.isclose(whole, sum(parts), rel_tol=1e-6):
-            return [part for part in parts if part]
-    return None
+def columns_of(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    return [list(map(str.strip, column)) for column in zip_longest(*rows, fillvalue="")]
 
 
 class Sample:
     """The first rows under a header."""
 
     def __init__(self, records: Sequence[Record]) -> None:
-        self._rows = [record.cells for record in records[:_MOST_ROWS]]
+        self._records = records[:MOST_ROWS]
+        self.rows = [record.cells for record in self._records]
         self.first_line = records[0].line if records else None
-        self.last_line = records[len(self._rows) - 1].line if records else None
 
     @property
     def agrees(self) -> bool:
-        return len(set(map(len, self._rows[:2]))) == 1
+        return len(set(map(len, self.rows[:2]))) == 1
 
     @cached_property
-    def _columns(self) -> list[list[str]]:
-        return _columns(self._rows)
+    def columns(self) -> list[list[str]]:
+        return columns_of(self.rows)
 
     def resembles(self, cells: Sequence[str]) -> bool:
         """Whether a would-be header is one more row: it has no word above a column of numbers,
         and it has a number above one, or a value that its column holds."""
         alike = False
-        for cell, column in zip(map(str.strip, cells), self._columns, strict=False):
-            numbers = _holds_numbers(column)
-            if numbers and _is_word(cell):
+        for cell, column in zip(map(str.strip, cells), self.columns, strict=False):
+            numbers = holds_numbers(column)
+            if numbers and is_word(cell):
                 return False
-            alike = alike or (numbers and _is_number(cell)) or bool(cell and cell in column)
-        return alike or (not self._rows and all(_is_number(cell.strip()) for cell in cells))
+            alike = alike or (numbers and is_number(cell)) or bool(cell and cell in column)
+        return alike or (not self.rows and all(is_number(cell.strip()) for cell in cells))
 
-    def starts_with_units(self) -> bool:
-        """Whether the first row has words, and no number, where the others have numbers."""
-        if len(self._rows) < 3:
+    @cached_property
+    def headings(self) -> Sequence[Record]:
+        """The first rows, if they say more about the columns: units, types, a survey's questions.
+
+        None of them has a number or is at home below, and one at least is plainly no data.
+        """
+        top = self.rows[: min(_MOST_HEADINGS, len(self.rows) - 1)]
+        numbered = (at for at, row in enumerate(top) if any(is_number(c.strip()) for c in row))
+        for count in range(next(numbered, len(top)), 0, -1):
+            body = [_Below(column[count:]) for column in self.columns]
+            *above, last = rows = [_Against(row, body) for row in top[:count]]
+            if last.declares or (
+                not any(row.at_home for row in rows)
+                and last.strangers
+                and any(row.stands_out for row in (*above, last))
+            ):
+                return self._records[:count]
+        return ()
+
+
+class _Below:
+    """What a column's cells lead one to expect of another."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        self.size, self.counts = len(cells), Counter(cells)
+        self.numbers = holds_numbers(list(self.counts))
+        # The share of values that are seen once is the chance that another is new (Good-Turing).
+        once = sum(count == 1 for count in self.counts.values())
+        self.closed = any(map(is_word, self.counts)) and (once + 1) / self.size <= 1 / 8
+
+
+class _Against:
+    """A row's words, set against the columns below them."""
+
+    def __init__(self, cells: Sequence[str], body: Sequence[_Below]) -> None:
+        pairs = zip(map(str.strip, cells), body, strict=False)
+        self._words = [(cell, below) for cell, below in pairs if is_word(cell)]
+        self._new = [(cell, below) for cell, below in self._words if cell not in below.counts]
+        self._width = len(body)
+        #: How many are new to a column of numbers, or of a few levels.
+        self.strangers = sum(below.numbers or below.closed for _, below in self._new)
+
+    @property
+    def at_home(self) -> bool:
+        known = len(self._words) - len(self._new)
+        return known > 0 and 4 * known > self.strangers
+
+    @property
+    def declares(self) -> bool:
+        all_new = self._width > 1 and len(self._words) == len(self._new) > 0
+        return all_new and all(_DECLARATION.fullmatch(cell) for cell, _ in self._new)
+
+    @property
+    def stands_out(self) -> bool:
+        """One word above numbers may be a slip, unless the row has only bracketed words besides."""
+        if self.strangers != 1:
+            return self.strangers > 1
+        units = [(cell, below) for cell, below in self._new if below.numbers]
+        others = [cell for cell, below in self._new if not below.numbers]
+        if not (units and all(map(_BRACKETED.fullmatch, others))):
             return False
-        words, others = 0, []
-        for cell, *below in self._columns:
-            if _is_number(cell):
-                return False
-            if not _is_word(cell):
-                continue
-            if cell in below:
-                return False
-            if _holds_numbers(below):
-                words += 1
-            else:
-                others.append(cell)
-        if words == 1 and len(self._columns) > 1:
-            return all(map(_BRACKETED.fullmatch, others))
-        return words > 1
-
-    def ends_with_sums(self) -> bool:
-        """Whether each number in the last row is its column's sum, whatever the row is called."""
-        sums = labels = hints = 0
-        for *above, cell in self._columns:
-            if _is_number(cell):
-                if (terms := _terms(cell, above)) is None:
-                    return False
-                # Where signs cancel, as in 1, -1, 1, a sum is no larger than its terms.
-                sums += len(terms) > 2 and abs(sum(terms)) > max(map(abs, terms))
-            elif _is_word(cell):
-                if cell in above:
-                    return False
-                labels += 1
-                hints += bool(_TOTAL.match(cell))
-            else:
-                hints += all(map(_is_word, above))
-        # One sum of a few rows may be chance, unless the row is odd in some other way too.
-        return labels < 2 and sums > 0 and (sums > 1 or hints > 0 or len(self._rows) > 10)
-
-    def is_total(self, cells: Sequence[str]) -> bool:
-        """Whether a row that starts with a word like Total is unlike the data, where that word
-        could be a value: a brand of fuel, or a one-word message."""
-        cells = [cell.strip() for cell in cells]
-        label = next(position for position, cell in enumerate(cells) if cell)
-        rest = cells[label + 1 :]
-        if any(map(_is_word, rest)) or not any(map(_is_number, rest)):
-            return False
-        columns = _columns([row for row in self._rows if not may_be_total(row)])
-        for position, (cell, column) in enumerate(zip_longest(cells, columns, fillvalue="")):
-            if not column:
-                continue
-            if position == label:
-                unlike = _holds_numbers(column)
-            elif _is_number(str(cell)):
-                sizes = [_size(value) for value in column if _is_number(value)]
-                unlike = len(sizes) > 1 and _size(str(cell)) >= 0.999 * sum(sizes) > max(sizes)
-            else:
-                unlike = all(map(_is_word, column))
-            if unlike:
-                return True
-        return False
-
-
-def _columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    return [list(map(str.strip, column)) for column in zip_longest(*rows, fillvalue="")]
+        [(unit, below)] = units
+        return bool(_BRACKETED.fullmatch(unit)) or (self._width > 1 and below.size > 1)

@@ -1,14 +1,13 @@
 """Bytes to lines. Whatever is compressed, piped or not UTF-8 becomes a plain file in scratch."""
 
 import codecs
-import gzip
 import re
 import shutil
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from nbsql.errors import InputError
 from nbsql.sources.scans import Reading
@@ -53,22 +52,11 @@ class File:
         )
 
 
-def spooled(stream: BinaryIO | gzip.GzipFile, label: str, reading: Reading) -> File:
+def spooled(stream: IO[bytes] | BufferedIOBase, label: str, reading: Reading) -> File:
     copy = reading.scratch_file()
     with copy.open("wb") as target:
         shutil.copyfileobj(stream, target, CHUNK)
     return File(copy, label)
-
-
-def unzipped(file: File, reading: Reading) -> File:
-    """Python checks the length and the checksum, so a download cut short is not read as whole."""
-    try:
-        with gzip.open(file.path) as stream:
-            return spooled(stream, file.label, reading)
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise InputError(
-            f"{file.label}: the gzip data is damaged or cut short; fetch or compress it again"
-        ) from None
 
 
 def as_utf8(file: File, reading: Reading) -> File:

@@ -1,84 +1,139 @@
 """A sheet of a workbook, read as the text that its cells would be in a CSV file."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from nbsql.errors import InputError, did_you_mean
 from nbsql.relations import name_key
+from nbsql.sources import xlsx
 from nbsql.sources.copies import clean_copy
-from nbsql.sources.layout import find_layout
+from nbsql.sources.layout import Layout, find_layout, header_position
 from nbsql.sources.records import Record
 from nbsql.sources.scans import Reading, Scan
+from nbsql.sources.shapes import MOST_ROWS, columns_of
+from nbsql.sources.sheets import Sheet, Tab, UnreadableError, calamine_tabs
 from nbsql.sources.text import File
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
-
-_SAMPLE_ROWS = 1000
-Cells = Sequence[Sequence[object]]
+_GLANCE_ROWS = 60
+#: Empty columns count towards the positions of others only as far as this.
+_NEAR_COLUMNS = 256
 
 
 def scan(file: File, reading: Reading) -> Scan | None:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     options = reading.options
     options.refuse(file.label, "delimiter", "encoding")
     try:
-        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            name, cells = _sheet(book, file.label, reading)
-            chosen = options.sheet is None and len(book.sheet_names) > 1
-    except CalamineError as error:
+        with (xlsx.tabs if xlsx.is_xlsx(file.path) else calamine_tabs)(file.path) as tabs:
+            if (name := _choose(tabs, file.label, reading)) is None:
+                return None
+            sheet, chosen = tabs[name].read(None), options.sheet is None and len(tabs) > 1
+    except UnreadableError as error:
         raise InputError(
             f"{file.label} cannot be read as a workbook ({error}); "
-            "unzip it if it is an archive, or save it again as xlsx with no password"
+            "fetch it again, or save it as xlsx with no password"
         ) from None
     skipped, decimal = options.skip or 0, options.decimal or "."
+    place = f"{file.label}, sheet {name!r}, row"
 
     def records() -> Iterator[Record]:
-        for number, row in enumerate(cells[skipped:], skipped + 1):
-            texts = [_text(cell, decimal) for cell in row]
-            yield Record(number, texts if any(texts) else [], number)
+        return _records(sheet, skipped, decimal)
 
-    head = list(islice((record for record in records() if record.cells), _SAMPLE_ROWS))
-    place = f"{file.label}, sheet {name!r}, row"
-    layout = find_layout(head, options, reading.known, place, skipped)
+    sheet.fill_down()
+    layout = find_layout(list(islice(records(), MOST_ROWS)), options, reading.known, place, skipped)
+    _refuse_uncalculated(sheet, layout.start if layout else skipped, place)
     if layout is None:
         return None
+    _fill_across(sheet, layout)
     relation = clean_copy(records, layout, file.label, reading)
-    assumed = (f"sheet {name!r}",) * chosen + relation.assumed
+    types = _types(sheet, layout)
     # Where every fraction was typed as text, the workbook says nothing of its decimal mark.
-    settled = any(type(cell) is float and not cell.is_integer() for row in cells for cell in row)
-    return lambda _: replace(relation, decimal=decimal if settled else None, assumed=assumed)
+    values = (value for row in sheet.rows.values() for value in row.values())
+    settled = any(type(value) is float and not value.is_integer() for value in values)
+    relation = replace(
+        relation,
+        columns=tuple(replace(each, cell_types=types[each.name]) for each in relation.columns),
+        decimal=decimal if settled else None,
+        assumed=(f"sheet {name!r}",) * chosen + relation.assumed,
+    )
+    return lambda _: relation
 
 
-def _sheet(book: "CalamineWorkbook", label: str, reading: Reading) -> tuple[str, Cells]:
-    """The sheet asked for; else the first with a name that is expected; else the first in use."""
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
-    def cells(name: str) -> Cells:
-        return book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-
+def _choose(tabs: Mapping[str, Tab], label: str, reading: Reading) -> str | None:
+    """The sheet asked for, or else the first whose header has the most names that are expected."""
     if (typed := reading.options.sheet) is not None:
-        for name in book.sheet_names:
+        for name in tabs:
             if name_key(name) == name_key(str(typed)):
-                return name, cells(name)
-        raise InputError(
-            f"{label} has no sheet {typed!r}{did_you_mean(str(typed), book.sheet_names)}"
+                return name
+        raise InputError(f"{label} has no sheet {typed!r}{did_you_mean(str(typed), list(tabs))}")
+    visible = [name for name, tab in tabs.items() if tab.visible]
+    if len(visible) == 1:
+        return visible[0]
+    headers, columns = {}, {}
+    for name in visible:
+        if rows := list(_records(tabs[name].read(_GLANCE_ROWS), reading.options.skip or 0, ".")):
+            header = rows[header_position(rows, reading.known)]
+            headers[name] = set(map(name_key, header.cells)) - {""}
+            columns[name] = columns_of([list(map(name_key, row.cells)) for row in rows])
+
+    def describes_another(name: str) -> bool:
+        """One of its columns lists the names of another sheet, once each."""
+        return any(
+            sum(column.count(key) == 1 for key in header) >= max(2, min(len(header) / 2, 10))
+            for other, header in headers.items()
+            for column in columns[name]
+            if other != name
         )
-    first: tuple[str, Cells] = ("", [])
-    for sheet in book.sheets_metadata:
-        if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
-            continue
-        rows = cells(sheet.name)
-        top = {name_key(str(cell)) for row in rows[:30] for cell in row}
-        if rows and reading.known <= top:
-            return sheet.name, rows
-        if not first[1]:
-            first = sheet.name, rows
-    return first
+
+    return max(
+        headers,
+        key=lambda name: (len(reading.known & headers[name]), not describes_another(name)),
+        default=None,
+    )
+
+
+def _positions(sheet: Sheet) -> list[int]:
+    near = range(min(max(sheet.columns, default=0), _NEAR_COLUMNS))
+    return sorted({*near, *sheet.columns})
+
+
+def _records(sheet: Sheet, skipped: int, decimal: str) -> Iterator[Record]:
+    positions = _positions(sheet)
+    for number, row in sorted(sheet.rows.items()):
+        if number > skipped:
+            texts = [_text(row[at], decimal) if at in row else "" for at in positions]
+            yield Record(number, texts, number)
+
+
+def _refuse_uncalculated(sheet: Sheet, start: int, place: str) -> None:
+    for number, cell in sheet.uncalculated:
+        if number >= start:
+            raise InputError(
+                f"{place} {number}: the formula in cell {cell} has no stored value; "
+                "recalculate the workbook in a spreadsheet program, and save it"
+            )
+
+
+def _fill_across(sheet: Sheet, layout: Layout) -> None:
+    """Only below the header: a title that filled its row would look like one."""
+    named = [at for n, at in enumerate(_positions(sheet)) if n not in layout.optional]
+    for area in sheet.merged:
+        if area.top > layout.start and area.left in sheet.rows.get(area.top, ()):
+            if area.left <= named[0] < named[-1] <= area.right:
+                raise InputError(
+                    f"{layout.place} {area.top}: a cell that is merged across the table is a "
+                    "heading or a note, not data; delete the row"
+                )
+            sheet.fill_across(area)
+
+
+def _types(sheet: Sheet, layout: Layout) -> dict[str, frozenset[type]]:
+    rows = [row for number, row in sheet.rows.items() if number > layout.start]
+    return {
+        name: frozenset(type(row[at]) for row in rows if at in row)
+        for name, at in zip(layout.names, _positions(sheet), strict=False)
+    }
 
 
 def _text(cell: object, decimal: str) -> str:

@@ -81,7 +81,7 @@ BROKEN = {
     "totals on top": (inserted("Grand total,1800,4431,", 1), "line 2: this is a row of totals"),
     "units": (inserted(",EUR,kg,", 1), "line 2: this row looks like units"),
     "one unit": (inserted("-,(EUR),,-", 1), "line 2: this row looks like units"),
-    "repeated name": (CLEAN.replace("kg", " FEE"), "line 1: columns 2 and 3 are both named 'FEE'"),
+    "repeated name": (CLEAN.replace("kg", " fee"), "line 1: columns 2 and 3 are both named 'fee'"),
     "no header": (CLEAN.split("\n", 1)[1], "line 1: this looks like data, not a header"),
     "utf-16": (CLEAN.encode("utf-16"), "line 1: this is not utf-8 text; say what it is with --enc"),
     "utf-16, unmarked": (CLEAN.replace("é", "").encode("utf-16-le"), "line 1: this is not utf-8"),

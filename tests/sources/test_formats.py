@@ -43,7 +43,7 @@ def test_parquet_keeps_types_and_ignores_its_folder(read, save):
 
 def test_bad_parquet(refusal, save):
     assert "not a whole Parquet file" in refusal(save(parquet(a=[1])[:-9], "a.parquet"))
-    assert "both named 'A'" in refusal(save(parquet(a=[1], A=[2]), "a.parquet"))
+    assert "both named 'a'" in refusal(save(parquet(**{"a": [1], "a ": [2]}), "a.parquet"))
     assert "--names does not" in refusal(save(parquet(a=[1]), "a.pq"), UsageError, names=("b",))
 
 
@@ -157,7 +157,7 @@ def test_what_is_not_there(refusal, save, tmp_path):
     save("a\n1\n", "cars.csv")
     assert refusal(tmp_path / "car.csv").endswith("car.csv; did you mean 'cars.csv'?")
     assert "no file matches" in refusal(f"{tmp_path}/*.tsv")
-    assert "is a folder" in refusal(tmp_path)
+    assert "is a folder with no files" in refusal(save("", "out/_SUCCESS").parent)
     assert "cannot read rows from a int" in refusal(3)
 
 

@@ -136,7 +136,7 @@ def test_repeated_names(refusal):
     for source in (
         pd.DataFrame([[1, 2]], columns=["a", "a"]),
         pa.table([[1], [2]], names=["a", "a"]),
-        pl.DataFrame({"A": [1], "a": [2]}),
+        pl.DataFrame({" a": [1], "a": [2]}),
         {"a ": 1, "a": 2},
     ):
         assert "columns 1 and 2 are both named 'a'" in refusal(source)

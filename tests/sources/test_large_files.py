@@ -32,7 +32,7 @@ def test_columns_that_a_query_does_not_use_are_not_read(read, duck, save):
     sql = read(save("a,b,c,d,e\n" + BODY.replace("\n", ",z\n"))).relation.sql
     [(_, plan)] = duck.rows(f"explain (format json) select e from {sql}")
     assert "f4" in plan
-    assert "f0" not in plan
+    assert "f2" not in plan
     assert "f3" not in plan
 
 

@@ -1,0 +1,45 @@
+"""What a workbook's number stands for, which only its format tells: a date, a time or a code."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from functools import partial
+
+#: The formats that ECMA-376 numbers instead of spelling out, as far as they matter here.
+BUILT_IN = {
+    **dict.fromkeys([*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)], "d"),
+    46: "[h]",
+}
+# Quoted and escaped text, padding, and colours or locales, but not [h], which is elapsed time.
+_DECORATION = re.compile(r'"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]', re.IGNORECASE)
+_DAY = 86_400_000
+
+
+def meaning(code: str, *, from_1904: bool) -> Callable[[float], object] | None:
+    """How to read the numbers that have a format, unless they are plain numbers."""
+    plain = _DECORATION.sub("", code).partition(";")[0].lower()
+    if "[" in plain:
+        return lambda days: dt.timedelta(milliseconds=round(days * _DAY))
+    if re.search("[dmyhs]", plain):
+        return partial(_moment, from_1904)
+    mask = re.sub(r'\[[^\]]*\]|["\\]', "", code).partition(";")[0]
+    return partial(_padded, mask) if re.fullmatch(r"0[-0 /]*0", mask) else None
+
+
+def _moment(from_1904: bool, days: float) -> object:
+    if not 0 <= days < 2_957_000:
+        return days
+    # The calendar of 1900 has a 29 February, which that year did not.
+    start = dt.datetime(1904, 1, 1) if from_1904 else dt.datetime(1899, 12, 30 + (days < 60))
+    moment = start + dt.timedelta(milliseconds=round(days * _DAY))
+    return moment.time() if days < 1 else moment
+
+
+def _padded(mask: str, number: float) -> object:
+    """2134 as 00000 is the postcode 02134."""
+    if number < 0 or not number.is_integer():
+        return number
+    places = mask.count("0")
+    digits = f"{int(number):0{places}}"
+    text = digits[:-places] + mask.replace("0", "{}").format(*digits[-places:])
+    return number if text == str(int(number)) else text
