@@ -13,7 +13,7 @@ from nbsql.errors import Error, InputError, StorageError, UsageError
 from nbsql.relations import Relation
 from nbsql.sources import files, frames, mappings
 from nbsql.sources.options import LAYOUT, ReadOptions
-from nbsql.sources.scans import SURPRISE, UNNAMED, Care, Reading, Scan
+from nbsql.sources.scans import SURPRISE, UNNAMED, Care, Reading, Scan, twins_note
 
 if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine
@@ -59,6 +59,7 @@ def read(
         care, tried = Care.TRUSTING, None
         while True:
             relation = _guarded(lambda: scan(care))  # noqa: B023
+            relation = replace(relation, assumed=relation.assumed + twins_note(relation.columns))
             if options.decimal:
                 relation = replace(relation, decimal=options.decimal)
             if tried is None or relation.sql != tried[0]:

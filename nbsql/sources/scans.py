@@ -96,6 +96,12 @@ def column_names(given: Iterable[object], where: str) -> list[str]:
     return column_names((marked.get(name, name) for name in names), where) if marked else names
 
 
+def twins_note(columns: Sequence[Column]) -> tuple[str, ...]:
+    marked = [column for column in columns if TWIN in column.name and column.spelt != column.name]
+    keys = {name_key(column.name) for column in columns} if marked else set()
+    return tuple(f"{c.spelt!r} is called {c.name!r}" for c in marked if name_key(c.spelt) in keys)
+
+
 def renamed(source: str, names: Iterable[tuple[str, str]], where: str = "") -> str:
     """Select each (expression, name) from a source, in the form of `Relation.sql`."""
     items = ", ".join(f"{expression} as {quote(name)}" for expression, name in names)

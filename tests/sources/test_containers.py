@@ -134,3 +134,4 @@ def test_names_that_differ_in_case(read, tmp_path, order, form):
         getattr(frame, f"to_{form}")(source := tmp_path / "rows", **settings)
     table = read(source)
     assert dict(zip(table.names, table.rows[0], strict=True)) == {"b": "in b", "B~2": "in B"}
+    assert table.relation.assumed == ("'B' is called 'B~2'",)

@@ -107,13 +107,19 @@ def test_values_agree_with_calamine(read, path, monkeypatch, settings):
         pairs = [(code, days) for code in formats for days in (0.75, 30, 45292, 45292.5209143519)]
         for number, (code, days) in enumerate(pairs, 1):
             sheet.write(number, 0, days, style(code))
-            sheet.write(number, 1, [True, " a\r\n<é>", "_x0041_", "007"][number % 4])
+            sheet.write(number, 1, [True, " a\n<é>", "1e3", "007"][number % 4])
         sheet.write_rich_string(number + 1, 0, "ri", style("0"), "ch")
         sheet.write_formula(number + 2, 0, "=1+1", None, 2)
         sheet.write_formula(number + 2, 1, "=1/0", None, "#DIV/0!")
     streamed = read(path, ["v"]).rows
     monkeypatch.setattr(xlsx, "is_xlsx", lambda _: False)
     assert streamed == read(path, ["v"]).rows
+
+
+def test_escaped_characters(read, path):
+    with sheet_of(path, [["v"], ["a\r\nb"], ["_x0041_"]]):
+        pass
+    assert read(path, ["v"]).rows == [("a\r\nb",), ("_x0041_",)]
 
 
 @pytest.mark.parametrize("stored", [b"<v>0</v>", b"<v/>", b""])
