@@ -17,7 +17,10 @@ _MISSING = re.compile(
     r"|n\.?/?[ad]\.?|nan|null|none|nil|missing|unknown|[-+]?inf(inity)?|[-–—?.*]+|#.*|<na>|\\n",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]|units?:?", re.IGNORECASE)
+_UNIT = re.compile(
+    r"\(.*\)|\[.*\]|[%$€£]|°[CF]?|USD|EUR|GBP|(years|months|days|hours|min)"
+    r"|[kcmµ]?(m[23²³]?|[gslLWVA]|Pa|Hz)(/\w+)?"
+)
 #: What programs write under a column's name: a type, Orange's roles, Qualtrics's identifiers.
 _DECLARATION = re.compile(
     r"discrete|continuous|nominal|categorical|numeric|number|integer|int\d*|float\d*|double|real"
@@ -125,12 +128,11 @@ class _Against:
 
     @property
     def stands_out(self) -> bool:
-        """One word above numbers may be a slip, unless the row has only bracketed words besides."""
-        if self.strangers != 1:
-            return self.strangers > 1
-        units = [(cell, below) for cell, below in self._new if below.numbers]
-        others = [cell for cell, below in self._new if not below.numbers]
-        if not (units and all(map(_BRACKETED.fullmatch, others))):
-            return False
-        [(unit, below)] = units
-        return bool(_BRACKETED.fullmatch(unit)) or (self._width > 1 and below.size > 1)
+        """A slip can put one word above numbers, and two rare levels can come together."""
+        above_numbers = [cell for cell, below in self._new if below.numbers]
+        if any(map(_UNIT.fullmatch, above_numbers)) or self.strangers > 2:
+            return True
+        if self.strangers == 2:
+            return bool(above_numbers) or any(cell.endswith("?") for cell, _ in self._new)
+        alone = len(self._new) == len(above_numbers) == 1
+        return alone and self._width > 1 and self._new[0][1].size > 1

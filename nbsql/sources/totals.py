@@ -26,21 +26,22 @@ def is_total(cells: Sequence[str], sample: Sample) -> bool:
     label = next(position for position, cell in enumerate(cells) if cell)
     # A label that is merged across cells is in each of them.
     rest = [cell for cell in cells[label + 1 :] if cell != cells[label]]
-    if any(map(is_word, rest)) or not any(map(is_number, rest)):
+    if not any(map(is_number, rest)):
         return False
     columns = columns_of([row for row in sample.rows if not _called_total(row)])
+    unlike = False
     for position, (cell, column) in enumerate(zip_longest(cells, columns, fillvalue="")):
         if not column:
             continue
         if position == label:
-            unlike = holds_numbers(column)
+            unlike |= holds_numbers(column)
         elif is_number(str(cell)):
-            unlike = _outweighs(str(cell), column)
-        else:
-            unlike = all(map(is_word, column))
-        if unlike:
-            return True
-    return False
+            unlike |= _outweighs(str(cell), column)
+        elif not is_word(str(cell)):
+            unlike |= all(map(is_word, column)) and not any(map(is_word, rest))
+        elif cell in column:
+            return False
+    return unlike
 
 
 def may_be_sums(cells: Sequence[str], sample: Sample) -> bool:

@@ -65,6 +65,8 @@ IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(3))
         ("Response,Response,Response", LEVELS),
         ("kg,,outcome", NUMBERS),
         ("kg,cm,", NUMBERS[:1]),
+        (",km/h,", NUMBERS[:1]),
+        (",visits,", NUMBERS),
         ("Weight,Height,Outcome\n(kg),(cm),", NUMBERS),
     ],
 )
@@ -88,11 +90,18 @@ def test_rare_levels_in_the_first_row_are_data(read, save, seed):
     assert read(save("\n".join(map(",".join, [header, *rows]))), header).rows == rows
 
 
+def test_two_rare_levels_may_come_together(read, save):
+    path = save("country,city\nAlbania,Tirana\n" + "Peru,Lima\nChile,Santiago\n" * 30)
+    assert read(path, ["city"]).rows[0] == ("Albania", "Tirana")
+
+
 SHOPS = [f"shop{n % 5},{n % 9}.25,{n % 2}\n" for n in range(20_000)]
 
 
 @pytest.mark.parametrize("at", [10_000, 20_000])
-@pytest.mark.parametrize("row", ["Total,84993,4945\n", "SUBTOTAL:,,4945\n", ",Total,4945\n"])
+@pytest.mark.parametrize(
+    "row", ["Total,84993,4945\n", "SUBTOTAL:,,4945\n", ",Total,4945\n", "Total,all,4945\n"]
+)
 def test_a_total_anywhere_in_a_large_file(refusal, save, row, at):
     path = save("".join(["shop,x,y\n", *SHOPS[:at], row, *SHOPS[at:]]))
     assert f"line {at + 2}: this is a row of totals" in refusal(path)
