@@ -17,6 +17,7 @@ from nbsql.notices import STATEMENTS, note
 from nbsql.queries.templates import preload
 from nbsql.relations import Relation, name_key
 from nbsql.sources import ReadOptions
+from nbsql.sources.queried import refuse_misread
 
 T = TypeVar("T")
 
@@ -177,7 +178,7 @@ class Source:
             columns = engine.columns(f"select * from {sql} as source")
         except InputError as error:
             raise InputError(f"cannot read {label}: {error}") from error
-        return Relation(
+        relation = Relation(
             sql,
             columns,
             label,
@@ -185,3 +186,6 @@ class Source:
             ordered=True,
             decimal=self.options.decimal,
         )
+        if self.query is not None and engine.dialect.name == "duckdb":
+            refuse_misread(engine, relation)
+        return relation

@@ -10,6 +10,7 @@ from nbsql.profiles import decimal_marks, profile
 from nbsql.queries.cells import LARGEST
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import find_columns
+from nbsql.relations import Relation
 from nbsql.spec import Input
 
 #: How many rows have each fault of sql/read/rows.sql, by (column, fault).
@@ -31,16 +32,21 @@ def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = Tr
                 "give every row one, or 0 to skip it"
             )
         else:
-            ways = f"name it as missing with --na {text.strip()!r}"
-            if re.fullmatch("[-+]?[0-9., ]+", text.strip()):
-                ways = "set the decimal mark with --decimal"
-            elif any(map(str.isdigit, text)):
-                ways = "so that it is a plain number, with no unit or symbol"
+            ways = _remedy(text.strip(), {each.name: each.unit for each in rows.inputs}[column])
             if not roles_fixed:
                 ways += f", or use --category {column!r}"
             problem = f"{text!r} in {column!r} is not a number; mend it, {ways}"
         others = f" ({plural(tally, 'such row')})" if tally > 1 else ""
         raise InputError(f"{rows.source.label}, {rows.source.locate(row)}{others}: {problem}")
+
+
+def _remedy(text: str, unit: str) -> str:
+    if re.fullmatch("[-+]?[0-9., ]+", text):
+        return "set the decimal mark with --decimal"
+    if any(map(str.isdigit, text)):
+        allowed = f"with no unit or symbol{f' but {unit!r}' * bool(unit)}"
+        return f"so that it is a plain number, {allowed}"
+    return f"name it as missing with --na {text!r}"
 
 
 def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple[str, str], int]:
@@ -63,8 +69,9 @@ def skipped(faults: Faults) -> list[str]:
     ]
 
 
-def unreadable(faults: Faults) -> bool:
-    return any(fault == "unreadable" for _, fault in faults)
+def marks_in_doubt(source: Relation, faults: Faults) -> bool:
+    """Whether the rows may have other decimal marks than they were read with."""
+    return not source.decimal and any(fault in ("unreadable", "grouped") for _, fault in faults)
 
 
 def given_decimals(engine: Engine, rows: Rows) -> dict[str, str]:

@@ -12,6 +12,7 @@ from nbsql.queries.cells import Cells
 from nbsql.queries.fields import cell_of
 from nbsql.queries.numerals import Numerals, number_pattern
 from nbsql.queries.templates import Query
+from nbsql.queries.units import AMOUNT, groups_by_commas, is_currency, unit_of
 from nbsql.relations import Column, Relation
 from nbsql.spec import Reading
 
@@ -31,7 +32,6 @@ _DATES = (
     "[0-9]{4}年[0-9]{1,2}月[0-9]{1,2}日",
 )
 _TIME = "([t, ]+(at )?[0-9]{1,2}[:h.][0-9]{2}.{0,24})?"
-_UNITS = "[km]?g|[kcm]m|ml|lbs?|[kmgt]b|kwh?|°[cf]|usd|eur|gbp"
 
 #: Shapes of text that SQL can read as a number. The first that fits counts; the rest are "point".
 _NUMBER_SHAPES = (
@@ -48,10 +48,7 @@ _TEXT_SHAPES = (
     ("grouped", number_pattern(".")),
     ("comma", number_pattern(",")),
     ("date", f"^([a-zçáä-]{{3,}}[.]?,? )?({'|'.join(_DATES)}){_TIME}$"),
-    (
-        "amount",
-        "^[-+(]?(r?[$€£¥₹] ?-?[0-9][0-9., ]*[)]?|[0-9][0-9., ]* ?([%$€£¥₹]|" + _UNITS + "))$",
-    ),
+    ("amount", AMOUNT),
     ("unspaced", "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4}"),
 )
 WHOLE = ("integer", "compact_date", "whole_point", "spaced")
@@ -76,6 +73,9 @@ class Profile(NamedTuple):
     shapes: Mapping[str, Shape]
     #: It covers every row, not only the first.
     complete: bool
+    #: Where it is mostly amounts: the unit of one, and the column with that unit taken off.
+    unit: str = ""
+    magnitudes: "Profile | None" = None
 
     def of(self, *names: str) -> list[Shape]:
         """The named shapes, or with no name all that hold a value."""
@@ -112,6 +112,10 @@ class Profile(NamedTuple):
         """The decimal mark that more of its values need, if any needs one."""
         if self.column.family in ("integer", "float"):
             return None
+        if self.magnitudes:
+            english = groups_by_commas(self.shapes["amount"].example)
+            grouped = english and self.magnitudes.tally("either_comma")
+            return self.magnitudes.decimal or ("." if grouped else None)
         points, commas = self.tally("point", "whole_point", "grouped"), self.tally("comma")
         return None if points == commas == 0 else "," if commas > points else "."
 
@@ -134,8 +138,33 @@ def profile(
     engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
 ) -> dict[str, Profile]:
     sample = max(256, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))) if sampled else None
+    found = _shapes(engine, source, reading, columns, sample, {})
+    rows = sum(shape.tally for shape in found[columns[0].name].values())
+    complete = sample is None or rows < sample
+    profiles = {column.name: Profile(column, found[column.name], complete) for column in columns}
+    units = {
+        name: unit_of(seen.shapes["amount"].example)
+        for name, seen in profiles.items()
+        if seen.tally("amount") and 2 * seen.tally("amount", *NUMBERS) >= seen.tally()
+    }
+    if units:
+        amounts = [profiles[name].column for name in units]
+        for name, shapes in _shapes(engine, source, reading, amounts, sample, units).items():
+            magnitudes = profiles[name]._replace(shapes=shapes)
+            profiles[name] = profiles[name]._replace(unit=units[name], magnitudes=magnitudes)
+    return profiles
+
+
+def _shapes(
+    engine: Engine,
+    source: Relation,
+    reading: Reading,
+    columns: Sequence[Column],
+    sample: int | None,
+    units: Mapping[str, str],
+) -> dict[str, dict[str, Shape]]:
     counted = Sql(f"(\n{spellings_select(engine, source, reading, columns, sample)}\n)")
-    with engine.nearby(counted) if sampled else nullcontext((engine, counted)) as (near, held):
+    with engine.nearby(counted) if sample else nullcontext((engine, counted)) as (near, held):
         cells = Cells(near.dialect, reading)
         select = Query(near.dialect, {"read/spellings": held}).select(
             "read/shapes",
@@ -143,14 +172,13 @@ def profile(
             numerals=Numerals(cells),
             number_shapes=_NUMBER_SHAPES,
             text_shapes=_TEXT_SHAPES,
+            units=units,
         )
         found = near.rows(select)
     shapes: dict[str, dict[str, Shape]] = {column.name: {} for column in columns}
     for name, shape, tally, different, words, *rest in found:
         shapes[name][shape] = Shape(int(tally), different, int(words or 0), *rest)
-    rows = sum(shape.tally for shape in shapes[columns[0].name].values())
-    complete = sample is None or rows < sample
-    return {column.name: Profile(column, shapes[column.name], complete) for column in columns}
+    return shapes
 
 
 def decimal_marks(
@@ -164,17 +192,31 @@ def decimal_marks(
     marks = {}
     for number in numbers:
         name = number.column.name
-        mark, habit = number.decimal or shared, usual.get(name, ".")
-        if mark is None and number.column.family not in ("integer", "float"):
-            foreign = source.likely_decimal not in (None, habit)
-            doubtful = number.of("either_comma") if foreign or name not in usual else []
-            doubtful += number.of("either_point") if foreign else []
-            if doubtful:
-                example = doubtful[0].example
-                raise InputError(
-                    f"{source.label}: in {name!r}, {example} may have a decimal "
-                    f"{'comma' if ',' in example else 'point'} or a thousands separator; "
-                    "settle it with --decimal , or --decimal ."
-                )
-        marks[name] = mark or habit
+        mark = number.decimal or shared
+        if mark is None and (doubtful := _doubtful(source, number, usual.get(name))):
+            example = doubtful[0].example
+            raise InputError(
+                f"{source.label}: in {name!r}, {example} may have a decimal "
+                f"{'comma' if ',' in example else 'point'} or a thousands separator; "
+                "settle it with --decimal , or --decimal ."
+            )
+        marks[name] = mark or usual.get(name, ".")
     return marks
+
+
+def _doubtful(source: Relation, number: Profile, habit: str | None) -> list[Shape]:
+    """The values like 1.234 that neither the delimiter nor the mark of training settles."""
+    if number.column.family in ("integer", "float"):
+        return []
+    digits, likely = number.magnitudes or number, source.likely_decimal
+    commas, points = digits.of("either_comma"), digits.of("either_point")
+    if habit and likely:
+        return [] if likely == habit else commas + points
+    if habit:
+        # Only the mark that training had is sure to be a decimal one.
+        return commas if habit == "." else points
+    # Whoever writes three decimals writes 950.000, not 950.
+    uneven = bool(digits.tally("integer"))
+    if likely == ".":
+        return commas + points * (uneven and is_currency(number.unit))
+    return commas + points * (uneven or source.untyped)

@@ -37,7 +37,7 @@ def train(
             counted.announce()
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:
-                _warn_of_columns(engine, stored, held or stored.counts(engine), draft)
+                _warn_of_giveaways(engine, stored, held or stored.counts(engine))
         return stored
 
     if live:
@@ -46,7 +46,7 @@ def train(
     return source.visit(engine, work, expected_columns(target, options))
 
 
-def _warn_of_columns(engine: Engine, stored: Stored, counts: str, draft: Draft) -> None:
+def _warn_of_giveaways(engine: Engine, stored: Stored, counts: str) -> None:
     with engine.nearby(counts) as (near, held):
         query = model_query(near.dialect, stored.spec, held)
         giveaways = near.rows(query.select("model/giveaways"))
@@ -55,11 +55,3 @@ def _warn_of_columns(engine: Engine, stored: Stored, counts: str, draft: Draft) 
             f"{feature!r} gives the label away; if it is not known at the time of scoring, "
             "leave it out with --ignore"
         )
-    for name, seen in draft.profiles.items():
-        if draft.inferred(name) and name != stored.spec.target:
-            amounts = seen.of("amount")
-            if amounts and 2 * amounts[0].tally > seen.tally():
-                warn(
-                    f"{name!r} holds amounts such as {amounts[0].example!r}, which are not read as "
-                    "numbers; take the symbol off if they should be"
-                )

@@ -42,6 +42,8 @@ _PORTABLE = {
     **dict.fromkeys(["float4", "float8"], "double"),
     **{name: name for name in ["date", "timestamp", "timestamptz", "time"]},
     "numeric": "decimal",
+    # It has no cast to a double, and its text is an amount like any other.
+    "money": "text",
     "bool": "boolean",
     "bytea": "blob",
 }

@@ -6,7 +6,8 @@ from nbsql.database import Source
 from nbsql.destinations import new_table
 from nbsql.engines import Engine
 from nbsql.errors import InputError
-from nbsql.learning.roles import named_like_a_key
+from nbsql.learning.names import named_like_a_code, named_like_a_key
+from nbsql.learning.roles import in_one_unit
 from nbsql.profiles import NUMBERS, Profile, decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.numerals import Numerals
@@ -43,8 +44,9 @@ def _typed(engine: Engine, source: Relation, na: Sequence[str]) -> list[str]:
         quoted = dialect.identifier(column.name)
         value = f"source.{quoted}"
         if column.name in marks:
-            value = Numerals(cells).number(value, "text", marks[column.name])
             seen = profiles[column.name]
+            value = Numerals(cells).number(value, "text", marks[column.name], seen.unit)
+            seen = seen.magnitudes or seen
             if seen.tally("integer", "compact_date", "spaced") == seen.tally():
                 value = dialect.cast(cells.finite(value), "integer")
         elif na and column.family == "text":
@@ -55,9 +57,12 @@ def _typed(engine: Engine, source: Relation, na: Sequence[str]) -> list[str]:
 
 def _numbers(seen: Profile) -> bool:
     """Whether a column is numbers, and would lose nothing by being stored as such."""
+    if seen.magnitudes:
+        return in_one_unit(seen) and _numbers(seen.magnitudes)
     all_numbers = 0 < seen.tally() == seen.tally(*NUMBERS) and not seen.tally("padded")
     one_mark = not (seen.tally("comma") and seen.tally("point", "whole_point", "grouped"))
     exact = max(map(abs, seen.span)) < _EXACT
     # The keys 1.10 and 1.1 differ, although the numbers do not.
-    spelling_matters = named_like_a_key(seen.column.name) and seen.tally("integer") < seen.tally()
+    named = named_like_a_key(seen.column.name) or named_like_a_code(seen.column.name)
+    spelling_matters = named and seen.tally("integer") < seen.tally()
     return all_numbers and one_mark and exact and not spelling_matters

@@ -18,7 +18,7 @@ def recount(engine: Engine, spec: Spec, source: Relation) -> Iterator[Counted]:
     rows = Rows(engine.dialect, spec, source, training=True)
     rows = replace(rows, decimals=faults.given_decimals(engine, rows))
     with count(engine, rows) as counted:
-        if source.decimal or not faults.unreadable(counted.faults):
+        if not faults.marks_in_doubt(source, counted.faults):
             faults.refuse(engine, rows, counted.faults)
             yield counted
             return

@@ -6,6 +6,7 @@ from typing import Literal
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.constants import Constants
 from nbsql.queries.counting import Rows
+from nbsql.queries.macro_rows import for_macros, named_rows
 from nbsql.queries.model import model_query
 from nbsql.queries.scoring import Scoring
 from nbsql.relations import Column, Relation
@@ -47,7 +48,7 @@ def public_macros(
     *,
     live: bool = False,
 ) -> dict[str, Sql]:
-    rows = Rows(dialect, spec, unseen_source(spec, dialect.say("macro_table")))
+    rows = Rows(for_macros(dialect), spec, unseen_source(spec, named_rows(dialect, spec)))
     scoring = Scoring(rows, counts, constants, keep=None, strict=True)
     if live:
         # A class that came after the costs were given has none.

@@ -50,7 +50,7 @@ def prepare(
             source = stack.enter_context(read_once(place, source, [*needed, *(scoring.keep or ())]))
         scoring = replace(scoring, rows=replace(rows, source=source))
         coverage = Coverage.measure(place, scoring)
-        if faults.unreadable(coverage.faults) and not source.decimal:
+        if faults.marks_in_doubt(source, coverage.faults):
             rows = replace(scoring.rows, decimals=faults.found_decimals(place, scoring.rows))
             scoring = replace(scoring, rows=rows)
             coverage = Coverage.measure(place, scoring)

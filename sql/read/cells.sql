@@ -6,7 +6,7 @@ select
     {% endfor %}
     {% for field in fields.values() %}
     {% if field.numeric %}
-    {{ numerals.number(field.raw, field.family, field.decimal) }} as {{ field.alias("number") }},
+    {{ numerals.number(field.raw, field.family, field.decimal, field.input.unit) }} as {{ field.alias("number") }},
     {% endif %}
     {{ field.raw }} as {{ field.alias("cell") }}{% if not loop.last %},{% endif %}
 

@@ -11,7 +11,7 @@ select
     {% if field.numeric and strict %}
     case
         when {{ number }} is null then case
-            when not {{ numerals.is_marker(text) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+            when not {{ numerals.is_marker(text, field.input.unit) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
         end
         {% if field.input.role == "counts" %}
         when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
@@ -22,7 +22,7 @@ select
     case
         {# With AND in place of the inner CASE, DuckDB would look for a marker in every cell. #}
         {% if field.written %}
-        when {{ number }} is null then case when not {{ numerals.is_marker(text) }} then 'unreadable'{% if field == weight %} else 'weightless'{% endif %} end
+        when {{ number }} is null then case when not {{ numerals.is_marker(text, field.input.unit) }} then 'unreadable'{% if field == weight %} else 'weightless'{% endif %} end
         {% endif %}
         {% if field == weight %}
         when {{ cells.finite(number) }} is null then 'weightless'
@@ -33,6 +33,9 @@ select
         when not ({{ cells.is_finite(number) }}) then 'infinite'
         {% if field.written and counting %}
         when {{ say("binary", text) }} >= '00' and {{ say("binary", text) }} < '0:' then 'padded'
+        {% endif %}
+        {% if field.written and field.decimal not in (source.decimal, source.likely_decimal) %}
+        when {{ numerals.may_be_grouped(text, field.decimal) }} then 'grouped'
         {% endif %}
     end as {{ field.alias("fault") }},
     {{ cells.finite(number, sure=field.name in complete) }}

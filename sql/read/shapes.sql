@@ -1,13 +1,31 @@
 -- What one column's values of one shape look like, from which its role is chosen.
+-- Where the columns' units are given, amounts have the shapes of their digits.
 with spellings as (
     select feature, lower({{ say("trim", "value") }}) as cell, sum(tally) as tally
     from {{ ref("read/spellings") }} as as_written
     group by 1, 2
 ),
 
-parsed as (
-    select spellings.*, {{ cells.finite(say("try_number", "cell")) }} as number
+{% if units %}
+magnitudes as (
+    select
+        feature,
+        case
+            when {{ numerals.is_marker("cell") }} then cell
+            {% for name, unit in units.items() %}
+            when feature = {{ name }} then {{ numerals.magnitude("cell", unit) }}
+            {% endfor %}
+        end as cell,
+        tally
     from spellings
+    {{ say("fence") }}
+),
+
+{% endif %}
+parsed as (
+    select feature, cell, tally, {{ cells.finite(say("try_number", "cell")) }} as number
+    from {% if units %}magnitudes{% else %}spellings{% endif %}
+
     {{ say("fence") }}
 ),
 

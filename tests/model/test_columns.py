@@ -80,6 +80,46 @@ def test_a_key_is_known_by_its_name(written, name, key):
     assert column(model, name).role == ("ignored" if key else "number")
 
 
+ZIPS = cycle("10001", "94103", "10002", "60601", "94105", "30301", "73301", "60602")
+DAYS = [str(45292 + 3 * i % 50) for i in range(ROWS)]
+
+
+@pytest.mark.parametrize(
+    ("names", "values", "role"),
+    [
+        ("zip postcode product_code ZipCode zip5 cod_loja store_no SKU", ZIPS, "category"),
+        ("lines_of_code zip_income code_length salary", ZIPS, "number"),
+        ("icd9_code", cycle("250.01", "401.9", "428", "38.9"), "category"),
+        ("zip", [*ZIPS * 2, *(f"1000{i}" for i in range(9)), "10001-1234"], "category"),
+        ("children_no education-num", cycle("1", "2", "13"), "number"),
+        ("serial_no x", [str(1001 + i * 7 % ROWS) for i in range(ROWS)], "ignored"),
+        ("x", [str(50_000 + i) for i in range(200) if i % 3], "ignored"),
+        ("invoice InvoiceNo", [str(900 + 170 * i) for i in range(ROWS)], "ignored"),
+        ("income", [str(20_000 + 713 * i) for i in range(ROWS)], "number"),
+        ("age", [str(18 + i) for i in range(ROWS)], "number"),
+        ("year", [str(1950 + i) for i in range(ROWS)], "number"),
+        ("date OrderDate shipdate DateOfBirth created_at start_dt date2", DAYS, "ignored"),
+        ("signed_on", [f"{day}.25" for day in DAYS], "ignored"),
+        ("paid_to_date candidate update steps_per_day", DAYS, "number"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_codes_serials_and_days_are_told_from_measurements(written, names, values, role):
+    columns = dict.fromkeys(names.split()[1:], values)
+    model = nbsql.train(written(values, names.split()[0], **columns), "label")
+    found = {name: column(model, name).role for name in names.split()}
+    assert found == dict.fromkeys(found, role)
+
+
+def test_codes_decide_a_class_and_a_serial_number_does_not():
+    codes = pd.DataFrame({"zip": list(map(int, ZIPS)), "label": cycle("a", "a", "b", "b")})
+    with pytest.warns(nbsql.DataWarning, match="gives the label away"):
+        assert list(nbsql.train(codes, "label").predict(codes).prediction) == list(codes.label)
+    labels = ["a"] * 50 + ["b"] * 50
+    noise = pd.DataFrame({"n": range(1001, 1101), "x": cycle(3, 4, rows=100), "label": labels})
+    assert nbsql.validate(noise, "label").accuracy < 0.6
+
+
 CLEAN = ["1234.5", "2", "-0.25", "1000000", "17.125", "8"]
 
 
