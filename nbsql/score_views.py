@@ -41,8 +41,10 @@ class ScoreView:
         source = Relation(self.rows, columns, "its table")
         keep, spec = kept_columns(source, self.keep), spec.with_na(self.na)
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
+        # A live model's own keys are folded by plain SQL, and these must agree with them.
+        dialect = engine.dialect if live else folding(engine, engine.dialect, spec, counts)
         scoring = Scoring(
-            Rows(plain.plain(engine.dialect), spec, source, self.decimals),
+            Rows(plain.plain(dialect), spec, source, self.decimals),
             counts,
             constants(engine, spec, counts, given),
             keep=keep,
@@ -77,6 +79,14 @@ def aliased(engine: Engine, target: Dialect, spec: Spec, counts: str) -> dict[st
     if not aliases:
         return {}
     return {"category/matches": f"({plain.matches_select(engine.dialect, spec, counts, aliases)})"}
+
+
+def folding(engine: Engine, target: Dialect, spec: Spec, counts: str) -> Dialect:
+    """`target`, taught the case of the letters in the model's levels if it knows only ASCII's."""
+    if not target.fold_letters:
+        return target
+    levels = engine.rows(f"select distinct value from {counts} as counts where kind = 'category'")
+    return plain.folding(target, [*(level for (level,) in levels), *spec.reading.na])
 
 
 def is_live(engine: Engine, counts: str) -> bool:

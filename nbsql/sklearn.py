@@ -17,6 +17,7 @@ from nbsql.database import Database
 from nbsql.dialects import DUCKDB
 from nbsql.engines.base import missing_extra
 from nbsql.errors import InputError, UsageError, listing
+from nbsql.learning.labels import repeats_an_answer
 from nbsql.options import Names, Priors
 from nbsql.queries.cells import Cells
 from nbsql.relations import name_key
@@ -261,12 +262,18 @@ def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
     texts = [given.label_text(label) for label in labels]
     cells = Cells(DUCKDB, Reading(na=na))
     listed = f"unnest([{DUCKDB.literal(texts)}]) as labels(label)"
+    # A later batch would take "a." for the class "a".
+    key = f"rtrim({cells.class_key('label')}, '.')"
     kept = f"{cells.spelling('label')} = label"
     with Database(None).open() as engine, engine:
-        [(apart,)] = engine.rows(
-            f"select count(distinct {cells.key('label')}) from {listed} where {kept}"
+        [(keys,)] = engine.rows(
+            f"select list(distinct {key}) from {listed} where {kept} and {key} is not null"
         )
-    if apart == len(labels) and not any("\0" in text for text in texts):
+    if (
+        len(keys or ()) == len(labels)
+        and not repeats_an_answer(keys)
+        and not any("\0" in text for text in texts)
+    ):
         return labels
     return [unicodedata.normalize("NFC", f"{place}: {text!r}") for place, text in enumerate(texts)]
 

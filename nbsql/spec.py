@@ -27,6 +27,10 @@ class Input:
     cuts: tuple[float, ...] = ()
     #: The symbol or unit that its numbers may be written with, such as $ or months.
     unit: str = ""
+    #: A category that was trained on a type with fractions, so that even the text 1.50 means 1.5.
+    fractional: bool = False
+    #: A category of text that had so many digits after each point, so that a typed 1.5 means 1.50.
+    places: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,9 @@ class Reading:
     na: tuple[str, ...] = ()
     text_model: TextModel = "multinomial"
     stop_words: tuple[str, ...] = ()
+    #: Keys as format 1 made them: +1 is not 1, a decimal keeps its last zeros, a zoned time is in
+    #: the session's zone, and NULL can be a class.
+    format_1_keys: bool = False
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,10 @@ class Spec:
     reading: Reading = Reading()
     smoothing: Smoothing = Smoothing()
     rule: Rule = Rule()
+    #: Labels such as NA, which training found to mean that a row has none.
+    no_labels: tuple[str, ...] = ()
+    #: As an input's `places`.
+    label_places: int = 0
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
@@ -124,6 +135,12 @@ class Spec:
     @property
     def labelled_columns(self) -> list[str]:
         return [self.target, *self.columns]
+
+    @property
+    def label(self) -> Input:
+        """The target, which is read as a category is."""
+        fractional = self.label_type == "float"
+        return Input(self.target, "category", fractional=fractional, places=self.label_places)
 
     def with_na(self, na: Sequence[str]) -> "Spec":
         """For rows in which these values mean missing too."""
@@ -151,9 +168,11 @@ class Spec:
             features=tuple(Feature(**_frozen(feature)) for feature in stored["features"]),
             label_type=stored["label_type"],
             ignored=stored["ignored"],
-            reading=Reading(**_frozen(stored["reading"])),
+            reading=Reading(**{"format_1_keys": True} | _frozen(stored["reading"])),
             smoothing=Smoothing(**_frozen(stored["smoothing"])),
             rule=Rule(**_frozen(stored["rule"])),
+            no_labels=_frozen(stored.get("no_labels", ())),
+            label_places=stored.get("label_places", 0),
             candidates=_frozen(stored.get("candidates", ())),
         )
 

@@ -112,6 +112,7 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
     labels = {key: each.label for key, each in classes.items()}
     labelled = _with_labels(spec, labels)
     counting = asdict(labelled.smoothing) | asdict(spec.reading) | _ngrams(spec)
+    del counting["format_1_keys"]  # No option sets it.
     defaults = asdict(Smoothing()) | asdict(Reading()) | _ngrams(replace(spec, features=()))
     return Summary(
         stored.name,

@@ -41,6 +41,9 @@ class Dialect:
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.
     plain: Mapping[str, str] = field(default_factory=dict)
+    #: Where plain "fold" knows only ASCII: one that also replaces each text of the JSON array {1}
+    #: by that of {2}. They have {3} items.
+    fold_letters: str = ""
     #: Other forms of phrases whose {0} takes only literals, for when a NUL makes one an expression.
     with_nul: Mapping[str, str] = field(default_factory=dict)
 

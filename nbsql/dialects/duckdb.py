@@ -41,6 +41,8 @@ DIALECT = Dialect(
         "fraction": "cast({0} as varchar)",
         # --- Text
         "concat": "({0} || {1})",
+        # Where the text {1} first stands in {0}, from 1.
+        "offset": "instr({0}, {1})",
         # Given characters to remove, trim() takes three times as long.
         "trim": f"regexp_replace({{0}}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '', 'g')",
         # Unicode's composed form, NFC.
@@ -49,6 +51,9 @@ DIALECT = Dialect(
         "fold": "replace(replace(lower({0}), 'ς', 'σ'), 'ß', 'ss')",
         # '-12.00' as '-12'. All other text is unchanged.
         "whole": r"regexp_replace({0}, '^(-?[0-9]+)[.]0+$', '\1')",
+        # '-1.50' as '-1.5', and '+1.5' as '1.5'. All other text is unchanged.
+        "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1')",
+        "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)$', '\1')",
         # Whether the pattern {1} is found in {0}. Patterns keep to what every engine's regular
         # expressions share: ^ $ | ( ) [ ] ? * + {m,n}, and no backslash.
         "matches": "regexp_matches({0}, {1})",
@@ -130,6 +135,13 @@ DIALECT = Dialect(
             "case when typeof({0}) similar to 'FLOAT|DOUBLE|DECIMAL.*'"
             " then nullif(regexp_replace(cast({0} as varchar), '[.]0+$', ''), 'nan')"
             " else cast({0} as varchar) end"
+        ),
+        # Optional, where there are such types: whether a value is a decimal; and a zoned time as
+        # text in UTC, such as '2024-01-02 09:00:00+00', or null for a value of any other type.
+        "is_decimal": "starts_with(typeof({0}), 'DECIMAL')",
+        "utc": (
+            "case when typeof({0}) = 'TIMESTAMP WITH TIME ZONE' then"
+            " cast(timezone('UTC', try_cast({0} as timestamptz)) as varchar) || '+00' end"
         ),
         # Optional, as a pair: a row of the table {0} as one value, and its column {1} or *.
         "pack": "{0}",

@@ -38,6 +38,7 @@ DIALECT = Dialect(
         "variance": "var_pop({0})",
         "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "concat({0}, {1})",
+        "offset": "instr({0}, {1})",
         "trim": f"regexp_replace({_EXACT}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '')",
         # There is no function for it, so a letter followed by a separate accent stays so.
         "compose": "{0}",
@@ -49,6 +50,8 @@ DIALECT = Dialect(
             r"case when {0} regexp '^-?[0-9]+[.]0+\\z' then substring_index({0}, '.', 1)"
             " else {0} end"
         ),
+        "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+\\z', '\\1')",
+        "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)\\z', '\\1')",
         "matches": (f"({_EXACT} regexp " r"regexp_replace({1}, '[$](?=[|)]|\\z)', '(?![^a]|a)'))"),
         "binary": _EXACT,
         "words": (
@@ -82,6 +85,8 @@ DIALECT = Dialect(
         "any_text": _EXACT.format(
             "if(charset({0}) = 'binary', regexp_replace(cast({0} as char), '[.]0+$', ''), {0})"
         ),
+        # Other numbers pass too, and have no zeros to lose.
+        "is_decimal": "charset({0}) = 'binary'",
         "mark": "cast(quote({0}) as binary)",
         "digest": "sha2({0}, 256)",
         "once": "",

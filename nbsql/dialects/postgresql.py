@@ -36,6 +36,7 @@ DIALECT = Dialect(
         "variance": "var_pop({0})",
         "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
+        "offset": "strpos({0}, {1})",
         "trim": "btrim({0}, e'" + VISIBLE_SPACES + "')",
         "compose": "normalize({0}, nfc)",
         # The database's own collation may know the case of ASCII letters only.
@@ -44,6 +45,8 @@ DIALECT = Dialect(
             " 'ς', 'σ'), 'ß', 'ss'))"
         ),
         "whole": r"regexp_replace({0}, '^(-?[0-9]+)[.]0+$', '\1')",
+        "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1')",
+        "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)$', '\1')",
         "matches": "({0} ~ {1})",
         "binary": '({0} collate "C")',
         "words": "array_remove(regexp_split_to_array({0}, '[^" + word_characters() + "]+'), '')",
@@ -79,6 +82,11 @@ DIALECT = Dialect(
         "any_text": (
             "case when pg_typeof({0}) = any ('{{float4,float8,numeric}}'::regtype[])"
             " then nullif(regexp_replace({0}::text, '[.]0+$', ''), 'NaN') else {0}::text end"
+        ),
+        "is_decimal": "pg_typeof({0}) = 'numeric'::regtype",
+        "utc": (
+            "case when pg_typeof({0}) = 'timestamptz'::regtype"
+            " then timezone('UTC', {0}::text::timestamptz)::text || '+00' end"
         ),
         "pack": "{0}",
         "unpack": "({0}).{1}",

@@ -54,6 +54,7 @@ DIALECT = Dialect(
         "variance": "var_pop({0})",
         "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
+        "offset": "instr({0}, {1})",
         "trim": "btrim({0}, '" + VISIBLE_SPACES + "')",
         "compose": _compose(),
         # The first call of lower takes seconds to load Unicode's tables. Most levels need none.
@@ -63,6 +64,8 @@ DIALECT = Dialect(
             " else replace(replace(lower(replace(nbsql_text, 'İ', 'i')), 'ς', 'σ'), 'ß', 'ss') end"
         ),
         "whole": r"regexp_replace({0}, r'^(-?[0-9]+)[.]0+\z', '$1')",
+        "unpadded": r"regexp_replace({0}, r'^([-+]?[0-9]+[.][0-9]*[1-9])0+\z', '$1')",
+        "unsigned": r"regexp_replace({0}, r'^[+]([0-9][0-9.]*)\z', '$1')",
         # Java's $ would also match before a final line break.
         "matches": r"regexp_like({0}, regexp_replace({1}, r'[$](?=[|)]|\z)', r'\\z'))",
         "binary": "collate({0}, 'UTF8_BINARY')",
@@ -93,6 +96,13 @@ DIALECT = Dialect(
             "case when not typeof({0}) rlike '^(float|double|decimal)' then string({0})"
             " when double(string({0})) % 1 = 0 and abs(double(string({0}))) < 1e15"
             " then string(bigint(double(string({0})))) else nullif(string({0}), 'NaN') end"
+        ),
+        "is_decimal": "startswith(typeof({0}), 'decimal')",
+        # Only to_json takes any type, and a zone to write it in.
+        "utc": (
+            "case when typeof({0}) = 'timestamp' then regexp_replace(get_json_object(to_json("
+            "array({0}), map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')),"
+            " '$[0]'), '[.]?0*$', '') || '+00' end"
         ),
         "pack": "struct({0}.*)",
         "unpack": "{0}.{1}",

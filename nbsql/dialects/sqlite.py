@@ -24,6 +24,7 @@ DIALECT = Dialect(
         "try_number": "case when cast({0} as numeric) = {0} then cast({0} as real) end",
         "fraction": _FRACTION,
         "concat": "({0} || {1})",
+        "offset": "instr({0}, {1})",
         "trim": "trim({0}, char(" + ", ".join(str(ord(space)) for space in SPACES) + "))",
         "compose": "nbsql_compose({0})",
         "fold": "nbsql_fold({0})",
@@ -31,6 +32,14 @@ DIALECT = Dialect(
             "case when {0} glob '[-0-9]*.*0' and rtrim({0}, '0') glob '*[0-9].'"
             " and rtrim({0}, '0') not glob '?*[^0-9]?*' then rtrim(rtrim({0}, '0'), '.')"
             " else {0} end"
+        ),
+        "unpadded": (
+            "rtrim({0}, case when {0} glob '[-+0-9]*.*[1-9]*0' and {0} not glob '[-+].*'"
+            " and {0} not glob '?*[^0-9.]*' and {0} not glob '*.*.*' then '0' else '' end)"
+        ),
+        "unsigned": (
+            "ltrim({0}, case when {0} glob '+[0-9]*' and {0} not glob '?*[^0-9.]*'"
+            " then '+' else '' end)"
         ),
         "matches": "nbsql_matches({0}, {1})",
         "binary": "({0} collate binary)",
@@ -71,4 +80,12 @@ DIALECT = Dialect(
     },
     registered=frozenset({"compose", "fold", "matches", "words"}),
     plain={"compose": "{0}", "fold": "lower({0})"},
+    # Nested calls of replace would soon overflow the parser's stack.
+    fold_letters=(
+        "(with recursive nbsql_folds(nbsql_at, nbsql_text) as (select 0, lower({0}) union all"
+        " select nbsql_at + 1, replace(nbsql_text, json_extract({1}, '$[' || nbsql_at || ']'),"
+        " json_extract({2}, '$[' || nbsql_at || ']')) from nbsql_folds"
+        " where nbsql_at < {3} and nbsql_text glob '*[^ -~]*')"
+        " select nbsql_text from nbsql_folds order by nbsql_at desc limit 1)"
+    ),
 )

@@ -10,6 +10,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, listing
 from nbsql.learning.drafts import MOST_CLASSES
+from nbsql.learning.labels import settle_markers
 from nbsql.notices import plural, warn
 from nbsql.queries.constants import Class
 from nbsql.queries.evaluation import labels_select, scored_select
@@ -96,6 +97,9 @@ def read_labels(engine: Engine, scoring: Scoring) -> Iterator[Labels]:
         )
         rows: dict[Any, int] = {truth: int(tally) for truth, _, tally in found}
         missing = rows.pop(None, 0)
+        if missing:
+            skipped = engine.rows(f"select label from {table} as labels where truth is null")
+            settle_markers(engine, scoring.rows, (label for (label,) in skipped))
         unseen = dict(sorted((n, label) for n, label, _ in found if n and n not in names))
         if not rows:
             raise InputError(f"{source.label} has no row with a label in {target!r}")

@@ -38,6 +38,7 @@ def export(
         model = model_query(local.dialect, spec, counts, given, features=speaking(spec))
         limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}
         constants = Constants.from_rows(local.rows(model.select("model/constants", **limits)))
+        dialect = score_views.folding(local, dialect, spec, counts)
         statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
         values = {}

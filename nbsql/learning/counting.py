@@ -1,6 +1,5 @@
 """One pass over a source, and what it found."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,16 +10,16 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
+from nbsql.learning.labels import check_spellings, settle_markers
 from nbsql.learning.lookalikes import lookalikes
 from nbsql.learning.roles import measured
 from nbsql.notices import note, plural, warn
 from nbsql.profiles import NUMBERS
+from nbsql.queries.cells import NO_LABELS
 from nbsql.queries.counting import Apart, Rows
 from nbsql.queries.fields import find_columns
 from nbsql.queries.model import model_query
 from nbsql.spec import LabelType, Spec
-
-_NO_LABEL = re.compile(r"#?n/a|na|<na>|nan|null|\?|\\n", re.IGNORECASE)
 
 
 @dataclass
@@ -32,10 +31,14 @@ class Counted:
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: A spelling of each class, by its key.
     labels: dict[str, str] = field(default_factory=dict)
+    #: The rows of each spelling, by key, where a class has several or some rows have none.
+    spellings: dict[str | None, dict[str, int]] = field(default_factory=dict)
     #: The rows that were counted: they have a label, and a weight above 0.
     labelled: int = 0
     unlabelled: int = 0
     levels: dict[str, int] = field(default_factory=dict)
+    #: For levels and labels that are padded with zeros, as 1.50 is: the digits after each point.
+    places: dict[str, int] = field(default_factory=dict)
     #: The numbers that no row with a label lacks.
     complete: set[str] = field(default_factory=set)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
@@ -57,7 +60,7 @@ class Counted:
     def announce(self) -> None:
         if self.unlabelled:
             warn(f"skipped {plural(self.unlabelled, 'row')} with no {self.spec.target!r}")
-        if odd := [label for label in self.labels.values() if _NO_LABEL.fullmatch(label)]:
+        if odd := [label for label in self.labels.values() if label in NO_LABELS]:
             warn(
                 f"{self.spec.target!r} has the class {listing(odd)}; if that means no label, "
                 f"train with --na {','.join(odd)!r}"
@@ -105,12 +108,19 @@ def count(
                     counted.unlabelled = int(tally)
                 case "levels":
                     counted.levels[feature] = int(tally)
+                case "places":
+                    counted.places[feature] = int(tally)
                 case "complete":
                     counted.complete.add(feature)
                 case "merged":
                     counted.merged.setdefault(feature, []).append((detail, other))
                 case "suspect":
                     suspects[feature, detail] = other
+        if counted.unlabelled or spec.target in counted.merged:
+            for key, spelling, tally in near.rows(query.select("classes/spellings")):
+                counted.spellings.setdefault(key, {})[spelling] = int(tally)
+        no_labels = settle_markers(engine, rows, counted.spellings.get(None, ()))
+        counted.rows = replace(rows, spec=replace(spec, no_labels=no_labels))
         counted.alike = lookalikes(near, query, suspects)
         counted.faults |= faults.not_finite(engine, rows, counted.complete)
         yield counted
@@ -130,8 +140,10 @@ def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
             if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
                 continue
             faults.refuse(engine, rows, counted.faults, roles_fixed=False)
+            if not rows.spec.reading.exact_values:
+                check_spellings(rows.spec.target, counted.labels, counted.spellings)
             check_classes(list(counted.labels.values()), rows.spec.target)
-            spec = replace(rows.spec, label_type=_label_type(counted))
+            spec = replace(_with_places(counted), label_type=_label_type(counted))
             counted.rows = replace(rows, spec=with_prior_keys(engine, spec, counted.parts))
             yield counted
             return
@@ -201,6 +213,12 @@ def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
             expected = seen.variety if seen.tally(*NUMBERS) else 2 * seen.variety + 200
             if counted.levels.get(column.name, 0) > expected:
                 yield column.name
+
+
+def _with_places(counted: Counted) -> Spec:
+    spec, places = counted.spec, counted.places
+    inputs = tuple(replace(each, places=places.get(each.name, 0)) for each in spec.inputs)
+    return replace(spec, inputs=inputs, label_places=places.get(spec.target, 0))
 
 
 def _label_type(counted: Counted) -> LabelType:

@@ -9,7 +9,7 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, listing
 from nbsql.kinds import OPTIONS, kind_for
 from nbsql.learning.roles import Choice, choose
-from nbsql.profiles import NUMBERS, WHOLE, decimal_marks, profile
+from nbsql.profiles import NUMBERS, WHOLE, Profile, decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import find_columns, refuse_reserved
 from nbsql.relations import Relation
@@ -78,8 +78,16 @@ class Draft:
     @property
     def spec(self) -> Spec:
         choices, decimals = self._choices(), self.decimals
+        fractions = {column.name for column in self.source.columns if column.family == "float"}
         inputs = tuple(
-            Input(name, choice.role, choice.reason, decimals.get(name, "."), unit=choice.unit)
+            Input(
+                name,
+                choice.role,
+                choice.reason,
+                decimals.get(name, "."),
+                unit=choice.unit,
+                fractional=choice.role == "category" and name in fractions,
+            )
             for name, choice in choices.items()
             if choice.role
         )
@@ -161,12 +169,14 @@ class Draft:
         labels = self.profiles[self._target]
         if not labels.rows:
             raise InputError(f"{self.source.label} has no rows to learn from")
-        filled, different = labels.tally(), labels.different()
-        fractions = labels.different(*NUMBERS) - labels.different(*WHOLE, "padded")
-        if fractions > 50 or (filled >= 20 and different > 0.9 * filled):
+        # Among many classes, few repeat within the first rows either.
+        if _too_varied(labels) and self.look_closer([self._target]):
+            labels = self.profiles[self._target]
+        if _too_varied(labels):
             raise InputError(
-                f"the target {self._target!r} has {different:,} different values in {filled:,} "
-                "rows, so it holds no classes; choose another column, or group its values first"
+                f"the target {self._target!r} has {labels.different():,} different values in "
+                f"{labels.tally():,} rows, so it holds no classes; choose another column, or group "
+                "its values first"
             )
 
     def _resolved(self, reading: Reading) -> Reading:
@@ -185,6 +195,11 @@ class Draft:
 
     def _option(self, key: str, default: Any) -> Any:
         return default if self._options.get(key) is None else self._options[key]
+
+
+def _too_varied(labels: Profile) -> bool:
+    fractions = labels.different(*NUMBERS) - labels.different(*WHOLE, "padded")
+    return fractions > 50 or (labels.tally() >= 20 and labels.different() > 0.9 * labels.tally())
 
 
 def check_smoothing(spec: Spec) -> None:

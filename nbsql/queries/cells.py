@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Family
-from nbsql.spec import MISSING_LEVEL, Reading
+from nbsql.spec import MISSING_LEVEL, Input, Reading
 
 #: Past this a number counts as infinite, since its square would overflow.
 LARGEST = 1e100
+
+#: Labels that databases, data frames and spreadsheets write where a row has none.
+NO_LABELS = (
+    *("NULL", "Null", "null", "\\N", "NaN", "nan", "NAN", "<NA>", "#N/A", "#n/a"),
+    *("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+)
+#: These may be classes too. They are never counted, and rows with them need a sign of their sense.
+DOUBTFUL_LABELS = ("NA", "na", "N/A", "n/a", "N/a", "?")
 
 
 def bin_labels(cuts: tuple[float, ...]) -> list[str]:
@@ -17,6 +25,10 @@ def bin_labels(cuts: tuple[float, ...]) -> list[str]:
     shown = [repr(cut).removesuffix(".0") for cut in cuts]
     inner = [f"({low}, {high}]" for low, high in pairwise(shown)]
     return [f"<= {shown[0]}", *inner, f"> {shown[-1]}"]
+
+
+class _Numeral(Sql):
+    """Text that an engine wrote for a number. SQLite's parser has no room to mend it needlessly."""
 
 
 class Cells(NamedTuple):
@@ -34,11 +46,47 @@ class Cells(NamedTuple):
             whole = cast(cast(value, "integer"), "text")
             say, has = self.dialect.say, self.dialect.has
             fraction = say("fraction", value) if has("fraction") else cast(value, "text")
-            return Sql(
+            if has("is_decimal") and not self.reading.format_1_keys:
+                fraction = say("unpadded", fraction)
+            return _Numeral(
                 f"case when {self._below(1e15, value)} and {value} = round({value}) then {whole}"
                 f" when {self._below(LARGEST, value)} then {fraction} end"
             )
-        return cast(value, "text")
+        text = cast(value, "text")
+        return self._standard(value, text) if family in ("date", "unknown") else text
+
+    def level_text(self, value: str, family: Family, column: Input) -> Sql:
+        """A category's or a label's `text`, with a fraction's last zeros as training had them."""
+        return self._as_trained(value, self.text(value, family), family, column)
+
+    def any_text(self, value: str, column: Input) -> Sql:
+        """The same for an export, where the value may have any type of any engine."""
+        text = self._standard(value, self.dialect.say("any_text", value))
+        return self._as_trained(value, text, "unknown", column)
+
+    def _standard(self, value: str, text: Sql) -> Sql:
+        """A value's text, whatever a decimal's scale or the session's time zone."""
+        say, has = self.dialect.say, self.dialect.has
+        if self.reading.format_1_keys or not has("is_decimal"):
+            return text
+        other = f"coalesce({say('utc', value)}, {text})" if has("utc") else text
+        decimal = f"when {say('is_decimal', value)} then {say('unpadded', text)}"
+        return Sql(f"case {decimal} else {other} end")
+
+    def _as_trained(self, value: str, text: Sql, family: Family, column: Input) -> Sql:
+        """1.50 is 1.5 only if one of them had a number's type. Two texts may be versions."""
+        say, reading = self.dialect.say, self.reading
+        if column.fractional and family in ("text", "unknown"):
+            return text if reading.exact_values or reading.format_1_keys else say("unpadded", text)
+        if not column.places or family not in ("float", "unknown"):
+            return text
+        typed = f"{say('typed_number', value)} is not null and " * (family == "unknown")
+        steps = (
+            f"when {typed}{text} like '%.{'_' * digits}' then {say('concat', text, zeros)}"
+            for digits in range(1, column.places)
+            for zeros in [self.dialect.literal("0" * (column.places - digits))]
+        )
+        return type(text)(f"case {' '.join(steps)} else {text} end")
 
     def spelling(self, text: str) -> Sql:
         """A level or a label as it is shown."""
@@ -48,10 +96,21 @@ class Cells(NamedTuple):
     def key(self, text: str) -> Sql:
         """What spellings of one level or label share. Null if the cell counts as missing."""
         key = self._normal(text)
-        for absent in ("", *self.reading.na):
-            literal = self.dialect.literal(absent)
-            key = Sql(f"nullif({key}, {self._normal(literal) if absent else literal})")
-        return key
+        if not self.reading.na:
+            return Sql(f"nullif({key}, '')")
+        absent = ["''", *(self._normal(self.dialect.literal(each)) for each in self.reading.na)]
+        steps = " ".join(f"when {each} then null" for each in absent)
+        return Sql(f"case {key} {steps} else {key} end")
+
+    def class_key(self, text: str) -> Sql:
+        """The key of a label. Null also if it is a way of saying that there is none."""
+        key = self.key(text)
+        if self.reading.exact_values or self.reading.format_1_keys:
+            return key
+        say, markers = self.dialect.say, self.dialect.literal(NO_LABELS + DOUBTFUL_LABELS)
+        return Sql(
+            f"case when {say('binary', say('trim', text))} not in ({markers}) then {key} end"
+        )
 
     def level(self, key: str) -> Sql:
         """A key, with a level for its absence if that is evidence."""
@@ -102,4 +161,9 @@ class Cells(NamedTuple):
         say = self.dialect.say
         if self.reading.exact_values:
             return say("binary", text)
-        return say("binary", say("whole", say("fold", self.spelling(text))))
+        if isinstance(text, _Numeral):
+            return say("binary", f"replace({say('whole', text)}, 'E', 'e')")
+        text = say("trim", text)
+        if not self.reading.format_1_keys:
+            text = say("unsigned", text)
+        return say("binary", self.folded(say("whole", text)))

@@ -1,5 +1,6 @@
 """SQL that any client can run, with none of the functions that nbsql adds to its own connection."""
 
+import json
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -12,6 +13,8 @@ from nbsql.spec import Spec
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _PURPOSES = {"words": "split a text into words", "matches": "match a regular expression"}
+#: What "fold" does besides taking the lower case.
+_FOLDS = {"ß": "ss", "ẞ": "ss", "ς": "σ", "İ": "i"}
 
 #: A feature, a key that a value may have, and the key that it stands for.
 Alias = tuple[str, str, str]
@@ -58,6 +61,28 @@ def aliases(
                 found.setdefault((feature, alias), key)
     own = {match[:2] for match in matches}
     return [(*alias, key) for alias, key in found.items() if alias not in own]
+
+
+def folding(target: Dialect, texts: Iterable[str]) -> Dialect:
+    """The dialect whose plain "fold" knows the letters of these texts, in any case and form."""
+    letters = {
+        letter
+        for text in texts
+        for letter in text.lower().replace("ς", "σ")
+        if not letter.isascii() and letter.upper() != letter
+    }
+    if not letters:
+        return target
+    folds = dict(_FOLDS)
+    for letter in sorted(letters):
+        for cased in (letter, letter.upper(), letter.title()):
+            for form in (cased, unicodedata.normalize("NFD", cased)) * (cased.lower() == letter):
+                folds.setdefault(form.translate(_ASCII_LOWER), _FOLDS.get(letter, letter))
+    # A letter with its accents goes before the same letter with fewer.
+    old = sorted((form for form in folds if folds[form] != form), key=len, reverse=True)
+    lists = (json.dumps(each, ensure_ascii=False) for each in (old, [folds[form] for form in old]))
+    fold = target.fold_letters.format("{0}", *map(target.literal, lists), len(old))
+    return replace(target, plain={**target.plain, "fold": fold})
 
 
 def _cannot_compose(dialect: Dialect) -> bool:

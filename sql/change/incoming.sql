@@ -24,10 +24,28 @@ lineage (child, own_column, first_parent, second_parent) as (
 ),
 
 {% endif %}
+-- Another model may have its own keys for +1 and 1.50, so those are made again.
+numerals as (
+    select feature, value_key, min(case
+        {% for column in (spec.label,) + spec.inputs if column.fractional %}
+        when feature = {{ column.name }} then {{ cells.level_text("value", "text", column) }}
+        {% endfor %}
+        when value like '+%' then value
+    end) as numeral
+    from named
+    where kind in ('category', 'class')
+    group by feature, value_key
+),
+
+rekeyed as (
+    select feature, value_key as their_key, coalesce({{ cells.key("numeral") }}, value_key) as own_key from numerals
+),
+
 synonyms as (
-    select feature, match_key, value_key
-    from {{ ref("category/matches") }} as matches
-    where match_key <> value_key
+    select rekeyed.feature, their_key as match_key, coalesce(matches.value_key, own_key) as value_key
+    from rekeyed
+    left join {{ ref("category/matches") }} as matches on matches.feature = rekeyed.feature and matches.match_key = own_key
+    where coalesce(matches.value_key, own_key) <> their_key
 )
 
 select

@@ -1,6 +1,6 @@
 -- What a counting pass found besides counts: faults, the classes, rows with no label, each
--- category's levels, numbers that no row lacks, a few spellings that merged, and the rarest of
--- those that end in a full stop or have wide letters.
+-- category's levels, numbers that no row lacks, a few spellings that merged, the digits to which
+-- fractions are padded, and the rarest spellings that end in a full stop or have wide letters.
 select 'fault' as remark, feature, value_key as detail, value as other, tally
 from {{ ref("count/parts") }} as parts
 where kind = 'fault'
@@ -44,6 +44,17 @@ from (
     having min(value) <> max(value)
 ) as merged
 where place <= 3
+
+union all
+
+select 'places', feature, null, null, min(digits)
+from (
+    select feature, value_key, length(value_key) - {{ say("offset", "value_key", "'.'") }} as digits
+    from {{ ref("count/parts") }} as parts
+    where kind in ('category', 'class') and value_key like '%.%'
+) as fractions
+group by feature
+having min(digits) = max(digits) and max(case when {{ say("unpadded", "value_key") }} <> value_key then 1 end) = 1
 {% if not spec.reading.exact_values %}
 
 union all

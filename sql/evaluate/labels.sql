@@ -1,6 +1,6 @@
 -- A label as it is spelt in the rows, and the number of its class. Labels that the model never saw
 -- are numbered after its own. A missing label has no number.
-{% set text = cells.text("nbsql_class", label_family) %}
+{% set text = cells.level_text("nbsql_class", label_family, spec.label) %}
 with spellings as (
     select {{ target }} as nbsql_class, count(*) as tally
     from {{ source }} as source
@@ -8,7 +8,7 @@ with spellings as (
 ),
 
 keyed as (
-    select spellings.*, {{ cells.key(text) }} as label_key, {{ cells.spelling(text) }} as label
+    select spellings.*, {{ cells.class_key(text) }} as label_key, {{ cells.spelling(text) }} as label
     from spellings
     {{ say("fence") }}
 ),

@@ -14,7 +14,7 @@ labelled as (
     join (
         select
             nbsql_class,
-            {{ cells.key(cells.text("nbsql_class", label_family)) }} as class_key,
+            {{ cells.class_key(cells.text("nbsql_class", label_family)) }} as class_key,
             row_number() over (order by nbsql_class) as label_number
         from (select distinct nbsql_class from spellings) as labels
     ) as labels on labels.nbsql_class = spellings.nbsql_class

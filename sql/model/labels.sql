@@ -7,4 +7,4 @@ with typed (label) as (
 select label, value_key
 from typed
 left join {{ ref("category/matches") }} as matches
-    on matches.feature = {{ spec.target }} and matches.match_key = {{ cells.key("label") }}
+    on matches.feature = {{ spec.target }} and matches.match_key = {{ cells.class_key(cells.level_text("label", "text", spec.label)) }}

@@ -1,7 +1,7 @@
 -- A labelled row that the search reads, with its numbers parsed and its place in a seeded order.
 -- It is kept if its draw is below its class's rate.
 {% from "shuffle.sql" import drawn with context %}
-{% set label = cells.key(cells.text("nbsql_class", label_family)) %}
+{% set label = cells.class_key(cells.text("nbsql_class", label_family)) %}
 with drawn as (
     {{ drawn(ref("read/rows"), "nbsql_row") }}
 ),

@@ -18,6 +18,7 @@ TEXTS = [
     *["नमस्ते दुनिया", "数据库，分类器", "ok😀👍🏽ok", "مرحبا ٣"],
     *['it\'s "so"', 'a","b', "a\\b\\", "100%_", ":x", "${x}", "{0} $1", "[1]", "null"],
     *["1", "1.0", "-12.00", "10.0", "0.0", "1.50", "1.05", "100", "1.", ".0", "-.0", "1.0.0"],
+    *["+1", "+1.50", "-0.250", "+", "++1", "+a", "+1 2", "1.2.30", "-.50", "1.5e10", "1.50\n"],
     *["a1.0", "1-1.0", "--1.0", "1.0\n", "+1.0", "007", "9007199254740993", "0.1", " -1.5e3 "],
     *["1e7", "1E+07", "1e308", "1e-320", "1e400", "-1e400", "1e-400", "1e99999999", "9" * 400],
     *["NaN", "inf", "-Infinity", "1e", "e5", ".", "-", "1,5", "1 2", "1d", "2f", "0x10", "12abc"],
@@ -44,6 +45,8 @@ OPTIONAL = {
     "number_at",
     "record",
     "fraction",
+    "is_decimal",
+    "utc",
     "coded",
     "gathered",
     "finite",
@@ -79,7 +82,7 @@ def matching(pattern):
 CASES = {
     **{
         phrase: by_value(lambda d, phrase=phrase: d.say(phrase, "txt"))
-        for phrase in ("trim", "compose", "fold", "whole", "try_number")
+        for phrase in ("trim", "compose", "fold", "whole", "unpadded", "unsigned", "try_number")
     },
     "literal": lambda d, t: " union all ".join(f"select {n}, {d.literal(x)}" for n, x in ROWS),
     "double": lambda d, t: f"select {d.literal([0.1, -1e-300, 1 / 3])}, {d.literal(1.0)} / 3",
@@ -93,7 +96,10 @@ CASES = {
         f" from (select nth, {d.literal(0.1)} as tenth from {t}) as tenths"
     ),
     "concat": by_value(lambda d: d.say("concat", "txt", "'é'")),
-    "chain": by_value(lambda d: d.say("whole", d.say("fold", d.say("trim", "txt")))),
+    "offset": by_value(lambda d: d.say("offset", "txt", "'.'")),
+    "chain": by_value(
+        lambda d: d.say("fold", d.say("whole", d.say("unsigned", d.say("trim", "txt"))))
+    ),
     "matches": matching("^(-?[0-9]{1,3}([.][0-9]+)?|junk)$"),
     "matches inside": matching("[A-Z]|[$]"),
     "binary": lambda d, t: (
