@@ -88,7 +88,7 @@ class Numerals(NamedTuple):
         return f"when {readable} then {dialect.say('try_number', digits)}"
 
     def _by_likeness(self, text: str, decimal: str, unit: str) -> str:
-        """As near as LIKE comes to the pattern. Digits are grouped only by the other mark."""
+        """As near as LIKE comes to the pattern. Spaces group digits only before a comma."""
         say, group = self.cells.dialect.say, _THOUSANDS[decimal][0]
         around = f" \u00a0{UNIT * bool(unit)}"
         digits = f"rtrim(ltrim({text}, '{around}(+-−'), '{around})')"
