@@ -17,7 +17,7 @@ from nbsql.notices import STATEMENTS, note
 from nbsql.queries.templates import preload
 from nbsql.relations import Relation, name_key
 from nbsql.sources import ReadOptions
-from nbsql.sources.queried import refuse_misread
+from nbsql.sources.queried import checked
 
 T = TypeVar("T")
 
@@ -187,5 +187,5 @@ class Source:
             decimal=self.options.decimal,
         )
         if self.query is not None and engine.dialect.name == "duckdb":
-            refuse_misread(engine, relation)
+            return checked(engine, relation)
         return relation

@@ -10,6 +10,13 @@ from nbsql.relations import Column, Family, Relation, name_key
 from nbsql.spec import Input
 
 
+@dataclass(frozen=True)
+class Respelt(Column):
+    """Numbers that lost their spelling on the way, as 1.10 does, and so cannot serve as levels."""
+
+    complaint: str = ""
+
+
 def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
     """The source's column for each name, whatever its letter case or surrounding spaces."""
     exact = {column.name: column for column in source.columns}
@@ -104,6 +111,9 @@ def bind(
 ) -> dict[str, Field]:
     inputs = tuple(inputs)
     columns = find_columns(source, (column.name for column in inputs))
+    for column in inputs:
+        if column.role == "category" and isinstance(found := columns[column.name], Respelt):
+            raise InputError(found.complaint)
     return {
         column.name: Field(
             column, columns[column.name], number, decimals.get(column.name, column.decimal), cells

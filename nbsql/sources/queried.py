@@ -1,6 +1,6 @@
 """A file that a user's query reads is refused where DuckDB's guesses would change its rows."""
 
-from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from nbsql import sources
@@ -8,32 +8,48 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.engines.duckdb_guesses import guessed_files
 from nbsql.errors import InputError
+from nbsql.queries.fields import Respelt
 from nbsql.queries.templates import Query
 from nbsql.relations import Relation, name_key
 
 
-def refuse_misread(engine: Engine, query: Relation) -> None:
+def checked(engine: Engine, query: Relation) -> Relation:
+    """The query, with its columns marked where only the spelling of numbers has changed."""
+    complaints: dict[str, str] = {}
+    results = {name_key(column.name) for column in query.columns}
     for name, guess in guessed_files(engine, f"select * from {query.sql}").items():
         if not sources.is_local(name):
             continue
-        described = engine.rows(f"describe select * from {guess}")
-        types = {column: of for column, of, *_ in described}
-        results = {name_key(column.name) for column in query.columns}
+        types = {column: of for column, of, *_ in engine.rows(f"describe select * from {guess}")}
         used = [c for c in types if name_key(c) in results or name_key(c) in name_key(query.sql)]
         options = sources.ReadOptions(decimal=query.decimal)
-        compare = partial(_difference, engine, guess, types, used)
-        if difference := sources.read(name, options, engine.local(), compare, expected=used):
-            raise InputError(
-                f"in a query, DuckDB would {difference} of {name}; give the file in place of "
-                "--query, or load it and query the table"
-            )
+        compare = partial(_compare, engine, guess, types, used)
+        complaints |= sources.read(name, options, engine.local(), compare, expected=used)
+    columns = tuple(
+        Respelt(column.name, column.family, complaint=complaints[name_key(column.name)])
+        if column.family == "float" and name_key(column.name) in complaints
+        else column
+        for column in query.columns
+    )
+    return replace(query, columns=columns)
 
 
-def _difference(
-    engine: Engine, guess: str, types: dict[str, str], used: Collection[str], file: Relation
-) -> str | None:
+def _compare(
+    engine: Engine, guess: str, types: dict[str, str], used: list[str], file: Relation
+) -> dict[str, str]:
+    """Refuse a change of meaning. A change of spelling gives a complaint, by its column's key."""
+
+    def complaint(difference: str) -> str:
+        return (
+            f"in a query, DuckDB would {difference} of {file.label}; give the file in place of "
+            "--query, or load it and query the table"
+        )
+
+    def taken(value: str, name: str) -> str:
+        return complaint(f"take {value!r} for a {types[name]} in the column {name!r}")
+
     if len(types) != len(file.columns):
-        return "find other columns than those"
+        raise InputError(complaint("find other columns than those"))
     texts = {
         name: Sql(f"trim(source.{engine.dialect.identifier(column.name)})")
         for name, column in zip(types, file.columns, strict=True)
@@ -42,10 +58,14 @@ def _difference(
     select = Query(engine.dialect).select(
         "read/guesses", file=file, guess=Sql(guess), texts=texts, types=types, used=used
     )
-    [(same_rows, *changed)] = engine.rows(select)
+    [(same_rows, *values)] = engine.rows(select)
     if not same_rows:
-        return "find other rows than those"
-    for name, value in zip((name for name in texts if name in used), changed, strict=True):
-        if value is not None:
-            return f"take {value!r} for a {types[name]} in the column {name!r}"
-    return None
+        raise InputError(complaint("find other rows than those"))
+    complaints = {}
+    names = (name for name in texts if name in used)
+    for name, changed, respelt in zip(names, values[::2], values[1::2], strict=True):
+        if changed:
+            raise InputError(taken(changed, name))
+        if respelt:
+            complaints[name_key(name)] = taken(respelt, name)
+    return complaints

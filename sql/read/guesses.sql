@@ -1,5 +1,5 @@
 -- Whether an engine's own guess at a file has all its rows, and for each column in use, a value
--- whose meaning the guessed type would change.
+-- whose meaning the guessed type would change, and one whose spelling it would.
 {% macro has_form(text, pattern) %}{{ say("matches", text, dialect.literal(pattern)) }}{% endmacro %}
 {% macro first(text, pattern) %}min(case when {{ has_form(text, pattern) }} then {{ text }} end){% endmacro %}
 {% set either = "^[-+]?[1-9][0-9]{0,2}[.][0-9]{3}$" %}
@@ -21,14 +21,9 @@ select
     {% if types[name] == "BIGINT" %}
     {{ first(text, "^0[0-9xb]|" ~ fraction) }}
     {% elif types[name] == "DOUBLE" %}
-    {% set fractions %}case when {{ has_form(text, fraction) }} then {{ text }} end{% endset %}
     coalesce(
         {{ first(text, "^0[0-9]+$") }},
-        case when not ({{ point_is_decimal }}) then {{ first(text, either) }} end,
-        -- 1.1 and 1.10 would become one.
-        case when count(distinct {{ fractions }}) > count(distinct {{ say("try_number", fractions) }})
-            then {{ first(text, fraction ~ "0+$") }}
-        end
+        case when not ({{ point_is_decimal }}) then {{ first(text, either) }} end
     )
     {% elif types[name] == "BOOLEAN" %}
     -- F with no T is more likely female than false.
@@ -38,5 +33,7 @@ select
     {% else %}
     null
     {% endif %}
+    , {% if types[name] == "DOUBLE" %}{{ first(text, fraction ~ "0+$") }}{% else %}null{% endif %}
+
     {% endfor %}
 from {{ sql(file.sql) }} as source

@@ -145,7 +145,7 @@ def test_a_macro_says_to_load_a_file_that_it_could_misread(tmp_path, known, new,
     [
         "z;x|39,1;3.750",
         "z,x|1,09:00",
-        "z,x|1,1.10|2,1.1",
+        "z,x|1,1.10",
         "z,x|1,F",
         "z,x|" + "1,5|" * 30_000 + "1,10.6",
     ],
