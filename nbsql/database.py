@@ -1,5 +1,6 @@
 """A database that is opened for each piece of work, and the rows that the work is on."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from nbsql.engines.duckdb_settings import heed_settings
 from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.notices import STATEMENTS, note
 from nbsql.queries.templates import preload
-from nbsql.relations import Relation, name_key
+from nbsql.relations import Column, Relation, name_key
 from nbsql.sources import ReadOptions
 from nbsql.sources.queried import checked
 
@@ -95,14 +96,17 @@ class TypedRow(dict[str, str | None]):
     """One row as it is typed on a command line, where a column that is left out is missing."""
 
     def completed(self, expected: Sequence[str]) -> dict[str, str | None]:
-        given = {name_key(name) for name in self}
+        # A model of the columns b and B calls the second B~2, which may be typed as B.
+        twins = {Column(name, "text").spelt: name for name in expected}
+        row = {k if k in expected else twins.get(k, k): value for k, value in self.items()}
+        given = {name_key(name) for name in row}
         absent = [name for name in expected if name_key(name) not in given]
         known = {name_key(name) for name in expected}
         # With every column given, another can only be meant to pass through.
-        for name in self if absent else ():
+        for name in row if absent else ():
             if name_key(name) not in known:
                 raise InputError(f"the model has no column {name!r}{did_you_mean(name, absent)}")
-        return self | dict.fromkeys(absent)
+        return row | dict.fromkeys(absent)
 
 
 @dataclass(frozen=True)
@@ -126,6 +130,11 @@ class Source:
             not isinstance(self.rows, str) or sources.is_local(self.rows)
         )
 
+    @property
+    def folder(self) -> bool:
+        """The name is a folder's, which is read unless the database has such a table."""
+        return isinstance(self.rows, str) and os.path.isdir(self.rows)  # noqa: PTH112
+
     def visit(
         self, engine: Engine, work: Callable[[Engine, Relation], T], expected: Sequence[str] = ()
     ) -> T:
@@ -133,7 +142,7 @@ class Source:
 
         The work may be started again if a file needs closer reading.
         """
-        if not self.local:
+        if not (self.local or (self.folder and not engine.find_table(self.rows))):
             return work(engine, self._relation(engine))
         local = engine.local()
 

@@ -39,6 +39,7 @@ KINDS = (
         ("mean", "m2"),
         "gaussians",
     ),
+    Kind("histogram", (), ("value_key", "mean", "m2"), "likelihoods"),
     Kind(
         "words",
         (

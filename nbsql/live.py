@@ -57,7 +57,8 @@ def snapshot(engine: Engine, stored: Stored) -> Iterator[Counted]:
     assert stored.storage.live
     sql, label = Sql(stored.storage.live["source"]), stored.storage.live["label"]
     source = Relation(sql, engine.columns(f"select * from {sql} as source"), label)
-    with recount(engine, stored.spec, source) as counted:
+    # The view's cells cannot change, and SQL has to agree with this.
+    with recount(engine, stored.spec, source, coarsen=False) as counted:
         check_classes(list(counted.labels.values()), stored.spec.target)
         classes.check_covered(stored.spec, counted.labels)
         yield counted

@@ -65,7 +65,7 @@ class ModelOptions(SmoothingOptions, total=False):
     char_ngrams: int | Mapping[str, int] | None
     #: A file with one word on a line, or the words themselves.
     stop_words: str | PathLike[str] | Sequence[str] | None
-    bins: int | Literal["auto"] | None
+    bins: int | Literal["auto", "none"] | None
     parents: int | None
     auto: bool
     seed: int | None
@@ -172,6 +172,16 @@ def smoothing(options: Mapping[str, Any], base: Smoothing) -> Smoothing:
     if options.get("priors") is not None:
         changes["priors"] = _priors(options["priors"])
     return replace(base, **changes)
+
+
+def asks_for_bells(options: Mapping[str, Any]) -> bool:
+    """Whether an option is given that means something only for bell curves."""
+    return any(options.get(key) is not None for key in ("var_smoothing", "ddof"))
+
+
+def settles_bins(options: Mapping[str, Any]) -> bool:
+    """Whether the options say which numbers are binned, so that no histogram has to."""
+    return options.get("bins") is not None or bool(options.get("auto")) or asks_for_bells(options)
 
 
 def at_least(least: float, key: str, value: Any) -> float:

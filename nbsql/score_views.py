@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from nbsql.dialects import Dialect, Sql
@@ -10,7 +10,7 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.notices import warn
 from nbsql.queries import plain
-from nbsql.queries.constants import Constants, constants_select
+from nbsql.queries.constants import Constants, constants_select, speaking
 from nbsql.queries.counting import Rows
 from nbsql.queries.fields import kept_columns
 from nbsql.queries.results import Extras
@@ -66,6 +66,9 @@ def constants(
 ) -> Constants:
     """What a scoring statement has written into it."""
     with engine.nearby(counts) as (near, held):
+        [(classes,)] = near.rows(f"select count(*) from {held} as counts where kind = 'class'")
+        if classes * len(speaking(spec)) > engine.dialect.max_terms:
+            spec = replace(spec, features=())  # The long plan joins the weights.
         return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held, given)))
 
 

@@ -12,6 +12,8 @@ TextModel = Literal["multinomial", "bernoulli", "complement"]
 MISSING_LEVEL = "(missing)"
 #: The one feature that all columns of counts form.
 COUNTS_FEATURE = "(counts)"
+#: The significant bits of a histogram's finest cells. With an exponent, they fit a double.
+FINEST = 42
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Input:
     fractional: bool = False
     #: A category of text that had so many digits after each point, so that a typed 1.5 means 1.50.
     places: int = 0
+    #: The significant bits at which its histogram tells values apart, if it has one.
+    precision: int = FINEST
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class Smoothing:
     min_count: int = 1
     #: How many rows' worth of trust a feature with parents gives to the one with a parent fewer.
     back_off: float = 5.0
+    #: No histogram is cut into bins, however badly bell curves suit it.
+    bells_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,6 +147,12 @@ class Spec:
         """The target, which is read as a category is."""
         fractional = self.label_type == "float"
         return Input(self.target, "category", fractional=fractional, places=self.label_places)
+
+    @property
+    def histograms(self) -> dict[str, int]:
+        """The precision of each number that is counted in cells."""
+        names = {feature.name for feature in self.features if feature.kind == "histogram"}
+        return {column.name: column.precision for column in self.inputs if column.name in names}
 
     def with_na(self, na: Sequence[str]) -> "Spec":
         """For rows in which these values mean missing too."""

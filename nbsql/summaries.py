@@ -10,7 +10,7 @@ from nbsql.options import flag
 from nbsql.queries.cells import bin_labels
 from nbsql.queries.model import model_query
 from nbsql.queries.templates import Query
-from nbsql.spec import Feature, Reading, Smoothing, Spec
+from nbsql.spec import Feature, Spec
 from nbsql.store import Stored
 
 _WORDS_A_CLASS = 10
@@ -111,9 +111,8 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
     }
     labels = {key: each.label for key, each in classes.items()}
     labelled = _with_labels(spec, labels)
-    counting = asdict(labelled.smoothing) | asdict(spec.reading) | _ngrams(spec)
-    del counting["format_1_keys"]  # No option sets it.
-    defaults = asdict(Smoothing()) | asdict(Reading()) | _ngrams(replace(spec, features=()))
+    counting = _settings(labelled)
+    defaults = _settings(Spec(spec.target, (), ()))
     return Summary(
         stored.name,
         stored.revision,
@@ -144,6 +143,9 @@ def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummar
     seen = {name: rest for name, *rest in engine.rows(query.select("model/features"))}
     # The first feature to read a column is the plainest one.
     readers = {name: f.name for f in reversed(spec.features) for name in f.columns}
+    binned: dict[str, tuple[str, list[str]]] = {}
+    for name, reason, label in engine.rows(query.select("model/bins")) if spec.histograms else ():
+        binned.setdefault(name, (f"binned: {reason}", []))[1].append(label)
     columns = []
     for column in spec.inputs:
         bins = tuple(bin_labels(column.cuts)) if column.cuts else ()
@@ -153,6 +155,9 @@ def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummar
             levels, present = seen.get(readers[column.name], (0, 0))
             levels = None if column.role == "counts" else levels or None
             summary = replace(summary, levels=levels, missing=stored.rows - int(present))
+        if column.name in binned:
+            reason, labels = binned[column.name]
+            summary = replace(summary, reason=reason, levels=len(labels), bins=tuple(labels))
         columns.append(summary)
     columns += [ColumnSummary(name, "ignored", reason) for name, reason in spec.ignored.items()]
     return tuple(columns)
@@ -184,9 +189,14 @@ def _features(engine: Engine, query: Query, spec: Spec) -> tuple[FeatureSummary,
     return tuple(sorted(map(summary, spec.features), key=lambda each: -round(each.bits, 10)))
 
 
-def _ngrams(spec: Spec) -> dict[str, Any]:
-    """The two options that a spec keeps with each feature."""
-    return {
+def _settings(spec: Spec) -> dict[str, Any]:
+    """Of counting and smoothing, under the names of their options."""
+    settings = asdict(spec.smoothing) | asdict(spec.reading)
+    textbook = not spec.candidates and any(f.kind == "gaussian" for f in spec.features)
+    del settings["format_1_keys"]  # No option sets it.
+    bells_only = settings.pop("bells_only")
+    return settings | {
+        "bins": "none" if bells_only or textbook else None,
         "ngrams": max((f.ngrams for f in spec.features if not f.characters), default=1),
         "char_ngrams": {f.columns[0]: f.ngrams for f in spec.features if f.characters},
     }

@@ -27,7 +27,11 @@ select
     {% for column in carried %}
     {{ sql(column) }},
     {% endfor %}
-{% if has("unpivot") %}
+{% if items | length == 1 %}
+    {{ cast(dialect.literal(names[0]), "text") }} as feature,
+    {{ caller(items[0]) }} as value
+from {{ relation }} as unpivoted
+{%- elif has("unpivot") %}
     {% set values %}{% for item in items %}{{ caller(item) }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
     {{ say("unpivot", dialect.literal(names), values) }}
 from {{ relation }} as unpivoted

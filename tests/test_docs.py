@@ -16,7 +16,14 @@ from nbsql.cli import run
 ROOT = Path(__file__).parent.parent
 DOCS = sorted(ROOT.glob("docs/*.md"))
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("[a-z]*/README.md")), *DOCS]
-WITH_EXAMPLES = ["README.md", "docs/tutorial.md", "docs/sql.md", "docs/python.md", "docs/text.md"]
+WITH_EXAMPLES = [
+    "README.md",
+    "docs/tutorial.md",
+    "docs/sql.md",
+    "docs/python.md",
+    "docs/text.md",
+    "docs/numbers.md",
+]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 

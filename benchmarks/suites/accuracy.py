@@ -1,4 +1,4 @@
-"""Four learners on the user's splits, all judged here by the same two formulas."""
+"""Five learners on the user's splits, all judged here by the same two formulas."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ import polars as pl
 from benchmarks.harness import Bench, Failure, Timing, nbsql, peer
 from benchmarks.suites.commands import train
 
-LEARNERS = ("plain", "--auto", "logistic regression", "gradient boosting")
+LEARNERS = ("default", "--auto", "--bins none", "logistic regression", "gradient boosting")
 
 
 def run(bench: Bench) -> None:
@@ -28,28 +28,29 @@ def run(bench: Bench) -> None:
 
     mean = np.mean(results, axis=0)
     bench.table.append(["**mean**", *_cells(mean), f"{np.mean(seconds):.1f}"])
+    bench.figure("default: mean accuracy", mean[0, 0], "{:.2%}", at_least=0.83)
+    bench.figure("default: mean log loss", mean[0, 1], "{:.3f}", at_most=0.65)
     bench.figure("--auto: mean accuracy", mean[1, 0], "{:.2%}", at_least=0.9, aim=0.918)
     bench.figure("--auto: mean log loss", mean[1, 1], "{:.3f}", at_most=0.255, aim=0.226)
     least = min(100 * (auto[0] - plain[0]) for plain, auto, *_ in results)
-    bench.figure("--auto: least gain over plain", least, "{:+.1f} points", at_least=-1)
+    bench.figure("--auto: least gain over the default", least, "{:+.1f} points", at_least=-1)
     bench.figure("--auto: longest training", max(seconds), "{:.1f} s", at_most=20)
 
 
 def _split(bench: Bench, name: str, training: Path, test: Path) -> tuple[np.ndarray, float]:
     """Each learner's accuracy and log loss, and the seconds that --auto took."""
-    results = []
+    results, seconds = [], {}
     for learner in LEARNERS:
-        if learner == "plain":
-            bench.run(train(training, "m.duckdb"), Timing(name, learner))
-        elif learner == "--auto":
-            took = bench.run(train(training, "m.duckdb", "--auto"), Timing(name, learner)).seconds
-        if learner in LEARNERS[:2]:
+        if learner in LEARNERS[:3]:
+            options = learner.removeprefix("default").split()
+            timing = bench.run(train(training, "m.duckdb", *options), Timing(name, learner))
+            seconds[learner] = timing.seconds
             scoring = nbsql("predict", test, "--db", "m.duckdb", "--keep", "y", "--out", "p.csv")
         else:
             scoring = peer("sklearn_learners", learner, training, test, "p.csv")
         bench.run(scoring, Timing(name, learner))
         results.append(_judged(bench.folder / "p.csv", test))
-    return np.array(results), took
+    return np.array(results), seconds["--auto"]
 
 
 def _judged(scores_file: Path, test: Path) -> tuple[float, float]:

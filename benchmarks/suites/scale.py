@@ -8,7 +8,7 @@ import polars as pl
 from benchmarks import workloads
 from benchmarks.agreement import counts_gap, files_gap, stored_counts
 from benchmarks.harness import Bench, Timing, nbsql, peer
-from benchmarks.suites.commands import score, train
+from benchmarks.suites.commands import score, textbook, train
 from benchmarks.suites.table import the_table
 
 
@@ -92,6 +92,9 @@ def _growth(bench: Bench, job: str, sources: dict[str, Path], *roles: str) -> No
         bench.figure(name, (large.megabytes or 0) / (small.megabytes or 1), at_most=10)
 
     _, (name, source) = sources.items()
+    # Among so many classes and numbers, some number is binned by chance.
+    bench.run(textbook(source, "large.duckdb", *roles))
+    bench.run(score(source, "large.duckdb", "large.parquet"))
     bench.run(peer("sklearn_tuned", "train", source, "m.pickle"))
     bench.run(peer("sklearn_tuned", "score", source, "m.pickle", "theirs.parquet"))
     gap = files_gap(bench.folder / "large.parquet", bench.folder / "theirs.parquet")

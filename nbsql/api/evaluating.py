@@ -60,9 +60,10 @@ def validate(
     given.refuse_unknown(options, ValidateOptions)
     split = checked_split(folds, holdout, options.get("seed"), group)
     rows = given.source(source, options)
-    # A query may read files alone, and then needs no database.
+    # A folder needs no database, and neither does a query that reads files alone.
     on_disk = isinstance(db, str | os.PathLike) and "://" not in os.fspath(db)
-    if rows.local or (rows.query is not None and on_disk and not os.path.exists(db)):  # noqa: PTH110
+    optional = rows.folder or rows.query is not None
+    if rows.local or (optional and on_disk and not os.path.exists(db)):  # noqa: PTH110
         db = None
     with given.database(db, options).open() as engine:
         return validating.validate(engine, rows, given.target(target), split, options)

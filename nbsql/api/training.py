@@ -27,7 +27,8 @@ def train(
     given.check_types(replace=replace, live=live)
     name, rows = store.checked_name(name), given.source(source, options)
     database = given.database(db, options)
-    with database.open(write=True, create=rows.local or rows.query is not None) as engine:
+    create = rows.local or rows.folder or rows.query is not None
+    with database.open(write=True, create=create) as engine:
         training.train(
             engine, rows, given.target(target), name, options, replace=replace, live=live
         )

@@ -3,10 +3,13 @@
 import hashlib
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from nbsql.engines import Engine
 from nbsql.errors import InputError
+from nbsql.queries.model import model_query
+from nbsql.spec import Spec
 from nbsql.store import Stored
 
 Fingerprint = Mapping[str, Any]
@@ -15,15 +18,17 @@ Fingerprint = Mapping[str, Any]
 _TOLERANCE = 1e-10
 
 
-def fingerprint(engine: Engine, counts: str, action: str) -> Fingerprint:
+def fingerprint(engine: Engine, spec: Spec, counts: str, action: str) -> Fingerprint:
     """Of the counts that a SELECT gives, so that neither row order nor spelling matters.
 
     Whole numbers are hashed. The last digits of sums depend on the order of adding, so those go
     into a checksum that is compared with a tolerance, each in a form that has no units.
     """
-    columns = "feature, parent_1, parent_2, value_key, class_key, tally, n, mean, m2"
+    # Which values are outliers depends on the cells, so none is set aside.
+    whole = replace(spec, smoothing=replace(spec.smoothing, bells_only=True))
+    select = model_query(engine.dialect, whole, f"({counts})").select("change/batch")
     digest, terms = hashlib.sha256(action.encode()), []
-    for *exact, n, mean, m2 in sorted(engine.rows(f"select {columns} from ({counts}) as counts")):
+    for *exact, n, mean, m2 in sorted(engine.rows(select)):
         digest.update(ascii(exact).encode())
         figures = [math.log(n) if n else -1e3]
         if mean is not None and (size := abs(mean) + math.sqrt(m2 / n)):

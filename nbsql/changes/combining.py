@@ -11,7 +11,7 @@ from nbsql.changes.results import Change
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, listing
-from nbsql.learning import classes
+from nbsql.learning import classes, precision
 from nbsql.learning.counting import check_classes, class_labels
 from nbsql.notices import note, plural, warn
 from nbsql.queries.model import model_query
@@ -30,6 +30,8 @@ _SHORTFALLS = {
 class Incoming:
     #: What follows FROM for counts in the stored columns.
     counts: str
+    #: The precision of each of their histograms.
+    precisions: Mapping[str, int]
     #: 1 adds them, and -1 takes them out.
     sign: int = 1
     #: The model's name for each column or feature that these counts spell otherwise.
@@ -86,6 +88,9 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
     if forgetting:
         for found in engine.rows(step("change/shortfall", parts)):
             raise _never_counted(spec, *found)
+    else:
+        spec = precision.no_finer(spec, incoming.precisions)
+        spec = precision.fitted(engine, spec, parts["count/parts"])
 
     with engine.temporary(step("count/merge", parts)) as table:
         summed = {"summed": table}
@@ -128,6 +133,8 @@ def _fitted(
 
 def _never_counted(spec: Spec, problem: str, feature: str, key: str, label: str) -> InputError:
     what = f"{feature!r} = {key!r}" if key else repr(feature)
+    if key and feature in spec.histograms:
+        what = f"a value of {feature!r}"
     cause = _SHORTFALLS[problem].format(what=what, label=label)
     if feature == spec.target:
         cause = cause.replace(f"{what} in class", "the class")

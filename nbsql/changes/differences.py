@@ -26,6 +26,8 @@ def differences(ours: Spec, theirs: Spec, names: tuple[str, str]) -> Iterator[st
         twin = columns[1].get(key, column)
         if column.role != twin.role:
             yield differ(f"the role of {column.name!r}", column.role, twin.role)
+        elif column.unit and twin.unit and column.unit != twin.unit:
+            yield differ(f"the unit of {column.name!r}", column.unit, twin.unit)
         elif column.cuts != twin.cuts:
             cuts = (f"at {listing(c.cuts)}" if c.cuts else "nowhere" for c in (column, twin))
             yield differ(f"{column.name!r}", *(f"cut {where}" for where in cuts))
@@ -73,7 +75,7 @@ def _reading(spec: Spec) -> dict[str, str]:
 def _counting(feature: Feature) -> dict[str, str]:
     unit = "characters" if feature.characters else "words"
     return {
-        "the kind": feature.kind,
+        "the kind": "gaussian (--bins none)" if feature.kind == "gaussian" else feature.kind,
         "the list of parents": listing(map(name_key, feature.parents)) or "empty",
         "the longest run": f"{feature.ngrams} ({unit})",
     }

@@ -44,7 +44,9 @@ def merge(
         added = store.counted_rows(engine, theirs)
         renamed = renaming(first.spec, second.spec)
         errors = {renamed.get(key, key): each for key, each in second.storage.rounding.items()}
-        with combine(engine, first, ours, Incoming(theirs, 1, renamed, errors)) as combined:
+        precisions = {renamed.get(key, key): each for key, each in second.spec.histograms.items()}
+        incoming = Incoming(theirs, precisions, 1, renamed, errors)
+        with combine(engine, first, ours, incoming) as combined:
             had = {**second.storage.batches, **first.storage.batches}
             stored = combined.commit(engine, name, "merge", batches=had)
 

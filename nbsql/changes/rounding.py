@@ -17,8 +17,9 @@ from nbsql.errors import InputError
 Errors = Mapping[str, Mapping[str, Sequence[float]]]
 
 _EPSILON = sys.float_info.epsilon
-#: A variance that may be off by a larger share than this deserves a warning.
-_PRECISE = 1e-6
+#: A variance that may be off by a larger share than this deserves a warning, and past the second
+#: it is ruined.
+_PRECISE, _RUINED = 1e-6, 1e-3
 
 
 class Moments(NamedTuple):
@@ -128,7 +129,14 @@ def _imprecise(feature: str, bells: Sequence[_Bell], values: Mapping[str, float]
     for bell in bells:
         error = bell.m2_error / bell.now.n
         variance = column if bell.flat else bell.now.m2 / bell.now.n
-        if bell.shrunk and variance and error > _PRECISE * variance:
+        if not (bell.shrunk and variance):
+            continue
+        if error > _RUINED * variance:
+            raise InputError(
+                f"cannot forget these rows: taking an outlier out of {feature!r} would leave class "
+                f"{bell.key!r} with a variance that is only rounding; train again without them"
+            )
+        if error > _PRECISE * variance:
             now = 0 if bell.flat else variance
             warnings.append(
                 f"forgetting an outlier has cost {feature!r} its precision: in class {bell.key!r} "

@@ -1,6 +1,7 @@
 """update and forget: count some rows, and add them to a model or take them out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from nbsql import store
@@ -34,9 +35,11 @@ def apply(
     def work(place: Engine, relation: Relation) -> Change:
         with recount(place, spec.with_na(na), relation) as counted:
             counts = counted.counts()
-            mark = {batch: batches.fingerprint(place, counts, action)} if batch else {}
+            mark = {batch: batches.fingerprint(place, spec, counts, action)} if batch else {}
             with engine.borrow(place, counts) as new:
-                change = _commit(engine, name, spec, new, action, mark)
+                change = _commit(
+                    engine, name, replace(spec, inputs=counted.spec.inputs), new, action, mark
+                )
             counted.announce()
         return change
 
@@ -64,7 +67,7 @@ def _commit(
         if not rows:
             note(f"there are no rows to {'add' if action == 'update' else action}")
             return Change.of(old, action, changed=False)
-        incoming = Incoming(new, sign=1 if action == "update" else -1)
+        incoming = Incoming(new, counted_by.histograms, sign=1 if action == "update" else -1)
         with combine(engine, old, old.counts(engine), incoming) as combined:
             remarks = {"batch": next(iter(mark))} if mark else None
             known = {**old.storage.batches, **mark}

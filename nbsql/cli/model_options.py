@@ -64,7 +64,11 @@ def structure(
         str | None, _model("skip, or level where absence is evidence (skip).", value="HOW")
     ] = None,
     bins: Annotated[
-        str | None, _model("Cut numbers into N quantiles, or by class with auto.", value="N|auto")
+        str | None,
+        _model(
+            "Cut all numbers into N quantiles, or by class; or cut none.",
+            value="N|auto|none",
+        ),
     ] = None,
     parents: Annotated[
         int | None, _model("Let a feature depend on up to 1 or 2 others.", value="N")
@@ -84,8 +88,8 @@ def structure(
     stop_words: Annotated[str | None, _text("A file of words to drop.", value="FILE")] = None,
 ) -> Keywords:
     options = given(locals())
-    if bins is not None and bins.lower() != "auto":
-        options["bins"] = _whole(bins, "--bins")
+    if bins is not None and bins.strip().isdecimal():
+        options["bins"] = int(bins)
     if sizes := listed(char_ngrams):
         options["char_ngrams"] = _sizes(sizes)
     return options

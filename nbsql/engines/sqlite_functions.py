@@ -20,6 +20,12 @@ def register(connection: sqlite3.Connection) -> None:
     }
     for name, function in functions.items():
         connection.create_function(name, -1, function, deterministic=True)
+    # SQLAlchemy puts Python's floor in the place of SQLite's, and that one fails on null.
+    connection.create_function("floor", 1, _floor, deterministic=True)
+
+
+def _floor(number: float | None) -> float | None:
+    return None if number is None else number // 1
 
 
 def _compose(text: object) -> str | None:

@@ -29,10 +29,11 @@ def can_stack(whole: Scoring) -> bool:
     """`whole` scores by the model of all the rows."""
     spec, constants = whole.rows.spec, whole.constants
     categories = [f.name for f in spec.features if f.kind == "category"]
-    numbers = [f.name for f in spec.features if f.kind == "gaussian"]
+    numbers = [f.name for f in spec.features if f.kind in ("gaussian", "histogram")]
     return (
         whole.plan == "wide"
         and whole.rows.dialect.has("position")
+        and not constants.bins
         and len(categories) + len(numbers) == len(spec.features)
         and set(categories) <= set(constants.features)
         and len(categories) <= _MOST_CATEGORIES
@@ -43,8 +44,11 @@ def can_stack(whole: Scoring) -> bool:
 @contextmanager
 def stacked_select(
     engine: Engine, whole: Scoring, parts: str, folds: Sequence[int], labels: str
-) -> Iterator[Sql]:
-    """evaluate/scored for a source whose rows are in `folds`, which were counted as `parts`."""
+) -> Iterator[Sql | None]:
+    """evaluate/scored for a source whose rows are in `folds`, which were counted as `parts`.
+
+    None if some fold's model bins a number.
+    """
     spec, source = whole.rows.spec, whole.rows.source
     categories = [f.name for f in spec.features if f.kind == "category"]
     constants, columns = _as_columns(whole.constants, spec.target, categories)
@@ -61,8 +65,13 @@ def stacked_select(
         def brought(table: str) -> Sql:
             return stack.enter_context(engine.borrow(near, f"select * from {table}"))
 
-        model.given["count/parts"] = f"({model.select('evaluate/stacked/parts')})"
+        model.given["count/parts"] = held
+        copies = model.select("evaluate/stacked/parts")
+        model.given["count/parts"] = model.given["histogram/coarsened"] = f"({copies})"
         counts = work_out("count/merge", "counts")
+        if spec.histograms and near.rows(f"select 1 from {work_out('histogram/misfits')} limit 1"):
+            yield None
+            return
         priors = {
             fold: model_query(
                 near.dialect, spec, f"({_of_fold(near, counts, fold, spec.target)})"

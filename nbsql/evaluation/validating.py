@@ -94,13 +94,16 @@ def _score_folds(
         alike = not tuning.learns_from_rows(options) and counted.spec.target not in counted.merged
         # A row of weight 0 is scored, and may hold what counting never saw.
         all_counted = counted.labelled == sum(labels.rows.values())
+        together = None
         if alike and all_counted and len(folds.tested) > 1 and can_stack(whole):
             complete = frozenset(() if labels.missing else counted.complete)
             rows = replace(whole.rows, source=folds.source, complete=complete)
-            together = stacked_select(
+            stacked = stacked_select(
                 engine, replace(whole, rows=rows), counted.parts, folds.tested, labels.table
             )
-            selects = [stack.enter_context(together)]
+            together = stack.enter_context(stacked)
+        if together:
+            selects = [together]
         else:
             models = (_model_without(engine, k, folds, counted, options) for k in folds.tested)
             selects = [

@@ -8,6 +8,7 @@ from nbsql import faults
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, did_you_mean, listing
+from nbsql.learning import precision
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
 from nbsql.learning.labels import check_spellings, settle_markers
@@ -80,19 +81,28 @@ class Counted:
 
 @contextmanager
 def count(
-    engine: Engine, rows: Rows, apart: Apart | None = None, plain: Collection[str] = ()
+    engine: Engine,
+    rows: Rows,
+    apart: Apart | None = None,
+    plain: Collection[str] = (),
+    *,
+    coarsen: bool = True,
 ) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds.
 
     `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
+    Histograms get coarser cells if the rows need that, unless `coarsen` is false.
     """
+    if coarsen:
+        rows = replace(rows, spec=precision.sampled(engine, rows))
     source, spec = rows.source, rows.spec
     label = find_columns(source, [spec.target])[spec.target]
     scanned = replace(rows, source=source.typed(plain, label.name)) if source.typed else rows
     with ExitStack() as stack:
         parts = stack.enter_context(engine.temporary(scanned.counting(apart).select("count/parts")))
-        counted = Counted(rows, parts)
         near, held = stack.enter_context(engine.nearby(parts))
+        spec = precision.fitted(near, spec, held) if coarsen else spec
+        counted = Counted(replace(rows, spec=spec), parts)
         query = model_query(near.dialect, spec, None, {"count/parts": held})
         if near is not engine:
             counted.summed = stack.enter_context(engine.offer(near, query.select("count/merge")))

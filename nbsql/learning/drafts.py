@@ -8,7 +8,7 @@ from nbsql import options as given
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError, listing
 from nbsql.kinds import OPTIONS, kind_for
-from nbsql.learning.roles import Choice, choose
+from nbsql.learning.roles import Choice, choose, in_one_unit
 from nbsql.profiles import NUMBERS, WHOLE, Profile, decimal_marks, profile
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import find_columns, refuse_reserved
@@ -111,6 +111,8 @@ class Draft:
         for column in inputs:
             kind = kind_for(self._asked.get(column.name, column.role))
             feature = Feature(column.name, kind.name, (column.name,))
+            if kind.name == "gaussian" and not given.settles_bins(self._options):
+                feature = replace(feature, kind="histogram")
             if column.role == "text":
                 size = characters.get(column.name, 2 * choices[column.name].unspaced)
                 yield replace(feature, ngrams=size or ngrams, characters=bool(size))
@@ -137,7 +139,10 @@ class Draft:
                 continue
             if name in self._asked:
                 option = OPTIONS.get(self._asked[name])
-                choices[name] = Choice(option.role if option else None, "as asked")
+                role = option.role if option else None
+                amounts = role in ("number", "counts") and in_one_unit(self.profiles[name])
+                unit = self.profiles[name].unit if amounts else ""
+                choices[name] = Choice(role, "as asked", unit=unit)
             elif name not in self.profiles:
                 choices[name] = Choice(None, "neither text nor numbers")
             elif name.startswith(UNNAMED):

@@ -13,16 +13,18 @@ from nbsql.spec import Spec
 
 
 @contextmanager
-def recount(engine: Engine, spec: Spec, source: Relation) -> Iterator[Counted]:
+def recount(
+    engine: Engine, spec: Spec, source: Relation, *, coarsen: bool = True
+) -> Iterator[Counted]:
     """With the decimal marks of training, or with the source's own if those do not fit."""
     rows = Rows(engine.dialect, spec, source, training=True)
     rows = replace(rows, decimals=faults.given_decimals(engine, rows))
-    with count(engine, rows) as counted:
+    with count(engine, rows, coarsen=coarsen) as counted:
         if not faults.marks_in_doubt(source, counted.faults):
             faults.refuse(engine, rows, counted.faults)
             yield counted
             return
     rows = replace(rows, decimals=faults.found_decimals(engine, rows))
-    with count(engine, rows) as counted:
+    with count(engine, rows, coarsen=coarsen) as counted:
         faults.refuse(engine, rows, counted.faults)
         yield counted

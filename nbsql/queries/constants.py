@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.queries.model import model_query
@@ -29,6 +30,12 @@ class Class:
     n: float
 
 
+class Bins(NamedTuple):
+    cuts: Sequence[float]
+    #: For each bin, from low to high: a number for each class.
+    weights: Mapping[str, Sequence[float]]
+
+
 @dataclass(frozen=True)
 class Constants:
     classes: tuple[Class, ...]
@@ -52,6 +59,17 @@ class Constants:
             for feature, items in numbers.items()
         }
         return cls(tuple(classes), features, largest)
+
+    @cached_property
+    def bins(self) -> dict[str, Bins]:
+        """Of each number that has any, as sql/histogram/constants.sql names them."""
+        return {
+            name: Bins(
+                [row[0] for row in self.features.get(f"(cuts) {name}", {}).values()], weights
+            )
+            for key, weights in self.features.items()
+            if (name := key.removeprefix("(bins) ")) != key
+        }
 
 
 def class_weights(weights: Mapping[str, Sequence[float]], of: Class, relative: bool) -> list[float]:

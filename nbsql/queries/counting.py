@@ -9,6 +9,7 @@ from nbsql.dialects import Dialect, Sql
 from nbsql.queries.bundles import Bundles, bundles
 from nbsql.queries.cells import Cells
 from nbsql.queries.fields import bind, find_cell, find_columns
+from nbsql.queries.histograms import cell_width, scans
 from nbsql.queries.model import model_query
 from nbsql.queries.numerals import Numerals
 from nbsql.queries.templates import Query
@@ -89,6 +90,8 @@ class Rows:
             "strict": False,
             "complete": self.complete,
             "bundled": self.bundled,
+            "scans": partial(scans, self.spec, few=self.source.few),
+            "cell_width": cell_width,
             "watched": [f for f in fields.values() if f.numeric and f.name not in unwatched],
         }
         return model_query(self.dialect, self.spec, counts, given, **defaults | context)

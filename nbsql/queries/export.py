@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from nbsql.dialects import Dialect, Sql
+from nbsql.queries.cells import Cells
 from nbsql.queries.constants import Constants
 from nbsql.queries.counting import Rows
 from nbsql.queries.interface import unseen_source
@@ -78,9 +79,10 @@ class Export:
         carried = {"nbsql_source": "source.nbsql_source"}
         if scoring.regroups:
             carried["nbsql_row"] = dialect.say("row_id") if packs else "source.nbsql_source"
+        cells = Cells(dialect, self.spec.reading)
         values = {
-            each.name: cell if each.family == "unknown" else dialect.say("any_text", cell)
-            for each in scoring.rows.source.columns
+            each.name: cell if each.family == "unknown" else cells.any_text(cell, column)
+            for each, column in zip(scoring.rows.source.columns, self.spec.inputs, strict=True)
             for cell in [self._cell(each.name)]
         }
         return scoring.query(

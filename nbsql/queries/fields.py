@@ -21,7 +21,10 @@ def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
     """The source's column for each name, whatever its letter case or surrounding spaces."""
     exact = {column.name: column for column in source.columns}
     loose = {name_key(column.name): column for column in source.columns}
-    found = {name: exact.get(name) or loose.get(name_key(name)) for name in names}
+    twins = {column.spelt: column for column in source.columns if name_key(column.spelt) in loose}
+    found = {
+        name: (exact.get(name) or twins.get(name) or loose.get(name_key(name))) for name in names
+    }
     if absent := [name for name, column in found.items() if column is None]:
         unused = [column.name for column in source.columns if column not in found.values()]
         hint = did_you_mean(absent[0], unused or exact) if len(absent) == 1 else ""
@@ -103,7 +106,7 @@ class Field:
         return self.cells.bin(self.value, self.input.cuts) if self.numeric else self.value
 
     def level_text(self, level: str) -> Sql:
-        return Sql(level) if self.numeric else self.cells.text(level, self.family)
+        return Sql(level) if self.numeric else self.cells.level_text(level, self.family, self.input)
 
 
 def bind(

@@ -5,7 +5,8 @@ from typing import Any
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.kinds import KINDS
-from nbsql.queries.cells import Cells
+from nbsql.queries.cells import LARGEST, Cells
+from nbsql.queries.histograms import coarse_histograms
 from nbsql.queries.templates import Query
 from nbsql.spec import COUNTS_FEATURE, MISSING_LEVEL, Feature, Spec
 
@@ -16,6 +17,7 @@ _MODEL_STEPS = {
     "category/weights": "What a level adds to a class's score.",
     "dependent/likelihoods": "The likelihood of a level, given a class and its parents' levels.",
     "gaussian/weights": "A number's bell curve in a class.",
+    "histogram/weights": "What a number's bin adds to a class's score.",
     "words/vocabulary": "The terms that a feature knows.",
     "words/weights": "What a term adds to a class's score.",
     "words/lookup": "What a term adds to each class's score.",
@@ -25,6 +27,8 @@ _MODEL_STEPS = {
 def model_steps(spec: Spec) -> dict[str, str]:
     """What can be worked out ahead of the rows, or away from them."""
     unused = {kind.name for kind in KINDS} - {feature.kind for feature in spec.features}
+    if spec.histograms:
+        unused.remove("gaussian")
     return {step: about for step, about in _MODEL_STEPS.items() if step.split("/")[0] not in unused}
 
 
@@ -56,15 +60,17 @@ def model_query(
         counts_feature=COUNTS_FEATURE,
         kinds=[kind for kind in KINDS if _of_kind(features, kind.name)],
         all_kinds=KINDS,
-        features_of=lambda kind: _of_kind(features, kind),
+        features_of=lambda *kinds: _of_kind(features, *kinds),
+        coarse_histograms=coarse_histograms(spec),
+        largest=LARGEST,
         by_feature=by_feature,
         places={key: place for place, key in enumerate(keys, 1)},
         **context,
     )
 
 
-def _of_kind(features: Sequence[Feature], kind: str) -> list[Feature]:
-    return [feature for feature in features if feature.kind == kind]
+def _of_kind(features: Sequence[Feature], *kinds: str) -> list[Feature]:
+    return [feature for feature in features if feature.kind in kinds]
 
 
 def _by_name(dialect: Dialect, column: str, values: Mapping[str, float]) -> Sql:

@@ -102,6 +102,7 @@ class Scoring:
             "classes": classes,
             "positive": positive_class(classes, rule),
             "constants": self.constants.features,
+            "bins": self.constants.bins,
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
             "familiar": self.familiar,
@@ -214,7 +215,8 @@ class Scoring:
     @cached_property
     def _telling(self) -> list[Feature]:
         """The features whose known values give evidence. Those of a constant column give none."""
-        listed = self.constants.features
+        binned = {name: bins.weights for name, bins in self.constants.bins.items()}
+        listed = {**self.constants.features, **binned}
         return [
             f
             for f in speaking(self.rows.spec)

@@ -50,7 +50,10 @@ def likelihoods(
     with engine.nearby(stored.counts(engine)) as (near, counts):
         query = model_query(near.dialect, stored.spec, counts, names=[each.name for each in shown])
         levels: dict[str, dict[str, dict[str, float]]] = {}
-        for name, level, label, p in near.rows(query.select("report/levels", most=_MOST_LEVELS)):
+        bins = near.rows(query.select("report/bins")) if stored.spec.histograms else []
+        for name, level, label, p in (
+            near.rows(query.select("report/levels", most=_MOST_LEVELS)) + bins
+        ):
             levels.setdefault(name, {}).setdefault(level, {})[label] = p
         bells: dict[str, dict[str, NormalDist]] = {}
         for name, label, mean, deviation in near.rows(query.select("report/bells")):
@@ -67,7 +70,7 @@ def likelihoods(
             # Bins go from low to high, and other levels stay commonest first.
             ordered = {bin: levels[name][bin] for bin in column.bins if bin in levels[name]}
             draw = _bars if coloured else _shades
-            if (column.levels or 0) > _MOST_LEVELS:
+            if (column.levels or 0) > len(levels[name]):
                 name += f" (the commonest {_MOST_LEVELS} of {column.levels:,})"
             found.append(Chart(name, [draw(ordered | levels[feature.name], labels)]))
     return found

@@ -36,7 +36,7 @@ def compare(
     sample: Sample, spec: Spec, request: Request, classes: int, *, gaps: bool
 ) -> list[Candidate]:
     """The candidates, simplest first. `gaps` says that some values are missing."""
-    levelled = spec if request.bins else binned(sample, spec, "auto")
+    levelled = spec if "bins" in request.fixed else binned(sample, spec, "auto")
     if gaps and "missing" not in request.fixed:
         levelled = replace(levelled, reading=replace(spec.reading, missing="level"))
     families = _families(sample, levelled, request, classes)

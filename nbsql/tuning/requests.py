@@ -36,9 +36,9 @@ class Request(NamedTuple):
         return bool(self.auto or self.bins or self.parents)
 
 
-def _bins(given: object) -> int | Literal["auto"]:
+def _bins(given: object) -> int | Literal["auto"] | None:
     if not isinstance(given, str):
         return whole(2, "bins", given, MOST_BINS)
-    if given.lower() != "auto":
-        raise UsageError(f"--bins is auto, or a number from 2 to {MOST_BINS}, not {given!r}")
-    return "auto"
+    if given.lower() not in ("auto", "none"):
+        raise UsageError(f"--bins is auto, none or a number from 2 to {MOST_BINS}, not {given!r}")
+    return "auto" if given.lower() == "auto" else None

@@ -31,7 +31,7 @@ def choose_spec(draft: Draft, plain: Counted, request: Request) -> Spec:
             return _best(sample, spec, plain, request)
         if request.parents:
             spec = Kinship.measure(sample, spec, len(plain.labels)).classic(request.parents)
-    if request.parents and any(feature.kind == "gaussian" for feature in spec.features):
+    if request.parents and any(each.kind in ("gaussian", "histogram") for each in spec.features):
         note("numbers have no parents, and are none, unless --bins cuts them into categories")
     return spec
 

@@ -5,5 +5,5 @@ select
     counts.tally as old_tally, counts.n as old_n, counts.mean as old_mean, counts.m2 as old_m2
 from {{ ref("summed") }} as summed
 left join {{ ref("counts") }} as counts
-    on counts.mean is not null and counts.feature = summed.feature and counts.class_key = summed.class_key
-where summed.mean is not null
+    on counts.kind = 'gaussian' and counts.feature = summed.feature and counts.class_key = summed.class_key
+where summed.kind = 'gaussian'

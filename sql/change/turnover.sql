@@ -1,9 +1,9 @@
 -- A class, level or word that a change brings (1) or takes away (-1), with how many of its feature
 -- do the same. Every class is listed, and a few of the others.
 with sides as (
-    select distinct feature, value_key, value, -1 as side from {{ ref("counts") }} as counts
+    select distinct feature, value_key, value, -1 as side from {{ ref("counts") }} as counts where kind <> 'histogram'
     union all
-    select distinct feature, value_key, value, 1 from {{ ref("summed") }} as summed
+    select distinct feature, value_key, value, 1 from {{ ref("summed") }} as summed where kind <> 'histogram'
 ),
 
 moved as (

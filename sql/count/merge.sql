@@ -3,26 +3,23 @@
 --     mean = Σ n × mean / Σ n
 --     m2   = Σ (m2 + n × (part's mean − mean)²), the sum of squared deviations
 with parts as (
-    select * from {{ ref("count/parts") }} as parts where class_key is not null
+    select * from {{ ref("histogram/coarsened" if coarse_histograms else "count/parts") }} as parts where class_key is not null
 ),
 
 -- Offsets from one of the parts' own means are small, so no digits are lost near a large mean.
 anchors as (
-    select feature, class_key, min(mean) as anchor
+    select feature, value_key, class_key, min(mean) as anchor
     from parts
     where mean is not null
-    group by feature, class_key
+    group by feature, value_key, class_key
 ),
 
 centres as (
-    select
-        parts.feature,
-        parts.class_key,
-        min(anchor) + sum(n * (mean - anchor)) / nullif(sum(n), 0) as centre
+    select feature, value_key, class_key, min(anchor) + sum(n * (mean - anchor)) / nullif(sum(n), 0) as centre
     from parts
-    join anchors on anchors.feature = parts.feature and anchors.class_key = parts.class_key
+    join anchors using (feature, value_key, class_key)
     where mean is not null
-    group by parts.feature, parts.class_key
+    group by feature, value_key, class_key
 ),
 
 -- A level is shown in its commonest spelling.
@@ -41,15 +38,15 @@ spellings as (
 
 sums as (
     select
-        kind, parts.feature, parent_1, parent_2, value_key, parts.class_key,
+        kind, feature, parent_1, parent_2, value_key, class_key,
         sum(tally) as tally,
         -- Weights that cancel leave rounding behind.
         case when sum(n) > {{ 1e-12 }} * sum(abs(n)) then sum(n) else 0 end as n,
         min(centre) as mean,
         sum(m2 + n * (mean - centre) * (mean - centre)) as m2
     from parts
-    left join centres on centres.feature = parts.feature and centres.class_key = parts.class_key
-    group by kind, parts.feature, parent_1, parent_2, value_key, parts.class_key
+    left join centres using (feature, value_key, class_key)
+    group by kind, feature, parent_1, parent_2, value_key, class_key
 )
 
 select

@@ -1,8 +1,7 @@
 -- A number's mean and variance over all classes, and the part of that variance within classes.
 with counts as (
     select feature, n, mean, m2, min(mean) over (partition by feature) as anchor
-    from {{ ref("counts") }} as counts
-    where kind = 'gaussian'
+    from {{ ref("gaussian/moments") }} as moments
 ),
 
 centres as (

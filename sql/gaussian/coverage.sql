@@ -1,6 +1,6 @@
 -- How many new rows have a value for a number. No number is unseen.
 {% from "macros.sql" import unpivot with context %}
-{% set features = features_of("gaussian") %}
+{% set features = features_of("gaussian", "histogram") %}
 with tallies as (
     select
         {% for feature in features %}

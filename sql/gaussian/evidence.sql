@@ -1,8 +1,12 @@
 -- What one number of one row says about one class: the logarithm of its density there.
 {% from "macros.sql" import unpivot with context %}
 with observations as (
+    {% if spec.histograms %}
+    select * from {{ ref("histogram/observations") }} as observations where has_bells = 1
+    {% else %}
     {% call(feature) unpivot(ref("read/rows"), ["nbsql_row"], features_of("gaussian")) %}{{ fields[feature.columns[0]].value }}{% endcall %}
 
+    {% endif %}
 )
 
 select {{ say("broadcast", "weights") }}

@@ -3,8 +3,7 @@
 -- differ by, which are worth half a row each.
 with bells as (
     select feature, (count(*) - 1) * sum(n) / sum(tally) as chance
-    from {{ ref("counts") }} as counts
-    where kind = 'gaussian'
+    from {{ ref("gaussian/moments") }} as moments
     group by feature
 )
 

@@ -4,7 +4,7 @@
 -- only for a constant column, which gives no evidence. A variance so small that dividing by it
 -- could overflow counts as 0.
 with counts as {{ say("once") }} (
-    select * from {{ ref("counts") }} as counts where kind = 'gaussian'
+    select * from {{ ref("gaussian/moments") }} as moments
 ),
 
 bells as (
@@ -15,7 +15,7 @@ bells as (
         coalesce(counts.n, 0) as n,
         coalesce(counts.mean, pooled.mean) as mean,
         case
-            when counts.n > {{ smoothing.ddof }} then counts.m2 / (counts.n - {{ smoothing.ddof }})
+            when has_spread = 1 and counts.n > {{ smoothing.ddof }} then counts.m2 / (counts.n - {{ smoothing.ddof }})
             else pooled.variance
         end + {{ smoothing.var_smoothing }} * pooled.variance as variance,
         pooled.variance as column_variance

@@ -13,7 +13,7 @@ from nbsql.learning.recounting import recount
 from nbsql.options import source
 from tests.changes.tools import assert_same_counts, counts
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*unseen in training")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(unseen in training|gives the label away)")
 
 WORDS = ["cancel", "now", "thanks", "price", "café", "rare", "rarer"]
 ROLES = {"category": ["plan", "region"], "number": ["fee", "stamp"]}
@@ -49,7 +49,7 @@ def check(db, seed, options):
     shuffled = chance.sample(range(2, len(rows)), len(rows) - 2)
     held, free = [0, 1, *shuffled[:30]], shuffled[30:]
     model = nbsql.train(rows.loc[held], "label", db=db, **options)
-    learnt = options.keys() & {"bins", "parents", "auto"}
+    learnt = "parents" in options or isinstance(options.get("bins"), int)
     steps = ["update", "forget", "forget", "update" if learnt else "merge"]
     for step in chance.sample(steps, len(steps)):
         if step == "forget":
@@ -99,6 +99,7 @@ def test_on_every_engine(database):
         (1, EVERY_KIND | {"text_model": "bernoulli", "missing": "level"}),
         (2, EVERY_KIND | {"text_model": "complement", "ngrams": 2, "exact_values": True}),
         (3, ROLES | {"ignore": ["note", "calls"], "bins": 3, "weight": "share"}),
+        (5, EVERY_KIND | {"bins": "none", "weight": "share"}),
         (4, ROLES | {"ignore": ["note", "calls"], "parents": 2}),
     ],
 )

@@ -37,10 +37,14 @@ def test_rows_that_were_never_counted_change_nothing(model):
     assert (counts(model), len(model.history())) == (before, 1)
 
 
-def test_other_numbers_or_weights_than_were_counted():
+@pytest.mark.parametrize(
+    ("bins", "cause"),
+    [("none", "never counted such values of 'x'"), (None, "they have a value of 'x'")],
+)
+def test_other_numbers_or_weights_than_were_counted(bins, cause):
     rows = numbers(a=[1.0, 2, 3], b=[4.0, 5]).assign(share=1.0)
-    model = nbsql.train(rows, "y", number="x", weight="share")
-    with pytest.raises(InputError, match="never counted such values of 'x' in class 'a'"):
+    model = nbsql.train(rows, "y", number="x", weight="share", bins=bins)
+    with pytest.raises(InputError, match=f"{cause} in class 'a'"):
         model.forget({"x": 50, "y": "a", "share": 1})
     with pytest.raises(InputError, match="the class 'a' more weight"):
         model.forget({"x": 2, "y": "a", "share": 3})
@@ -65,8 +69,10 @@ def test_weights_that_cancel_leave_exactly_nothing():
     assert counts(model)["words", "(counts)", "", "", "calls", "a"][:2] == (1, 0)
 
 
-def test_a_constant_column_stays_without_evidence(database):
-    model = nbsql.train(numbers(a=[0.1] * 3 + [1000.7, 0.3], b=[0.1, -7.9]), "y", db=database)
+@pytest.mark.parametrize("bins", ["none", None])
+def test_a_constant_column_stays_without_evidence(database, bins):
+    rows = numbers(a=[0.1] * 3 + [1000.7, 0.3], b=[0.1, -7.9])
+    model = nbsql.train(rows, "y", db=database, bins=bins)
     with warnings.catch_warnings(action="ignore"):
         model.forget(numbers(a=[1000.7]))
     model.forget(numbers(a=[0.3], b=[-7.9]))
@@ -78,10 +84,10 @@ def test_a_constant_column_stays_without_evidence(database):
         assert chance(model, "a", x=6) == pytest.approx(4 / 6)
 
 
-@pytest.mark.parametrize(("outlier", "error"), [(1e3, 1e-11), (-1e5, 1e-7), (1e8, 0.1), (1e12, 1)])
+@pytest.mark.parametrize(("outlier", "error"), [(1e3, 1e-11), (-1e5, 1e-7), (3e6, 1e-4)])
 def test_precision_after_an_outlier(sqlite_db, outlier, error):
     values = np.random.default_rng(0).normal(10, 1, 1000).tolist()
-    model = nbsql.train(numbers(a=[*values, outlier], b=values[:9]), "y", db=sqlite_db)
+    model = nbsql.train(numbers(a=[*values, outlier], b=values[:9]), "y", db=sqlite_db, bins="none")
     with warnings.catch_warnings(record=True, action="always") as caught:
         model.forget(numbers(a=[outlier]))
     _, n, mean, m2 = counts(model)["gaussian", "x", "", "", "", "a"]
@@ -92,9 +98,21 @@ def test_precision_after_an_outlier(sqlite_db, outlier, error):
     assert warned == (error > 1e-6)
 
 
+@pytest.mark.parametrize("outlier", [1e8, -1e12, 1e90])
+def test_a_variance_that_would_be_ruined_is_refused(sqlite_db, outlier):
+    values = np.random.default_rng(0).normal(10, 1, 1000).tolist()
+    model = nbsql.train(numbers(a=[*values, outlier], b=values[:9]), "y", db=sqlite_db, bins="none")
+    before = counts(model)
+    with pytest.raises(InputError, match=r"out of 'x' .* only rounding; train again"):
+        model.forget(numbers(a=[outlier]))
+    assert (counts(model), len(model.history())) == (before, 1)
+
+
 def test_a_large_mean_costs_no_spread(connection):
     values = (1.7e9 + np.random.default_rng(0).normal(0, 60, 1000)).tolist()
-    model = nbsql.train(numbers(a=values, b=values[:9]), "y", db=connection, number="x")
+    model = nbsql.train(
+        numbers(a=values, b=values[:9]), "y", db=connection, number="x", bins="none"
+    )
     with warnings.catch_warnings(action="error", category=DataWarning):
         model.forget(numbers(a=values[500:]))
     _, n, _, m2 = counts(model)["gaussian", "x", "", "", "", "a"]

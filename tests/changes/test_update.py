@@ -79,7 +79,7 @@ def test_no_rows_change_nothing(model, tmp_path):
 
 
 def test_numbers_are_read_as_in_scoring(tmp_path):
-    model = nbsql.train(pd.DataFrame({"fee": [1.5, 1.5], "y": ["a", "b"]}), "y")
+    model = nbsql.train(pd.DataFrame({"fee": [1.5, 1.5], "y": ["a", "b"]}), "y", bins="none")
     (tmp_path / "commas.csv").write_text("fee;y\n3,5;a\nnada;a\n")
     with pytest.raises(InputError, match="line 3: 'nada' in 'fee' is not a number"):
         model.update(tmp_path / "commas.csv")

@@ -82,8 +82,9 @@ def test_a_label_that_may_mean_missing_is_pointed_out(on):
     assert "--na 'NA'" in on("train", "x,y|1,0|2,1|5,NA").err
 
 
-def test_measurements_with_units_are_pointed_out(on):
-    assert "amounts such as '15 kg'" in on("train", "x,y|15 kg,a|25 kg,b|30.5 kg,a").err
+def test_measurements_with_units_are_numbers(on):
+    on("train", "x,y|15 kg,a|25 kg,b|16.5 kg,a|27 kg,b")
+    assert predictions(on("predict", "id,x|1,14kg|2,26 KG")) == ["a", "b"]
 
 
 def test_a_short_continuous_target_is_refused(on):

@@ -38,3 +38,11 @@ def test_only_a_column_that_names_every_class_beyond_chance_is_warned_of(case):
 def test_on_every_engine(database):
     assert warned_of(LEAKS["a few mistakes"], database)
     assert not warned_of(INNOCENT["one large class apart"], database)
+
+
+@pytest.mark.parametrize(("wheels", "leaks"), [([4, 4, 4, 2], False), ([4, 6, 8, 2], True)])
+def test_a_number_must_set_every_class_apart(wheels, leaks):
+    rows = pd.DataFrame({"wheels": wheels * 10, "y": ["car", "van", "bus", "bike"] * 10})
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        nbsql.train(rows, "y")
+    assert any("gives the label away" in str(each.message) for each in caught) == leaks

@@ -147,6 +147,20 @@ def test_an_amount_can_be_named_as_missing(na):
     assert model.show().columns[0].missing == 1
 
 
+def test_a_column_that_is_named_as_a_number_may_hold_amounts(expected):
+    model = nbsql.train(styled("euros"), "y", number="x")
+    assert probabilities(model.predict(styled("euros"))) == expected
+    with pytest.raises(nbsql.InputError, match="not a number"):
+        nbsql.train(rows(["5 kg", "300 g", "2 kg"]), "y", number="x")
+
+
+def test_models_in_different_units_do_not_merge(duckdb_db):
+    for unit in ("kg", "lb"):
+        nbsql.train(rows([f"{n} {unit}" for n in (2, 5, 9)]), "y", db=duckdb_db, name=unit)
+    with pytest.raises(nbsql.InputError, match="the unit of 'x' is kg"):
+        nbsql.merge("kg", "lb", name="both", db=duckdb_db)
+
+
 def test_dollars_are_grouped_by_commas():
     model = nbsql.train(rows(["$20,000", "$950", "$900", "$21,000"]), "y")
     assert list(model.predict([{"x": "$20,500"}, {"x": "$925"}]).prediction) == ["a", "b"]

@@ -188,8 +188,7 @@ def test_a_stray_word_is_an_error_in_scoring_too(written):
 
 def test_markers_are_missing_among_numbers_and_levels_among_categories(written):
     path = written(["10.5", " ", "NA", "#DIV/0!", "3"], region=["NA", "EU", "?", "NA", ""])
-    with pytest.warns(nbsql.DataWarning, match="gives the label away"):
-        model = nbsql.train(path, "label")
+    model = nbsql.train(path, "label")
     assert (column(model).role, column(model).missing) == ("number", 3)
     assert (column(model, "region").levels, column(model, "region").missing) == (3, 1)
 
@@ -232,7 +231,7 @@ def test_spellings_merge_and_the_commonest_is_shown(caplog):
     rows = pd.DataFrame(
         {"x": ["Café", "cafe\u0301 ", "CAFÉ", "tea"], "label": ["Y", "y", "y", "n"]}
     )
-    with caplog.at_level(logging.INFO, "nbsql"), pytest.warns(match="gives the label away"):
+    with caplog.at_level(logging.INFO, "nbsql"):
         model = nbsql.train(rows, "label")
     assert "merged spellings in 'x'" in caplog.text
     assert column(model).levels == 2

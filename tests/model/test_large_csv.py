@@ -29,17 +29,20 @@ def rows():
     )
 
 
-@pytest.fixture
-def trained(tmp_path, duckdb_db, caplog):
-    """The bell curves learnt from a file of these rows, and the statements that counted them."""
+@pytest.fixture(params=["gaussian", "histogram"])
+def trained(request, tmp_path, duckdb_db, caplog):
+    """The moments learnt from a file of these rows, and the statements that counted them."""
+    bins = "none" if request.param == "gaussian" else None
 
     def train(rows):
         rows.to_csv(tmp_path / "rows.csv", index=False)
         with caplog.at_level(logging.DEBUG, "nbsql.sql"):
-            nbsql.train(tmp_path / "rows.csv", "label", db=duckdb_db)
+            nbsql.train(tmp_path / "rows.csv", "label", db=duckdb_db, bins=bins)
         with duckdb.connect(duckdb_db) as client:
-            bells = client.sql("from model_gaussians").df()
-        return bells, [text for text in caplog.messages if "nbsql_gaussian_counts" in text]
+            bells = client.sql("""
+                select class_key as class, sum(n) as n, weighted_avg(mean, n) as mean
+                from model_counts where feature = 'x' group by all""").df()
+        return bells, [text for text in caplog.messages if f"nbsql_{request.param}_counts" in text]
 
     return train
 

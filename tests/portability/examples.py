@@ -32,6 +32,7 @@ WORDLESS = {"category": ROLES["category"], "counts": ROLES["counts"], "ignore": 
 
 MODELS = {
     "textbook": ROLES | {"ignore": ["id", "w"]},
+    "binned": {"ignore": ["id", "body", "hits", "misses"], "weight": "w", "category": "code"},
     "unsmoothed": {
         "category": ROLES["category"],
         "ignore": ["id", "body", "hits", "misses"],
@@ -82,6 +83,9 @@ def rows(count, seed):
             "misses": pick([0, 1, 4], lean),
             "body": pick([", ".join(pick(WORDS, lean) or "" for _ in range(4))], 0),
             "w": chance.choice([0.5, 1.0, 3.0]),
+            # By default the first gets bins, and the second gets one beside its bell curves.
+            "income": round(math.exp(2 * math.sin(number**2) ** 3 * (lean + 2)), 2),
+            "depth": -999.0 if number % 40 == 11 else lean + math.sin(number) + math.cos(number**2),
             TARGET: LABELS[lean],
         }
 

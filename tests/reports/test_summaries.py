@@ -116,7 +116,8 @@ def test_show_ranks_and_train_does_not(duckdb_db, capsys):
 
 def test_a_wide_model_fits_on_a_screen_or_two(duckdb_db, capsys):
     rows = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 120))).add_prefix("x")
-    nbsql.train(rows.assign(label=rows.x77 > 0), "label", db=duckdb_db)
+    with pytest.warns(nbsql.DataWarning, match="'x77' gives the label away"):
+        nbsql.train(rows.assign(label=rows.x77 > 0), "label", db=duckdb_db)
     assert run(["show", "--db", duckdb_db]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) < 60

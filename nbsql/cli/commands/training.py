@@ -44,7 +44,7 @@ def train(
         summary = new.show(brief=True)
     print_summary(summary, as_json=as_json)
     if not (live or structure.keys() & {"auto", "bins", "parents"}):
-        note("this is the textbook model; --auto usually finds a more accurate one")
+        note("this is plain Naive Bayes; --auto usually finds a more accurate model")
 
 
 @groups.command(

@@ -12,5 +12,5 @@ select
     n,
     mean,
     m2
-from {{ parts }} as parts
+from {{ ref("histogram/coarsened", with_folds=true) }} as parts
 join {{ ref("evaluate/stacked/copies") }} as copies on copies.feature = parts.feature and copies.fold <> parts.fold

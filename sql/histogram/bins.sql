@@ -1,0 +1,19 @@
+-- A bin of a number: the values above `low`, up to `high`.
+with bins as (
+    select feature, bin, max(has_bells) as has_bells, max(cut) as low, lead(max(cut)) over (partition by feature order by bin) as high
+    from {{ ref("histogram/cuts") }} as cuts
+    group by feature, bin
+),
+
+spelt as (
+    select bins.*, {{ cells.text("low", "float") }} as low_text, {{ cells.text("high", "float") }} as high_text from bins
+)
+
+select
+    feature,
+    bin,
+    has_bells,
+    coalesce(low, {{ -largest }}) as low,
+    coalesce(high, {{ largest }}) as high,
+    coalesce('(' || low_text || ', ' || high_text || ']', '<= ' || high_text, '> ' || low_text, '(present)') as value
+from spelt

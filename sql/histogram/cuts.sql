@@ -1,0 +1,76 @@
+-- A cell of a binned number, the cut just below it if a bin starts there, and its bin. There are
+--     2 × (rows / classes)^⅓ bins, from 4 to 64,
+-- with equal shares of the rows, and up to as many more cuts at the classes' sharpest edges. Half of
+-- a cell's share is that in an average class, so that a rare class gets bins too. A number that
+-- keeps its bell curves is cut only to part them from its outliers.
+with classes as (
+    select feature, count(distinct class_key) as classes from {{ ref("histogram/edges") }} as edges group by feature
+),
+
+cells as (
+    select
+        edges.feature,
+        cell,
+        min(keeps_bells) as keeps_bells,
+        min(keeps_bells) * (1 - min(outlier)) as has_bells,
+        min(mean) as lowest,
+        max(mean) as highest,
+        sum(n / total + n / class_total / classes) / 2 as share,
+        floor(2 * power(min(total * scale / classes), {{ 1 / 3 }}) + {{ 0.5 }}) as wanted,
+        max(gap_below) as gap_below,
+        max(gap_above) as gap_above
+    from {{ ref("histogram/edges") }} as edges
+    join classes on classes.feature = edges.feature
+    group by edges.feature, cell
+),
+
+placed as (
+    select
+        feature,
+        cell,
+        keeps_bells,
+        has_bells,
+        lowest,
+        lag(highest) over in_order as previous,
+        case when wanted < 4 then 4 when wanted > 64 then 64 else wanted end as bins,
+        count(*) over (partition by feature) as cells,
+        sum(share) over in_order - share / 2 as middle,
+        {{ greatest(["coalesce(gap_below, 0)", "coalesce(lag(gap_above) over in_order, 0)"]) }} as gap
+    from cells
+    window in_order as (partition by feature order by cell)
+),
+
+chosen as (
+    select
+        placed.*,
+        case
+            when previous is null or previous >= lowest then 0
+            when keeps_bells = 1 then abs(has_bells - lag(has_bells) over (partition by feature order by cell))
+            when cells <= bins then 1
+            when floor(bins * middle + {{ 1e-9 }}) > lag(floor(bins * middle + {{ 1e-9 }})) over (partition by feature order by cell) then 1
+            when gap > 0 and row_number() over (partition by feature order by gap desc, cell) <= bins then 1
+            else 0
+        end as starts
+    from placed
+),
+
+-- A cut is a round number near the middle between its two cells.
+stepped as (
+    select
+        chosen.*,
+        sum(starts) over (partition by feature order by cell) + 1 as bin,
+        case when starts = 1 then floor(log10({{ 0.61 }} * (lowest - previous))) end as digits
+    from chosen
+),
+
+rounded as (
+    select stepped.*, floor((previous + lowest) / 2 / power({{ 10.0 }}, digits) + {{ 0.501 }}) as steps from stepped
+)
+
+select
+    feature,
+    cell,
+    bin,
+    has_bells,
+    case when digits < 0 then steps / power({{ 10.0 }}, -digits) else steps * power({{ 10.0 }}, digits) end as cut
+from rounded

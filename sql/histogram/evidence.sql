@@ -1,0 +1,9 @@
+-- What one number of one row says about one class: by its bell curves, by its bin, or by both.
+select * from {{ ref("gaussian/evidence") }} as evidence
+
+union all
+
+select {{ say("broadcast", "weights") }}
+    nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
+from {{ ref("histogram/observations") }} as observations
+join {{ ref("histogram/weights") }} as weights on weights.feature = observations.feature and weights.bin = observations.bin
