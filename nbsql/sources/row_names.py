@@ -1,4 +1,4 @@
-"""R's write.table starts each row with its name, and gives that column no cell in the header."""
+"""R and pandas can start each row with its name, and give that column no cell in the header."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -25,12 +25,17 @@ class RowNames:
             return False
         lines = [self.lines[row.line] for row in (header, *rows) if row.line in self.lines]
         quoted = all(line.startswith('"') for line in lines)
-        counted = len(names) > 1 and names == [str(n) for n in range(1, len(names) + 1)]
+        first = int(names[0] != "0")
+        counted = len(names) > 1 and names == [str(first + n) for n in range(len(names))]
         # A first column that is called a key has its own reason to be different in every row.
         keyed = bool(_KEY.fullmatch(header.cells[0].strip()))
         spaced = self.delimiter in "\t "
         if any(row.cells[-1].strip() for row in rows):
-            return quoted or (not keyed and (counted or (spaced and len(names) > 1)))
+            if quoted or keyed or len(names) == 1:
+                return quoted
+            if counted or spaced:
+                return True
+            raise self._doubt(header, "row names, or else quote the fields that hold one")
 
         # The last cells are empty, as they also are where each row ends with a delimiter.
         if keyed:
@@ -44,8 +49,11 @@ class RowNames:
         if quoted and all(map(str.isdigit, names)) and (bare or (counted and spaced)):
             return True
         if counted or (quoted and spaced):
-            raise InputError(
-                f"{self.place} {header.line}: the header has one field fewer than the rows; start "
-                "it with a delimiter if they start with R's row names, or else end it with one"
-            )
+            raise self._doubt(header, "R's row names, or else end it with one")
         return False
+
+    def _doubt(self, header: Record, ending: str) -> InputError:
+        return InputError(
+            f"{self.place} {header.line}: the header has one field fewer than the rows; start "
+            f"it with a delimiter if they start with {ending}"
+        )

@@ -6,6 +6,8 @@ import shlex
 
 import pytest
 
+import nbsql
+
 SCORED = [("1", "8", "80", None), ("2", "9", "75", None)]
 
 
@@ -24,6 +26,20 @@ SCORED = [("1", "8", "80", None), ("2", "9", "75", None)]
 def test_row_names_shift_no_column(read, save, content, rows, expected):
     table = read(save(content), expected)
     assert (table.names, table.rows) == (["unnamed_1", "u", "v", "y"], rows)
+
+
+def test_the_index_of_pandas_is_row_names(read, save):
+    path = save("u,y\n0,5,a\n1,7,b\n2,5,b\n")
+    assert read(path).rows == [("0", "5", "a"), ("1", "7", "b"), ("2", "5", "b")]
+    model = nbsql.train(path, "y")
+    queried = model.predict(query=f"select u from '{path}' as named (n, u, y)")
+    assert list(queried.probability) == list(model.predict(path).probability)
+
+
+@pytest.mark.parametrize("rows", ["ann,5,a\nbob,7,b\n", "3,5,a\n0,7,b\n", "0,5,\n1,7,\n"])
+def test_doubtful_row_names_are_refused_with_a_remedy(read, refusal, save, rows):
+    assert "start it with a delimiter" in refusal(save("u,y\n" + rows))
+    assert [u for _, u, _ in read(save(",u,y\n" + rows)).rows] == ["5", "7"]
 
 
 def test_row_names_in_a_large_file(read, save):
