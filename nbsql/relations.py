@@ -15,6 +15,10 @@ Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknow
 TWIN = "~"
 
 
+class Percentage(float):
+    """A workbook's cell that holds 0.1065 and shows 10.65%."""
+
+
 @dataclass(frozen=True)
 class Column:
     name: str

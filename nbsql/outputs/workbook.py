@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from nbsql.dialects import DUCKDB
 from nbsql.errors import InputError
-from nbsql.relations import Column
+from nbsql.relations import Column, Percentage
 
 if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine
@@ -67,6 +67,7 @@ class _Sheet:
         self._day = book.add_format({"num_format": "yyyy-mm-dd"})
         self._moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self._time = book.add_format({"num_format": "hh:mm:ss"})
+        self._percent = book.add_format({"num_format": "0.00%"})
         self._sheet.freeze_panes(1, 0)
         for position, column in enumerate(columns):
             width = 20 if _has_dates(column) else min(max(len(column.name) + 2, 10), 40)
@@ -83,6 +84,8 @@ class _Sheet:
                 value = _as_it_was(value, column.cell_types)
             if isinstance(value, bool):
                 self._sheet.write_boolean(self._row, position, value)
+            elif isinstance(value, Percentage):
+                self._sheet.write_number(self._row, position, value, self._percent)
             elif _fits_a_number(value):
                 self._sheet.write_number(self._row, position, float(value))
             elif isinstance(value, dt.time):
@@ -120,6 +123,8 @@ def _as_it_was(text: str, types: frozenset[type]) -> object:
         return text == "true"
     if dt.time in types and re.fullmatch(r"([01]\d|2[0-3])(:[0-5]\d){2}", text, re.ASCII):
         return dt.time.fromisoformat(text)
+    if Percentage in types and text.endswith("%") and _NUMBER.fullmatch(text[:-1]):
+        return Percentage(Decimal(text[:-1].replace(",", ".")).scaleb(-2))
     if not types.isdisjoint({int, float}) and _NUMBER.fullmatch(text):
         number = float(text.replace(",", "."))
         spelt = str(int(number)) if number.is_integer() and abs(number) < 1e18 else repr(number)

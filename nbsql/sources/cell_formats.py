@@ -1,12 +1,15 @@
-"""What a workbook's number stands for, which only its format tells: a date, a time or a code."""
+"""What a workbook's number stands for, by its format: a date, a time, a percentage or a code."""
 
 import datetime as dt
 import re
 from collections.abc import Callable
 from functools import partial
 
+from nbsql.relations import Percentage
+
 #: The formats that ECMA-376 numbers instead of spelling out, as far as they matter here.
 BUILT_IN = {
+    **dict.fromkeys([9, 10], "0%"),
     **dict.fromkeys([*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)], "d"),
     46: "[h]",
 }
@@ -22,6 +25,8 @@ def meaning(code: str, *, from_1904: bool) -> Callable[[float], object] | None:
         return lambda days: dt.timedelta(milliseconds=round(days * _DAY))
     if re.search("[dmyhs]", plain):
         return partial(_moment, from_1904)
+    if "%" in plain:
+        return Percentage
     mask = re.sub(r'\[[^\]]*\]|["\\]', "", code).partition(";")[0]
     return partial(_padded, mask) if re.fullmatch(r"0[-0 /]*0", mask) else None
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+from nbsql.relations import Percentage
 
 
 class Range(NamedTuple):
@@ -42,6 +44,22 @@ class Sheet:
         for row in self._rows_of(area):
             if area.left in row:
                 row.update(dict.fromkeys(columns, row[area.left]))
+
+    def mark_percentages(self, area: Range) -> None:
+        for row in self._rows_of(area):
+            for at in _between(self.columns, area.left, area.right):
+                if isinstance(value := row.get(at), int | float):
+                    row[at] = Percentage(value)
+
+    def even_out_percentages(self, header: int) -> None:
+        """A column's numbers are on one scale, so the few are written as the many are."""
+        rows = [row for number, row in self.rows.items() if number > header]
+        for at in {at for row in rows for at, value in row.items() if type(value) is Percentage}:
+            numbers = [row for row in rows if type(row.get(at)) in (int, float, Percentage)]
+            shown = sum(type(row[at]) is Percentage for row in numbers)
+            usual = Percentage if 2 * shown >= len(numbers) else float
+            for row in numbers:
+                row[at] = usual(cast(float, row[at]))
 
     @cached_property
     def _numbers(self) -> list[int]:

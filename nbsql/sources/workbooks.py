@@ -3,11 +3,12 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
 
 from nbsql.errors import InputError, did_you_mean
-from nbsql.relations import name_key
-from nbsql.sources import xlsx
+from nbsql.relations import Percentage, name_key
+from nbsql.sources import ods, xlsx
 from nbsql.sources.copies import clean_copy
 from nbsql.sources.layout import Layout, find_layout, header_position
 from nbsql.sources.records import Record
@@ -29,6 +30,8 @@ def scan(file: File, reading: Reading) -> Scan | None:
             if (name := _choose(tabs, file.label, reading)) is None:
                 return None
             sheet, chosen = tabs[name].read(None), options.sheet is None and len(tabs) > 1
+        if ods.is_ods(file.path):
+            ods.complete(sheet, file.path, name)
     except UnreadableError as error:
         raise InputError(
             f"{file.label} cannot be read as a workbook ({error}); "
@@ -46,11 +49,12 @@ def scan(file: File, reading: Reading) -> Scan | None:
     if layout is None:
         return None
     _fill_across(sheet, layout)
+    sheet.even_out_percentages(layout.start)
     relation = clean_copy(records, layout, file.label, reading)
     types = _types(sheet, layout)
     # Where every fraction was typed as text, the workbook says nothing of its decimal mark.
     values = (value for row in sheet.rows.values() for value in row.values())
-    settled = any(type(value) is float and not value.is_integer() for value in values)
+    settled = any(isinstance(value, float) and not value.is_integer() for value in values)
     relation = replace(
         relation,
         columns=tuple(replace(each, cell_types=types[each.name]) for each in relation.columns),
@@ -142,6 +146,9 @@ def _text(cell: object, decimal: str) -> str:
             return cell
         case bool():
             return str(cell).lower()
+        case Percentage():
+            # As a decimal, since 0.07 * 100 is not 7.
+            return f"{Decimal(repr(cell)).scaleb(2).normalize():f}%".replace(".", decimal)
         case float():
             # A workbook keeps every number as a double.
             whole = cell.is_integer() and abs(cell) < 1e18

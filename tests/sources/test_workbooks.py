@@ -91,10 +91,18 @@ def test_a_sheet_that_describes_the_columns_is_passed_over(read, path, title, ex
         ("0.00", 2, "2"),
         ("#,##0", 2134, "2134"),
         ('0.0 "days";[Red]-0.0', 1.25, "1.25"),
-        ("0%", 0.5, "0.5"),
+        ("0%", 0.1065, "10.65%"),
+        (10, 0.07, "7%"),
+        ("0.0%;[Red]-0.0%", -1, "-100%"),
+        ("0%", 1.5e-9, "0.00000015%"),
+        ("0%", 0, "0%"),
+        ('0.00"%"', 10.65, "10.65"),
+        ("0\\%", 10, "10"),
     ],
 )
-def test_only_a_code_takes_its_spelling_from_its_format(read, path, code, value, text):
+def test_only_a_code_or_a_percentage_takes_its_spelling_from_its_format(
+    read, path, code, value, text
+):
     with sheet_of(path, [["zip"]]) as (sheet, style):
         sheet.write(1, 0, value, style(code))
     assert read(path, ["zip"]).rows == [(text,)]
@@ -159,3 +167,50 @@ def test_cells_pass_to_xlsx_as_they_were(path, tmp_path):
     written = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
     assert [row[:7] for row in written] == rows
     assert written[1][5] is True
+
+
+def test_percentages_are_scored_as_in_csv_and_pass_to_xlsx(read, path, save, tmp_path):
+    model = nbsql.train(save("x,y\n5.5%,a\n7%,a\n6%,a\n20.5%,b\n22%,b\n21%,b\n"), "y")
+    shares = [0.061234567890123, 0.2065, 0.21]
+    with sheet_of(path, [["x"], [], [], shares[2:]]) as (sheet, style):
+        sheet.write_column(1, 0, shares[:2], style("0%"))
+    model.predict(path, out=tmp_path / "out.xlsx")
+    written = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    assert [tuple(row[:2]) for row in written[1:]] == list(zip(shares, "abb", strict=True))
+    assert read(tmp_path / "out.xlsx").rows[1][0] == "20.65%"
+
+
+def test_a_stray_percentage_is_read_like_its_column(read, path):
+    with sheet_of(path, [["x"], [0.25], [3]]) as (sheet, style):
+        sheet.write(3, 0, 0.5, style("0%"))
+    assert read(path, ["x"]).rows == [("0.25",), ("3",), ("0.5",)]
+
+
+def test_ods_has_merged_cells_and_percentages(read, tmp_path):
+    def text(value, more=""):
+        return f"""<table:table-cell office:value-type="string" {more}
+            office:string-value="{value}"/>"""
+
+    odf = "urn:oasis:names:tc:opendocument:xmlns:"
+    share = """<table:table-cell office:value-type="percentage" office:value="0.07"
+        table:number-columns-repeated="2"/>"""
+    north = text("north", 'table:number-rows-spanned="3"')
+    none = text("none", 'table:number-columns-spanned="2"')
+    content = f"""<office:document-content xmlns:office="{odf}office:1.0"
+        xmlns:table="{odf}table:1.0">
+        <office:body><office:spreadsheet>
+        <table:table table:name="Other"><table:table-row>{none}</table:table-row></table:table>
+        <table:table table:name="Data">
+        <table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>
+        <table:table-row>{text("region")}{text("a")}{text("b")}</table:table-row>
+        <table:table-row>{north}{share}</table:table-row>
+        <table:table-row table:number-rows-repeated="2"
+            ><table:covered-table-cell/>{share}</table:table-row>
+        <table:table-row>{text("south")}{none}<table:covered-table-cell/></table:table-row>
+        </table:table></office:spreadsheet></office:body></office:document-content>"""
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", content)
+    rows = read(tmp_path / "book.ods", ["region"]).rows
+    assert rows == [("north", "7%", "7%")] * 3 + [("south", "none", "none")]
