@@ -65,7 +65,10 @@ class Shape(NamedTuple):
     words: int
     lowest: float | None
     highest: float | None
+    #: In lower case.
     example: str
+    #: An example in its own case.
+    written: str
 
 
 class Profile(NamedTuple):
@@ -143,7 +146,7 @@ def profile(
     complete = sample is None or rows < sample
     profiles = {column.name: Profile(column, found[column.name], complete) for column in columns}
     units = {
-        name: unit_of(seen.shapes["amount"].example)
+        name: unit_of(seen.shapes["amount"].written)
         for name, seen in profiles.items()
         if seen.tally("amount") and 2 * seen.tally("amount", *NUMBERS) >= seen.tally()
     }

@@ -40,9 +40,11 @@ class ScoreView:
         columns = engine.columns(f"select * from {self.rows} as source")
         source = Relation(self.rows, columns, "its table")
         keep, spec = kept_columns(source, self.keep), spec.with_na(self.na)
+        dialect = folding(engine, engine.dialect, spec, counts)
+        if live and dialect is not engine.dialect and not spec.reading.exact_values:
+            # A live model's own keys are folded by plain SQL, and must agree with the view's.
+            counts = plain.refolded(plain.plain(dialect), spec, counts)
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
-        # A live model's own keys are folded by plain SQL, and these must agree with them.
-        dialect = engine.dialect if live else folding(engine, engine.dialect, spec, counts)
         scoring = Scoring(
             Rows(plain.plain(dialect), spec, source, self.decimals),
             counts,

@@ -33,6 +33,8 @@ class Input:
     fractional: bool = False
     #: A category of text that had so many digits after each point, so that a typed 1.5 means 1.50.
     places: int = 0
+    #: Where their digits varied instead: the levels, such as 1.50, that end in needless zeros.
+    padded: tuple[str, ...] = ()
     #: The significant bits at which its histogram tells values apart, if it has one.
     precision: int = FINEST
 
@@ -128,8 +130,9 @@ class Spec:
     rule: Rule = Rule()
     #: Labels such as NA, which training found to mean that a row has none.
     no_labels: tuple[str, ...] = ()
-    #: As an input's `places`.
+    #: As an input's `places` and `padded`.
     label_places: int = 0
+    label_padded: tuple[str, ...] = ()
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
@@ -145,8 +148,8 @@ class Spec:
     @property
     def label(self) -> Input:
         """The target, which is read as a category is."""
-        fractional = self.label_type == "float"
-        return Input(self.target, "category", fractional=fractional, places=self.label_places)
+        column = Input(self.target, "category", fractional=self.label_type == "float")
+        return replace(column, places=self.label_places, padded=self.label_padded)
 
     @property
     def histograms(self) -> dict[str, int]:
@@ -185,6 +188,7 @@ class Spec:
             rule=Rule(**_frozen(stored["rule"])),
             no_labels=_frozen(stored.get("no_labels", ())),
             label_places=stored.get("label_places", 0),
+            label_padded=_frozen(stored.get("label_padded", ())),
             candidates=_frozen(stored.get("candidates", ())),
         )
 

@@ -12,6 +12,8 @@ from nbsql.changes.results import Change
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
+from nbsql.learning.counting import class_labels
+from nbsql.learning.labels import check_later_spellings
 from nbsql.learning.recounting import recount
 from nbsql.notices import note
 from nbsql.relations import Relation
@@ -30,10 +32,13 @@ def apply(
     """The rows are counted first, so that other writers wait only for the adding up."""
     if batch is not None and not batch.strip():
         raise UsageError("--batch is empty; give the batch a name, or leave the option out")
-    spec = _fetch(engine, name, action).spec
+    stored = _fetch(engine, name, action)
+    spec = stored.spec
+    known = class_labels(engine, stored.counts(engine)) if action == "update" else {}
 
     def work(place: Engine, relation: Relation) -> Change:
         with recount(place, spec.with_na(na), relation) as counted:
+            check_later_spellings(spec.target, known, counted.spellings)
             counts = counted.counts()
             mark = {batch: batches.fingerprint(place, spec, counts, action)} if batch else {}
             with engine.borrow(place, counts) as new:

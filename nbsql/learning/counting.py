@@ -32,7 +32,7 @@ class Counted:
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: A spelling of each class, by its key.
     labels: dict[str, str] = field(default_factory=dict)
-    #: The rows of each spelling, by key, where a class has several or some rows have none.
+    #: The rows of each spelling, by key. Only where some rows have no label is None among them.
     spellings: dict[str | None, dict[str, int]] = field(default_factory=dict)
     #: The rows that were counted: they have a label, and a weight above 0.
     labelled: int = 0
@@ -40,6 +40,8 @@ class Counted:
     levels: dict[str, int] = field(default_factory=dict)
     #: For levels and labels that are padded with zeros, as 1.50 is: the digits after each point.
     places: dict[str, int] = field(default_factory=dict)
+    #: Those levels and labels, unless they were also seen without the zeros.
+    padded: dict[str, list[str]] = field(default_factory=dict)
     #: The numbers that no row with a label lacks.
     complete: set[str] = field(default_factory=set)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
@@ -113,6 +115,7 @@ def count(
                     counted.faults[feature, detail] = int(tally)
                 case "class":
                     counted.labels[detail] = other
+                    counted.spellings[detail] = {other: int(tally)}
                     counted.labelled += int(tally)
                 case "unlabelled":
                     counted.unlabelled = int(tally)
@@ -120,6 +123,8 @@ def count(
                     counted.levels[feature] = int(tally)
                 case "places":
                     counted.places[feature] = int(tally)
+                case "padded":
+                    counted.padded.setdefault(feature, []).append(detail)
                 case "complete":
                     counted.complete.add(feature)
                 case "merged":
@@ -227,8 +232,12 @@ def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
 
 def _with_places(counted: Counted) -> Spec:
     spec, places = counted.spec, counted.places
-    inputs = tuple(replace(each, places=places.get(each.name, 0)) for each in spec.inputs)
-    return replace(spec, inputs=inputs, label_places=places.get(spec.target, 0))
+    uneven = {name: keys for name, keys in counted.padded.items() if name not in places}
+    label, *inputs = (
+        replace(c, places=places.get(c.name, 0), padded=tuple(sorted(uneven.get(c.name, ()))))
+        for c in (spec.label, *spec.inputs)
+    )
+    return replace(spec, inputs=tuple(inputs), label_places=label.places, label_padded=label.padded)
 
 
 def _label_type(counted: Counted) -> LabelType:

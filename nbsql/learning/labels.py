@@ -59,6 +59,18 @@ def check_spellings(target: str, labels: Mapping[str, str], spellings: Spellings
         )
 
 
+def check_later_spellings(target: str, known: Mapping[str, str], later: Spellings) -> None:
+    """Refuse to add rows of hId to the class hid. `known` is each class's label, by key."""
+    for key, label in sorted(known.items()):
+        pair = sorted({label, *_usual(later.get(key, {}))})
+        cased = len(pair) == 2 and pair[0].lower() == pair[1].lower() and key not in _ANSWERS
+        if cased and any(map(_odd_capital, pair)):
+            raise InputError(
+                f"{target!r} would have {listing(pair)}, which differ only in case; if they are "
+                f"different classes, train again with --exact-values, and if not, write {label!r}"
+            )
+
+
 def repeats_an_answer(keys: Collection[str]) -> bool:
     """Among many classes, such as the letters, y and t are no answers."""
     others = sum(key not in _ANSWERS for key in keys)

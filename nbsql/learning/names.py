@@ -21,7 +21,9 @@ _DATE_WORD = "date|datetime|timestamp|dt|dob|birthday|datum|fecha"
 _DATE = re.compile(
     rf"^({_DATE_WORD})\b|(?<!to )\b({_DATE_WORD}|date time)$|datum$|^data d[aeio]\b|^day$"
     r"|(birth|start|end|order|ship|due|hire|join|signup|invoice|sale|purchase|open|close)date$"
-    r"|ed (at|on)$|^(created|updated|modified|opened|closed|joined|hired|born|signed up)$"
+    r"|ed (at|on)$|\b((member|customer) since|valid (from|to|until)|deadline|expiry|expires)$"
+    r"|^(first |last )?(created|updated|modified|opened|closed|joined|hired|born|died|started|ended"
+    r"|registered|enrolled|admitted|discharged|signed( ?up)?|sign ?up|log ?in|seen)$"
 )
 _YEAR = re.compile(r"\b(year|yr|ano|año|année|jahr)\b")
 

@@ -81,7 +81,7 @@ def in_one_unit(profile: Profile) -> bool:
 def _amounts(profile: Profile) -> Choice | None:
     filled, different, digits = profile.tally(), profile.different(), profile.magnitudes
     if digits and in_one_unit(profile):
-        reason = f"amounts, such as {profile.shapes['amount'].example}"
+        reason = f"amounts, such as {profile.shapes['amount'].written}"
         numeric = digits.tally(*NUMBERS) == digits.tally() or _measurements(digits)
         return Choice("number", reason, unit=profile.unit) if numeric else None
     mixed = digits and profile.tally("amount", *NUMBERS) == filled and not _measurements(profile)

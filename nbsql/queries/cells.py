@@ -78,13 +78,20 @@ class Cells(NamedTuple):
         say, reading = self.dialect.say, self.reading
         if column.fractional and family in ("text", "unknown"):
             return text if reading.exact_values or reading.format_1_keys else say("unpadded", text)
-        if not column.places or family not in ("float", "unknown"):
+        if not (column.places or column.padded) or family not in ("float", "unknown"):
             return text
+        literal = self.dialect.literal
         typed = f"{say('typed_number', value)} is not null and " * (family == "unknown")
+        if column.padded:
+            levels = (f"when {literal(k.rstrip('0'))} then {literal(k)}" for k in column.padded)
+            found = f"case {text} {' '.join(levels)} else {text} end"
+            return type(text)(
+                f"case when {typed}true then {found} else {text} end" if typed else found
+            )
         steps = (
             f"when {typed}{text} like '%.{'_' * digits}' then {say('concat', text, zeros)}"
             for digits in range(1, column.places)
-            for zeros in [self.dialect.literal("0" * (column.places - digits))]
+            for zeros in [literal("0" * (column.places - digits))]
         )
         return type(text)(f"case {' '.join(steps)} else {text} end")
 

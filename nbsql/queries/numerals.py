@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nbsql.dialects import Sql
 from nbsql.queries.cells import Cells
-from nbsql.queries.units import UNIT, dressed, spellings
+from nbsql.queries.units import UNIT, dressed, spellings, twin
 from nbsql.relations import Family
 
 #: What stands for "no value" in a column of numbers, in lower case.
@@ -65,7 +65,7 @@ class Numerals(NamedTuple):
     def _parsed(self, text: str, decimal: str, unit: str) -> Sql:
         dialect = self.cells.dialect
         trimmed = dialect.say("trim", text)
-        marked = self._marked(f"lower({trimmed})", unit) if unit else trimmed
+        marked = self._marked(trimmed, unit) if unit else trimmed
         # The first WHEN stops DuckDB from trimming every value ahead of the COALESCE.
         cases = [f"when {text} is null then null"]
         if na := self.cells.reading.na:
@@ -108,16 +108,19 @@ class Numerals(NamedTuple):
         )
 
     def magnitude(self, cell: str, unit: str) -> Sql:
-        """The digits of an amount in this unit. Any other `cell`, in lower case, stays as it is."""
+        """The digits of an amount in this unit. Any other `cell` is only put in lower case."""
         dialect, marked = self.cells.dialect, self._marked(cell, unit)
         fits = dialect.say("matches", marked, dialect.literal(dressed(f"[0-9.,][0-9.,{_GAPS}]*")))
         digits = dialect.say("trim", self._swapped(marked, dict.fromkeys(f"{UNIT}()+-−", "")))
         return Sql(
-            f"case when {self._is_nil(marked)} then '0' when {fits} then {digits} else {cell} end"
+            f"case when {self._is_nil(marked)} then '0' when {fits} then {digits}"
+            f" else lower({cell}) end"
         )
 
     def _marked(self, text: str, unit: str) -> str:
-        return self._swapped(text, dict.fromkeys(spellings(unit), UNIT))
+        if other := twin(unit):
+            text = self._swapped(text, {other: "?"})
+        return self._swapped(f"lower({text})", dict.fromkeys(spellings(unit), UNIT))
 
     def _is_nil(self, marked: str) -> str:
         """A spreadsheet's accounting format writes 0 as $ -."""

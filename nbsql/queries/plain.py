@@ -43,6 +43,13 @@ def matches_select(dialect: Dialect, spec: Spec, counts: str, aliases: Iterable[
     return model_query(dialect, spec, counts).select(step, aliases=aliases)
 
 
+def refolded(dialect: Dialect, spec: Spec, counts: str) -> Sql:
+    """What follows FROM for counts whose levels are merged as this dialect folds them."""
+    parts = model_query(dialect, spec, counts).select("export/folded")
+    merged = model_query(dialect, spec, None, {"count/parts": f"({parts})"}).select("count/merge")
+    return Sql(f"({merged})")
+
+
 def needs_aliases(target: Dialect) -> bool:
     return "fold" in target.plain or _cannot_compose(target) or _has_no_booleans(target)
 

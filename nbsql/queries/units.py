@@ -15,8 +15,9 @@ _CURRENCY = (
 _TOUCHING = (
     "[%‰円元]|°[cf]?|[kmµ]?g|[kcmµn]?m[²³]?|[mcd]?l|lbs?|oz|ft|mi|[kmgt]b|[km]wh?|[kmg]?hz|hp|cc"
     "|ms|secs?|mins?|h|hrs?|yrs?|(day|week|month|year)s?|mph|km/h|k?cal|px|k|bn"
+    "|k?v|w|m?ah|[kmh]pa|psi|rpm|ppm|db|dpi|in|sqft|sqm|kph|mpg"
 )
-_WORD = "[a-zµ°à-öø-žа-я][a-zà-öø-žа-я/²³]*[.]?"
+_WORD = "((sq|cu|fl)[.]? )?[a-zµ°à-öø-žа-я][a-zà-öø-žа-я/²³]*[.]?"
 _DIGITS = "[.,]?[0-9]([0-9.,'’ \u00a0\u202f]*[0-9])?"
 _SIGN = f"[-+−(]?{SPACE}"
 
@@ -27,6 +28,8 @@ AMOUNT = (
     f"|[(]{_DIGITS}[)])$"
 )
 
+#: Only its case tells milli from mega.
+_MILLI_OR_MEGA = re.compile("[mM](Wh?|V|A|J|Pa|Hz)")
 _MULTIPLE = re.compile("[%‰]|k|m|mn|bn|thousand|million|billion|lakh|crore")
 
 
@@ -43,14 +46,22 @@ def dressed(number: str) -> str:
 
 
 def unit_of(amount: str) -> str:
-    """The unit of a text that matches AMOUNT, in the singular."""
-    unit = re.sub(rf"(?<![a-z]){_DIGITS}|[0-9](.*[0-9])?|[-+−()\s]", "", amount)
-    return unit.removesuffix("s") if len(unit) > 2 else unit
+    """The unit of a text that matches AMOUNT, in the singular, and mostly in lower case."""
+    unit = re.sub(rf"(?<![a-zA-Z]){_DIGITS}|[0-9](.*[0-9])?|[-+−()]", "", amount).strip()
+    if twin(unit):
+        return unit
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower()
+
+
+def twin(unit: str) -> str:
+    """The other unit with the same letters, if there is one: MW for mW."""
+    return unit[0].swapcase() + unit[1:] if _MILLI_OR_MEGA.fullmatch(unit) else ""
 
 
 def spellings(unit: str) -> list[str]:
     """The longest first. A single letter has no plural: ms are not metres."""
-    return [f"{unit}s", unit] if len(unit) > 1 and unit.isalpha() else [unit] * bool(unit)
+    unit = unit.lower()
+    return [f"{unit}s", unit] if len(unit) > 1 and unit[-1].isalpha() else [unit] * bool(unit)
 
 
 def multiplies(unit: str) -> bool:

@@ -1,6 +1,7 @@
 -- What a counting pass found besides counts: faults, the classes, rows with no label, each
 -- category's levels, numbers that no row lacks, a few spellings that merged, the digits to which
--- fractions are padded, and the rarest spellings that end in a full stop or have wide letters.
+-- fractions are padded, those that are only seen padded, and the rarest spellings that end in a
+-- full stop or have wide letters.
 select 'fault' as remark, feature, value_key as detail, value as other, tally
 from {{ ref("count/parts") }} as parts
 where kind = 'fault'
@@ -55,6 +56,17 @@ from (
 ) as fractions
 group by feature
 having min(digits) = max(digits) and max(case when {{ say("unpadded", "value_key") }} <> value_key then 1 end) = 1
+
+union all
+
+select 'padded', feature, min(value_key), null, 0
+from (
+    select feature, value_key, {{ say("unpadded", "value_key") }} as shortest
+    from {{ ref("count/parts") }} as parts
+    where kind in ('category', 'class') and value_key like '%.%'
+) as fractions
+group by feature, shortest
+having min(value_key) <> shortest
 {% if not spec.reading.exact_values %}
 
 union all

@@ -1,9 +1,10 @@
 -- What one column's values of one shape look like, from which its role is chosen.
 -- Where the columns' units are given, amounts have the shapes of their digits.
 with spellings as (
-    select feature, lower({{ say("trim", "value") }}) as cell, sum(tally) as tally
-    from {{ ref("read/spellings") }} as as_written
-    group by 1, 2
+    select feature, lower(written) as cell, min(written) as written, sum(tally) as tally
+    from (select feature, {{ say("trim", "value") }} as written, tally from {{ ref("read/spellings") }} as as_written) as trimmed
+    group by 1, 2{% if units %}, written{% endif %}
+
 ),
 
 {% if units %}
@@ -13,9 +14,10 @@ magnitudes as (
         case
             when {{ numerals.is_marker("cell") }} then cell
             {% for name, unit in units.items() %}
-            when feature = {{ name }} then {{ numerals.magnitude("cell", unit) }}
+            when feature = {{ name }} then {{ numerals.magnitude("written", unit) }}
             {% endfor %}
         end as cell,
+        written,
         tally
     from spellings
     {{ say("fence") }}
@@ -23,7 +25,7 @@ magnitudes as (
 
 {% endif %}
 parsed as (
-    select feature, cell, tally, {{ cells.finite(say("try_number", "cell")) }} as number
+    select feature, cell, written, tally, {{ cells.finite(say("try_number", "cell")) }} as number
     from {% if units %}magnitudes{% else %}spellings{% endif %}
 
     {{ say("fence") }}
@@ -57,6 +59,7 @@ select
     sum(tally * (1 + length(cell) - length(replace(cell, ' ', '')))) as words,
     min(number) as lowest,
     max(number) as highest,
-    min(cell) as example
+    min(cell) as example,
+    min(written) as written
 from shaped
 group by feature, shape

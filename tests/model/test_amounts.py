@@ -34,6 +34,8 @@ STYLES = {
     "french": lambda value: f"{european(value).replace('.', chr(0x202F))}\u00a0€",
     "code": lambda value: f"USD {value}",
     "rupees": lambda value: f"Rs. {value:,}",
+    "area": lambda value: f"{value:,} Sq. Ft.",
+    "volts": lambda value: f"{value}V",
     "kilos": lambda value: f"{value}kg" if value > 10 else f"{value}",
 }
 #: Between them, these take every way through the parser.
@@ -102,6 +104,15 @@ def test_another_unit_is_never_read_on_the_same_scale(database):
                 clients.run(database, "select * from scores")
 
 
+@pytest.mark.parametrize(("unit", "other"), [("mW", "MW"), ("MPa", "mPa")])
+def test_milli_is_not_mega(database, unit, other):
+    model = nbsql.train(rows([f"{i} {unit}" for i in (1, 5, 7)]), "y", db=database)
+    scores = model.predict(rows(["5", f"5 {unit}", f"5{unit.lower()}"]))
+    assert scores.p_a.nunique() == 1
+    with pytest.raises(nbsql.InputError, match=f"no unit or symbol but '{unit}'"):
+        model.predict(query=f"select '5 {other}' as x")
+
+
 @pytest.mark.all_engines
 def test_postgresql_money(postgresql_db, expected):
     nbsql.load(rows([*VALUES, None]).reset_index(names="id"), "paid", db=postgresql_db)
@@ -128,6 +139,8 @@ def test_amounts_in_mariadb(style, mariadb, expected):
         ([f"{i}.5" for i in range(3_000)] + ["$5"], "number"),
         ([f"{i} {('kg', 'lb')[i % 2]}" for i in range(60)], "ignored"),
         ([f"{'$€'[i % 2]}{i % 500}" for i in range(2_000)], "ignored"),
+        ([f"{i // 2} {('mW', 'MW')[i % 2]}" for i in range(60)], "ignored"),
+        ([f"{i} {('mL', 'ml', 'ML')[i % 3]}" for i in range(60)], "number"),
         ([f"{i}{'k' * (i % 2)}" for i in range(60)], "ignored"),
         (["250 ml", "1 l", "500 ml"] * 20, "category"),
         (["10+ years", "< 1 year", "1 year", "2 years", "3 years"] * 12, "category"),

@@ -99,8 +99,9 @@ DAYS = [str(45292 + 3 * i % 50) for i in range(ROWS)]
         ("age", [str(18 + i) for i in range(ROWS)], "number"),
         ("year", [str(1950 + i) for i in range(ROWS)], "number"),
         ("date OrderDate shipdate DateOfBirth created_at start_dt date2", DAYS, "ignored"),
+        ("joined hired signed_up Registered lastLogin member_since expiry", DAYS, "ignored"),
         ("signed_on", [f"{day}.25" for day in DAYS], "ignored"),
-        ("paid_to_date candidate update steps_per_day", DAYS, "number"),
+        ("paid_to_date candidate update steps_per_day miles_since amount_due", DAYS, "number"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

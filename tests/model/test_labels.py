@@ -45,6 +45,7 @@ def test_a_plus_sign_changes_no_label(database):
         ((1, 0), ("Y", "N")),
         ((1.5, 2.25), ("1.50", "2.250")),
         (("1.50", "2.25"), (1.5, 2.25)),
+        (("1.50", "2.5"), (1.5, 2.5)),
     ],
 )
 def test_later_rows_name_the_known_classes(database, trained, later):
@@ -142,6 +143,16 @@ def test_labels_that_read_two_ways_are_refused(labels):
 )
 def test_ordinary_labels_are_not_refused(labels, expected):
     assert len(classes(nbsql.train(table(*labels.split(), each=20), "y"))) == expected
+
+
+@pytest.mark.parametrize(("known", "later"), [("hid", "hId"), ("mW", "MW")])
+def test_update_does_not_merge_a_label_whose_case_looks_meant(known, later):
+    model = nbsql.train(table(known, "yes", each=20), "y")
+    with pytest.raises(nbsql.InputError, match="train again with --exact-values"):
+        model.update(table(later, "yes", each=5))
+    model.update(table(f"{known}.", "YES", each=5))
+    model.update(table(later))
+    assert classes(model) == {known: 26, "yes": 25}
 
 
 def test_many_classes_are_judged_by_all_the_rows(duckdb_db):

@@ -35,6 +35,11 @@ NUMBERS = [
     (("1.5", "2.25"), "cast(1.5 as decimal(6, 2))", FIRST),
     (("1.50", "2.25"), "cast(1.5 as float)", FIRST),
     (("1.50", "2.25"), "cast(1.5 as decimal(6, 3))", FIRST),
+    (("1.50", "2.5"), "cast(1.5 as decimal(6, 2))", FIRST),
+    (("1.50", "2.5"), "cast(1.5 as float)", FIRST),
+    (("1.50", "2.5"), "'1.5'", UNSEEN),
+    (("1.10", "q"), "cast(1.1 as decimal(6, 2))", FIRST),
+    (("1.10", "n.a."), "cast(1.1 as decimal(6, 2))", FIRST),
     (("1", "2"), "'+1'", FIRST),
     (("+1", "-1"), "1", FIRST),
     (("1.10", "1.1"), "'1.10'", FIRST),
@@ -114,7 +119,20 @@ def test_plain_sqlite_folds_the_letters_of_the_levels(sqlite_db, level, value):
     assert every_way(sqlite_db, "sqlite", model, f"'{value}'") == [FIRST] * 3
 
 
-@pytest.mark.parametrize("levels", [(1.5, 2.25), ("1.50", "2.25")])
+@pytest.mark.parametrize("options", [{}, {"parents": 1}, {"na": "É", "missing": "level"}])
+def test_a_view_of_a_live_model_folds_them_too(sqlite_db, options):
+    cities = ["São João", "SÃO JOÃO", "Évora", "Rio"]
+    rows = pd.DataFrame({"x": cities, "z": list("ÇçÇq"), "y": list("aabb")})
+    nbsql.load(rows, "cities", db=sqlite_db)
+    model = nbsql.train("cities", "y", db=sqlite_db, live=True, **options)
+    nbsql.load(rows.assign(x=["SÃO João", "évoRA", "Érico", "Ñu"]), "fresh", db=sqlite_db)
+    model.predict("fresh", view="scores")
+    clients.run(sqlite_db, "insert into cities values ('Érico', 'q', 'a'), ('Ñu', 'ç', 'b')")
+    expected = pytest.approx(sorted(model.predict("fresh").p_a))
+    assert sorted(clients.run(sqlite_db, "select * from scores").p_a) == expected
+
+
+@pytest.mark.parametrize("levels", [(1.5, 2.25), ("1.50", "2.25"), ("1.500", "2.25")])
 @pytest.mark.parametrize("later", [(1.5, 2.25), ("1.50", "2.25")])
 def test_sqlite_can_parse_the_deepest_keys(sqlite_db, levels, later):
     def rows(values):
