@@ -91,7 +91,7 @@ DAYS = [str(45292 + 3 * i % 50) for i in range(ROWS)]
         ("lines_of_code zip_income code_length salary", ZIPS, "number"),
         ("icd9_code", cycle("250.01", "401.9", "428", "38.9"), "category"),
         ("zip", [*ZIPS * 2, *(f"1000{i}" for i in range(9)), "10001-1234"], "category"),
-        ("children_no education-num", cycle("1", "2", "13"), "number"),
+        ("children_no education-num", cycle("1", "2", "13", "5"), "number"),
         ("serial_no x", [str(1001 + i * 7 % ROWS) for i in range(ROWS)], "ignored"),
         ("x", [str(50_000 + i) for i in range(200) if i % 3], "ignored"),
         ("invoice InvoiceNo", [str(900 + 170 * i) for i in range(ROWS)], "ignored"),
