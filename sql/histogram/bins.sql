@@ -1,6 +1,13 @@
 -- A bin of a number: the values above `low`, up to `high`.
 with bins as (
-    select feature, bin, max(has_bells) as has_bells, max(cut) as low, lead(max(cut)) over (partition by feature order by bin) as high
+    select
+        feature,
+        bin,
+        min(cell) as first_cell,
+        max(cell) as last_cell,
+        max(has_bells) as has_bells,
+        max(cut) as low,
+        lead(max(cut)) over (partition by feature order by bin) as high
     from {{ ref("histogram/cuts") }} as cuts
     group by feature, bin
 ),
@@ -12,6 +19,8 @@ spelt as (
 select
     feature,
     bin,
+    first_cell,
+    last_cell,
     has_bells,
     coalesce(low, {{ -largest }}) as low,
     coalesce(high, {{ largest }}) as high,

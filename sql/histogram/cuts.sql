@@ -31,13 +31,12 @@ placed as (
         keeps_bells,
         has_bells,
         lowest,
-        lag(highest) over in_order as previous,
+        lag(highest) over (partition by feature order by cell) as previous,
         case when wanted < 4 then 4 when wanted > 64 then 64 else wanted end as bins,
         count(*) over (partition by feature) as cells,
-        sum(share) over in_order - share / 2 as middle,
-        {{ greatest(["coalesce(gap_below, 0)", "coalesce(lag(gap_above) over in_order, 0)"]) }} as gap
+        sum(share) over (partition by feature order by cell) - share / 2 as middle,
+        {{ greatest(["coalesce(gap_below, 0)", "coalesce(lag(gap_above) over (partition by feature order by cell), 0)"]) }} as gap
     from cells
-    window in_order as (partition by feature order by cell)
 ),
 
 chosen as (
