@@ -11,7 +11,7 @@ from nbsql.errors import InputError, UsageError, did_you_mean, listing
 from nbsql.learning import precision
 from nbsql.learning.classes import INTEGER
 from nbsql.learning.drafts import MOST_CLASSES, Draft
-from nbsql.learning.labels import check_spellings, settle_markers
+from nbsql.learning.labels import check_spellings, refuse_lookalikes, settle_markers
 from nbsql.learning.lookalikes import lookalikes
 from nbsql.learning.roles import measured
 from nbsql.notices import note, plural, warn
@@ -157,6 +157,7 @@ def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
             faults.refuse(engine, rows, counted.faults, roles_fixed=False)
             if not rows.spec.reading.exact_values:
                 check_spellings(rows.spec.target, counted.labels, counted.spellings)
+                refuse_lookalikes(rows.spec.target, counted.alike.get(rows.spec.target, ()))
             check_classes(list(counted.labels.values()), rows.spec.target)
             spec = replace(_with_places(counted), label_type=_label_type(counted))
             counted.rows = replace(rows, spec=with_prior_keys(engine, spec, counted.parts))

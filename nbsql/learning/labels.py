@@ -59,6 +59,15 @@ def check_spellings(target: str, labels: Mapping[str, str], spellings: Spellings
         )
 
 
+def refuse_lookalikes(target: str, pairs: Iterable[tuple[str, str]]) -> None:
+    """As when a training file is joined to a test file whose labels end in a full stop."""
+    for pair in pairs:
+        raise InputError(
+            f"{target!r} has {listing(pair)}, which look alike; spell them one way or, if they are "
+            "different classes, train with --exact-values"
+        )
+
+
 def check_later_spellings(target: str, known: Mapping[str, str], later: Spellings) -> None:
     """Refuse to add rows of hId to the class hid. `known` is each class's label, by key."""
     for key, label in sorted(known.items()):

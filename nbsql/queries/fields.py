@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nbsql.dialects import Dialect, Sql
 from nbsql.errors import InputError, did_you_mean, listing
 from nbsql.queries.cells import Cells
-from nbsql.relations import Column, Family, Relation, name_key
+from nbsql.relations import Column, Family, Percentage, Relation, name_key
 from nbsql.spec import Input
 
 
@@ -55,6 +55,13 @@ def cell_of(dialect: Dialect, column: Column) -> Sql:
     return dialect.say("binary", dialect.cast(cell, "text")) if collated else cell
 
 
+def _stored(cell: str, decimal: str) -> Sql:
+    """A workbook's 10.65% as the 0.1065 that format 1 counted. Only DuckDB reads workbooks."""
+    number = f"try_cast(replace(replace({cell}, ',', '.'), '%', 'e-2') as double)"
+    text = f"replace(regexp_replace(cast({number} as text), '[.]0$', ''), '.', '{decimal}')"
+    return Sql(f"coalesce(case when suffix({cell}, '%') then {text} end, {cell})")
+
+
 def find_cell(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, Family]:
     """A column that rows are grouped by, such as the label, and its family."""
     column = find_columns(source, [name])[name]
@@ -77,7 +84,10 @@ class Field:
 
     @property
     def raw(self) -> Sql:
-        return cell_of(self.cells.dialect, self.column)
+        cell = cell_of(self.cells.dialect, self.column)
+        if self.cells.reading.format_1_keys and Percentage in self.column.cell_types:
+            return _stored(cell, self.decimal)
+        return cell
 
     @property
     def family(self) -> Family:

@@ -39,4 +39,4 @@ having all_rows - sum(named_rows) <= 0.02 * (all_rows - in_largest)
     -- By chance, each row after a level's first would agree with it as often as its class occurs.
     -- That would happen to any of the features in under one table of a hundred.
     and sum((named_rows - levels) * ln(all_rows / class_rows))
-        > ln({{ 100.0 }} * (select count(distinct feature) from named))
+        > ln({{ 100.0 }} * (select nullif(count(distinct feature), 0) from named))

@@ -75,7 +75,7 @@ select 'suspect', feature, value_key, value, 0
 from (
     select feature, value_key, min(value) as value
     from {{ ref("count/parts") }} as parts
-    where kind in ('category', 'class') and {{ say("matches", "value_key", dialect.literal("[.]$|[！-ﾟ]")) }}
+    where kind in ('category', 'class') and {{ say("matches", "value_key", dialect.literal("[.]$|[\u00a0！-ﾟ]")) }}
     group by feature, value_key
     order by sum(tally), feature, value_key
     limit 1000

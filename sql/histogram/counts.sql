@@ -34,7 +34,7 @@ with sums as (
 
 -- Anything smaller than 1e-300 is in the cell of 0.
 octaves as (
-    select sums.*, case when abs(nearest) > {{ 1e-300 }} then floor(ln(abs(nearest)) / ln({{ 2.0 }})) end as octave
+    select sums.*, floor(ln(case when abs(nearest) > {{ 1e-300 }} then abs(nearest) end) / ln({{ 2.0 }})) as octave
     from sums
     where tally > 0
 )

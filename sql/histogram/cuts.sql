@@ -3,13 +3,9 @@
 -- with equal shares of the rows, and up to as many more cuts at the classes' sharpest edges. Half of
 -- a cell's share is that in an average class, so that a rare class gets bins too. A number that
 -- keeps its bell curves is cut only to part them from its outliers.
-with classes as (
-    select feature, count(distinct class_key) as classes from {{ ref("histogram/edges") }} as edges group by feature
-),
-
-cells as (
+with cells as (
     select
-        edges.feature,
+        feature,
         cell,
         min(keeps_bells) as keeps_bells,
         min(keeps_bells) * (1 - min(outlier)) as has_bells,
@@ -20,8 +16,7 @@ cells as (
         max(gap_below) as gap_below,
         max(gap_above) as gap_above
     from {{ ref("histogram/edges") }} as edges
-    join classes on classes.feature = edges.feature
-    group by edges.feature, cell
+    group by feature, cell
 ),
 
 placed as (
@@ -58,7 +53,7 @@ stepped as (
     select
         chosen.*,
         sum(starts) over (partition by feature order by cell) + 1 as bin,
-        case when starts = 1 then floor(log10({{ 0.61 }} * (lowest - previous))) end as digits
+        floor(log10(case when starts = 1 then {{ 0.61 }} * (lowest - previous) end)) as digits
     from chosen
 ),
 

@@ -27,6 +27,7 @@ gaps as (
 
 select
     feature, class_key, cell, tally, n, mean, scale, outlier, keeps_bells, total, class_total,
+    round(sum(n / class_total) over (partition by feature)) as classes,
     case when behind > {{ 1.2e6 }} and row_number() over (partition by feature, class_key order by behind desc, cell) = 1 then behind end as gap_below,
     case when ahead > {{ 1.2e6 }} and row_number() over (partition by feature, class_key order by ahead desc, cell) = 1 then ahead end as gap_above
 from gaps

@@ -9,22 +9,22 @@ with ranked as (
 
 quartiles as (
     select
-        feature,
-        min(case when up_to > {{ 0.25 + 1e-9 }} then mean end) as lower_quartile,
-        min(case when up_to > {{ 0.75 - 1e-9 }} then mean end) as upper_quartile
+        ranked.*,
+        min(case when up_to > {{ 0.25 + 1e-9 }} then mean end) over (partition by feature, class_key) as lower_quartile,
+        min(case when up_to > {{ 0.75 - 1e-9 }} then mean end) over (partition by feature, class_key) as upper_quartile
     from ranked
-    group by feature, class_key
 ),
 
-fences as (
+fenced as (
     select
-        feature,
-        min(lower_quartile) - {{ 5.001 }} * max(upper_quartile - lower_quartile) as low,
-        max(upper_quartile) + {{ 5.001 }} * max(upper_quartile - lower_quartile) as high
+        quartiles.*,
+        min(lower_quartile) over (partition by feature) as low,
+        max(upper_quartile) over (partition by feature) as high,
+        {{ 5.001 }} * max(upper_quartile - lower_quartile) over (partition by feature) as reach
     from quartiles
-    group by feature
 )
 
-select cells.*, case when mean between low and high or {{ smoothing.bells_only }} then 0 else 1 end as outlier
-from {{ ref("histogram/cells") }} as cells
-join fences on fences.feature = cells.feature
+select
+    feature, class_key, cell, tally, n, mean, m2, scale,
+    case when mean between low - reach and high + reach or {{ smoothing.bells_only }} then 0 else 1 end as outlier
+from fenced

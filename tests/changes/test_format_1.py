@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 import nbsql
 
@@ -39,3 +40,16 @@ def test_bins_and_weights_score_as_they_did(connection):
     expected = pd.read_csv(FIXTURES / "format_1_auto.csv")
     scores = model.predict(expected.drop(columns=RESULTS))
     pd.testing.assert_frame_equal(scores, expected, check_dtype=False, rtol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+def test_a_percentage_in_a_workbook_is_the_fraction_that_it_was(connection, tmp_path):
+    connection.execute((FIXTURES / "format_1.sql").read_text(encoding="utf-8"))
+    expected = pd.read_csv(FIXTURES / "format_1.csv")
+    rows = expected.drop(columns=RESULTS)
+    with xlsxwriter.Workbook(tmp_path / "rows.xlsx") as book:
+        sheet, percent = book.add_worksheet(), book.add_format({"num_format": "0%"})
+        for number, row in enumerate([rows.columns, *rows.astype(object).fillna("").values]):
+            sheet.write_row(number, 0, row, percent)
+    scores = nbsql.load_model("kept", connection).predict(tmp_path / "rows.xlsx")
+    assert list(scores.probability) == pytest.approx(list(expected.probability), rel=1e-9)

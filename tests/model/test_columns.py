@@ -207,18 +207,30 @@ def test_values_that_look_alike_stay_apart_with_a_warning(database):
         {
             "x": cycle("Male", "female", "male.", "ｆｅｍａｌｅ", "St.", "..."),
             "other": cycle("St", "ＡＢ"),
-            "label": cycle(">50K", ">50K.", "low", "low", "low"),
+            "label": cycle(">50K", ">50K", "low", "low", "low"),
         }
     )
     with pytest.warns(nbsql.DataWarning) as caught:
         model = nbsql.train(rows, "label", db=database)
     assert [str(each.message).partition("; if")[0] for each in caught] == [
-        "'label' has values that look alike and are counted apart: '>50K' and '>50K.'",
         "'x' has values that look alike and are counted apart: "
         "'Male' and 'male.'; 'female' and 'ｆｅｍａｌｅ'",
     ]
     assert column(model).levels == 6
     assert column(nbsql.train(rows, "label", exact_values=True)).levels == 6
+
+
+def test_a_no_break_space_inside_a_level_is_pointed_out(database):
+    rows = pd.DataFrame({"x": cycle("São Paulo", "São\u00a0Paulo"), "label": cycle("a", "b", "b")})
+    with pytest.warns(nbsql.DataWarning, match="'x' has values that look alike"):
+        nbsql.train(rows, "label", db=database, category="x")
+
+
+def test_labels_that_look_alike_are_refused():
+    rows = pd.DataFrame({"x": cycle("u", "v"), "label": cycle(">50K", ">50K.", "low")})
+    with pytest.raises(nbsql.InputError, match=r"'>50K', '>50K\.', which look .*--exact-values"):
+        nbsql.train(rows, "label")
+    assert len(nbsql.train(rows, "label", exact_values=True).show().classes) == 3
 
 
 def test_features_with_parents_are_checked_for_lookalikes():
