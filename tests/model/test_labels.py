@@ -59,7 +59,7 @@ def test_later_rows_name_the_known_classes(database, trained, later):
 
 
 def test_classes_that_training_kept_apart_stay_apart():
-    model = nbsql.train(table("a", "a.", "1.10"), "y")
+    model = nbsql.train(table("a", "a.", "1.10"), "y", exact_values=True)
     model.update(table("a.", "1.1"))
     assert classes(model) == {"1.1": 1, "1.10": 1, "a": 1, "a.": 2}
 
