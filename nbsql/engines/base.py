@@ -154,6 +154,9 @@ class Engine(ABC):
         """Remove an object if it is there, and never anything that was built on it."""
         self.execute(f"drop {object_type} if exists {name}")
 
+    def inherit_access(self, name: str, like: str) -> None:  # noqa: B027
+        """Let those who may read one table or view read a new one that takes over its job."""
+
     def erase_free_space(self) -> None:  # noqa: B027
         """Overwrite what dropped tables left in the file. A server's files are out of reach."""
 

@@ -49,6 +49,8 @@ def commit(
         storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
         create = engine.replace_view if storage.live else engine.create_table
         create(engine.dialect.identifier(table), uniform(engine, counts))
+        if old:
+            engine.inherit_access(engine.dialect.identifier(table), old.counts(engine))
         return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
 
 
