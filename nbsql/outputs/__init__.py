@@ -7,14 +7,21 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from nbsql.dialects import DUCKDB
 from nbsql.errors import StorageError, UsageError
-from nbsql.outputs.publishing import atomic, check_writable
+from nbsql.outputs.publishing import atomic, check_overwrite, check_writable
 from nbsql.outputs.workbook import write_workbook
 from nbsql.relations import Column
 
 if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine
 
-__all__ = ["atomic", "check_destination", "check_writable", "write_csv", "write_file"]
+__all__ = [
+    "atomic",
+    "check_destination",
+    "check_overwrite",
+    "check_writable",
+    "write_csv",
+    "write_file",
+]
 
 _CSV = "format csv, header true, delimiter ','"
 _TEXT = {

@@ -1,15 +1,41 @@
-"""A file that appears whole or not at all."""
+"""A file that appears whole or not at all, and takes the place only of earlier output."""
 
 import os
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from nbsql.errors import InputError, StorageError
 from nbsql.threads import alongside
+
+
+def check_overwrite(
+    path: Path | str,
+    protected: Iterable[Path] = (),
+    *,
+    replace: bool,
+    earlier: Callable[[Path], bool],
+) -> None:
+    """Refuse, before any work, to write over a file that holds anything but earlier output.
+
+    `earlier` tells that from a file's content. `replace` lifts the refusal, but never for a
+    `protected` file.
+    """
+    check_writable(path, protected)
+    target = _target(path)
+    # An empty file, such as mktemp makes, has nothing to lose.
+    if replace or not target.exists() or not target.stat().st_size:
+        return
+    with suppress(OSError):
+        if earlier(target):
+            return
+    raise InputError(
+        f"{path} exists, and is not earlier output of this command; "
+        "choose another name, or overwrite it with --replace"
+    )
 
 
 def check_writable(path: Path | str, protected: Iterable[Path] = ()) -> None:
