@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from os import PathLike
+from dataclasses import dataclass
+from os import PathLike, fsdecode
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,33 @@ from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.options import Out
 from nbsql.relations import Column, Relation
+from nbsql.sources.folders import find
+from nbsql.sources.references import Read, read_by, same_table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file or a stream for rows, with the user's say in how it is written."""
+
+    to: Out
+    replace: bool = False
+    verbatim: bool = False
+
+    def check(self, engine: Engine, source: Source, recognise: outputs.Recognise) -> None:
+        if isinstance(self.to, str | PathLike):
+            path, spared = Path(self.to), inputs(engine, source)
+            outputs.check_destination(engine.local(), path, spared, recognise, replace=self.replace)
+
+    def write(self, place: Engine, select: str, passed: Sequence[Column] = ()) -> None:
+        local = place.local()
+        with _locally(place, select) as rows:
+            if isinstance(self.to, str | PathLike):
+                outputs.write_file(local, rows, Path(self.to), passed, verbatim=self.verbatim)
+            else:
+                outputs.write_csv(local, rows, self.to, verbatim=self.verbatim)
 
 
 def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> Sql:
@@ -28,29 +53,29 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
     reserved += [each for entry in store.entries(engine) for each in store.opened(entry).owned]
     if any(existing.endswith(engine.dialect.identifier(each)) for each in reserved):
         raise InputError(f"{typed!r} is part of a model; choose another name")
-    read = engine.find_table(source.rows) if not source.local and source.rows else None
-    if read and (read.endswith(existing) or existing.endswith(read)):
+    if any(same_table(engine, existing, table) for table in _read(engine, source).tables):
         raise InputError(f"{typed!r} is the input; choose another name for the output")
     if not replace:
         raise InputError(f"{engine.label} already has {typed!r}; replace it with --replace")
     return name
 
 
-def check_out(out: Out | None, engine: Engine, relation: Relation) -> None:
-    if isinstance(out, str | PathLike):
-        outputs.check_destination(Path(out), protected(engine, relation))
+def inputs(engine: Engine, source: Source) -> list[Path]:
+    """The files that no output may replace: the database's, and those behind the rows."""
+    return [*_read(engine, source).files, *filter(None, [engine.path])]
+
+
+def _read(engine: Engine, source: Source) -> Read:
+    if source.query is not None:
+        return read_by(engine, source.query)
+    if not source.local and (table := engine.find_table(source.rows)):
+        return read_by(engine, f"select * from {table}")
+    named = isinstance(source.rows, str | PathLike)
+    return Read(files=[file.path for file in find(fsdecode(source.rows))] if named else [])
 
 
 def protected(engine: Engine, relation: Relation) -> list[Path]:
     return [*relation.paths, *filter(None, [engine.path])]
-
-
-def write(place: Engine, select: str, out: Out, passed: Sequence[Column] = ()) -> None:
-    with _locally(place, select) as local_select:
-        if isinstance(out, str | PathLike):
-            outputs.write_file(place.local(), local_select, Path(out), passed)
-        else:
-            outputs.write_csv(place.local(), local_select, out)
 
 
 def frame(place: Engine, select: str) -> "pd.DataFrame":

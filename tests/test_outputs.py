@@ -16,7 +16,7 @@ from python_calamine import CalamineWorkbook
 from nbsql.dialects import DUCKDB
 from nbsql.engines import connect
 from nbsql.errors import InputError, StorageError, UsageError
-from nbsql.outputs import atomic, check_destination, write_csv, write_file
+from nbsql.outputs import atomic, check_destination, check_writable, write_csv, write_file
 
 ENDINGS = ["csv", "CSV.GZ", "tsv", "tsv.gz", "parquet", "jsonl", "xlsx"]
 TEXTS = ["0042", 'a,"b"\tc\nd', "=1+1", "<r>é</r>", "http://localhost/"]
@@ -58,7 +58,7 @@ def test_values_come_back_and_neighbours_are_untouched(duck, tmp_path, ending):
     folder.mkdir()
     path, neighbour = old_file(folder, ending), folder / f"tmp_out.{ending}"
     neighbour.write_text("mine")
-    write_file(duck, SELECT, path)
+    write_file(duck, SELECT, path, verbatim=True)
     assert load(path).to_dict("list") == {"key": TEXTS, "p": [0.25] * len(TEXTS)}
     assert (sorted(folder.iterdir()), neighbour.read_text()) == ([path, neighbour], "mine")
 
@@ -164,10 +164,10 @@ def test_the_input_and_the_database_are_refused_under_any_name(tmp_path):
     (tmp_path / "hard.csv").hardlink_to(source)
     for name in ("out.csv", "soft.csv", "hard.csv", f"../{tmp_path.name}/out.csv", "models.csv"):
         with pytest.raises(InputError, match="the input or the database"):
-            check_destination(tmp_path / name, [source, unborn])
+            check_writable(tmp_path / name, [source, unborn])
 
 
-def test_other_bad_destinations(tmp_path):
+def test_other_bad_destinations(duck, tmp_path):
     (tmp_path / "folder.csv").mkdir()
     for name, error in [
         ("a.doc", UsageError),
@@ -175,7 +175,7 @@ def test_other_bad_destinations(tmp_path):
         ("folder.csv", InputError),
     ]:
         with pytest.raises(error, match=name):
-            check_destination(tmp_path / name, [])
+            check_destination(duck, tmp_path / name, [], lambda *_: True, replace=True)
 
 
 def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):

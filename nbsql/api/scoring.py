@@ -27,6 +27,7 @@ class PredictOptions(SourceOptions, total=False):
     max_unseen: float | None
     run_report: str | PathLike[str] | None
     replace: bool
+    verbatim: bool
 
 
 class ScoringMethods(Handle):
@@ -60,21 +61,25 @@ class ScoringMethods(Handle):
         **options: Unpack[PredictOptions],
     ) -> "pd.DataFrame | Run":
         """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
+        from nbsql import destinations
         from nbsql.scoring import predicting
-        from nbsql.scoring.runs import Run, check_report, reported
+        from nbsql.scoring.runs import Run, RunReport, reported
 
         given.refuse_unknown(options, PredictOptions)
         plain = out is None and into is None and view is None and not options
         if plain and (scores := predicting.at_once(self._warm, source)) is not None:
             return scores
         given.check_types(out=out, into=into, view=view)
-        run, report = Run(self.name), options.get("run_report")
-        if report:
-            check_report(Path(report), source, self._database.db, out)
-        with reported(run, Path(report) if report else None):
+        run, report = Run(self.name), None
+        if path := options.get("run_report"):
+            named = (source, self._database.db, out)
+            report = RunReport(Path(path), named, replace=options.get("replace", False))
+        with reported(run, report):
             request = predicting.Request.of(options, out, into)
             rows = given.source(source, options)
             with self._database.open(write=into is not None or view is not None) as engine:
+                if report:
+                    report.spare(destinations.inputs(engine, rows))
                 stored = store.fetch(engine, self.name)
                 run.revision = stored.revision
                 if view is not None:
@@ -97,16 +102,21 @@ class ScoringMethods(Handle):
         *,
         row: int | None = None,
         out: Out | None = None,
+        replace: bool = False,
+        verbatim: bool = False,
         **options: Unpack[SourceOptions],
     ) -> "pd.DataFrame | None":
         """Each feature's part in each row's score for each class. Rows count from 1."""
+        from nbsql.destinations import Output
         from nbsql.scoring import explaining
 
-        given.check_types(row=row, out=out)
+        given.check_types(row=row, out=out, replace=replace, verbatim=verbatim)
+        output = None if out is None else Output(out, replace, verbatim)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
         with self._database.open() as engine:
-            return explaining.explain(engine, store.fetch(engine, self.name), rows, row, na, out)
+            stored = store.fetch(engine, self.name)
+            return explaining.explain(engine, stored, rows, row, na, output)
 
     def work_out(
         self, source: Any = None, *, row: int = 1, **options: Unpack[SourceOptions]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC
+from itertools import islice
 from typing import Any, ClassVar
 
 import pyarrow
@@ -32,6 +34,8 @@ _ARROW = {
     "boolean": pyarrow.bool_(),
     "blob": pyarrow.binary(),
 }
+
+_RESHAPED = ("array", "binary", "map", "struct", "timestamp")
 
 #: More counts than this stay on the executors.
 _MOST_NEARBY = 200_000
@@ -198,7 +202,11 @@ class SparkEngine(Engine):
             self._session.catalog.dropTempView(split_name(name)[0])
 
     def _run(self, statement: str) -> list[Row]:
-        return [row for batch in self._stream(statement) for row in batch]
+        with self._sql(statement) as frame:
+            if not frame.columns:
+                return []
+            table = _numbered(frame).toArrow()
+        return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
 
     def _ask(self, command: str) -> list[Row]:
         """The catalog's answer. Fetching it through Arrow would start a job."""
@@ -206,13 +214,19 @@ class SparkEngine(Engine):
             return [tuple(row) for row in frame.collect()]
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
+        """The driver holds one partition at a time."""
         with self._sql(select) as frame:
-            if not (width := len(frame.columns)):
-                return
-            table = frame.toDF(*(f"c{at}" for at in range(width))).toArrow()
-        for batch in table.to_batches(BATCH_ROWS):
-            if batch.num_rows:
-                yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))
+            types = [field.dataType for field in frame.schema]
+            odd = [of.typeName() in _RESHAPED for of in types]
+            rows = _numbered(frame).toLocalIterator()
+            while batch := list(islice(rows, BATCH_ROWS)):
+                columns = (
+                    [_as_from_arrow(value, of) for value in values] if reshaped else values
+                    for values, of, reshaped in zip(
+                        zip(*batch, strict=True), types, odd, strict=True
+                    )
+                )
+                yield list(zip(*columns, strict=True))
 
     def _fields(self, select: str) -> list[Field]:
         with self._sql(f"select * from (\n{select}\n)") as frame:
@@ -269,6 +283,30 @@ class SparkEngine(Engine):
             if "cancellation of all jobs" in str(error):  # PySpark's answer to Ctrl-C.
                 raise KeyboardInterrupt from None
             raise translate(error, self.label) from error
+
+
+def _numbered(frame: Any) -> Any:
+    """The frame with columns that differ in name."""
+    return frame.toDF(*(f"c{at}" for at in range(len(frame.columns))))
+
+
+def _as_from_arrow(value: Any, of: Any) -> Any:
+    """PySpark's rows have classes of their own, and give a moment as a local time with no zone."""
+    match None if value is None else of.typeName():
+        case "timestamp":
+            return value.astimezone(UTC)
+        case "binary":
+            return bytes(value)
+        case "array":
+            return [_as_from_arrow(each, of.elementType) for each in value]
+        case "map":
+            return [
+                (_as_from_arrow(key, of.keyType), _as_from_arrow(each, of.valueType))
+                for key, each in value.items()
+            ]
+        case "struct":
+            return {field.name: _as_from_arrow(value[field.name], field.dataType) for field in of}
+    return value
 
 
 def _to_arrow(fields: Sequence[Field], batch: Sequence[Row], schema: Any) -> Any:

@@ -2,11 +2,15 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from nbsql.dialects import DUCKDB
 from nbsql.errors import StorageError, UsageError
+from nbsql.outputs import formulas
+from nbsql.outputs.earlier import Recognise, is_earlier
 from nbsql.outputs.publishing import atomic, check_overwrite, check_writable
 from nbsql.outputs.workbook import write_workbook
 from nbsql.relations import Column
@@ -15,6 +19,7 @@ if TYPE_CHECKING:
     from nbsql.engines.duckdb import DuckDBEngine
 
 __all__ = [
+    "Recognise",
     "atomic",
     "check_destination",
     "check_overwrite",
@@ -40,36 +45,51 @@ _FORMATS: dict[str, str | None] = {
 }
 
 
-def check_destination(path: Path | str, protected: Iterable[Path] = ()) -> None:
-    """Refuse at once what `write_file` could not write, or what would destroy a protected file."""
-    check_writable(path, protected)
-    _copy_options(path)
+def check_destination(
+    engine: "DuckDBEngine",
+    path: Path | str,
+    protected: Iterable[Path],
+    recognise: Recognise,
+    *,
+    replace: bool,
+) -> None:
+    """Refuse at once what `write_file` could not write, or a file that it must not replace."""
+    earlier = partial(is_earlier, engine, _ending(path), recognise)
+    check_overwrite(path, protected, replace=replace, earlier=earlier)
 
 
 def write_file(
-    engine: "DuckDBEngine", select: str, path: Path | str, passed: Sequence[Column] = ()
+    engine: "DuckDBEngine",
+    select: str,
+    path: Path | str,
+    passed: Sequence[Column] = (),
+    *,
+    verbatim: bool = False,
 ) -> None:
     """Write a SELECT's rows, in its order, in the format that the file's name ends with.
 
-    `passed` are the columns of a source that it passes through.
+    `passed` are the columns of a source that it passes through. Unless `verbatim`, CSV and
+    TSV have their formulas escaped.
     """
-    options = _copy_options(path)
+    options = _FORMATS[_ending(path)]
     with atomic(path) as temporary:
         try:
             if options is None:
                 write_workbook(engine, select, temporary, passed)
             else:
-                _copy(engine, select, temporary, options)
+                _copy(engine, select, temporary, options, verbatim)
         except StorageError as error:
             # The user knows the file by the name that they gave.
             raise StorageError(str(error).replace(str(temporary), str(path))) from error.__cause__
 
 
-def write_csv(engine: "DuckDBEngine", select: str, stream: BinaryIO) -> None:
+def write_csv(
+    engine: "DuckDBEngine", select: str, stream: BinaryIO, *, verbatim: bool = False
+) -> None:
     """Write CSV to a stream, by way of a scratch file, so a query that fails writes nothing."""
     with engine.scratch() as scratch:
         spool = Path(scratch) / "rows.csv"
-        _copy(engine, select, spool, _CSV)
+        _copy(engine, select, spool, _CSV, verbatim)
         try:
             with spool.open("rb") as rows:
                 shutil.copyfileobj(rows, stream, 1 << 20)
@@ -80,18 +100,20 @@ def write_csv(engine: "DuckDBEngine", select: str, stream: BinaryIO) -> None:
             raise StorageError(f"cannot write the rows: {error.strerror or error}") from error
 
 
-def _copy_options(path: Path | str) -> str | None:
+def _ending(path: Path | str) -> str:
     name = Path(path).name.lower()
-    for ending, options in _FORMATS.items():
+    for ending in _FORMATS:
         if name.endswith(ending):
-            return options
+            return ending
     raise UsageError(
         f"cannot tell a format from the name {path}; "
         "end it in .csv, .tsv or .jsonl (each also with .gz), .parquet or .xlsx"
     )
 
 
-def _copy(engine: "DuckDBEngine", select: str, path: Path, options: str) -> None:
+def _copy(engine: "DuckDBEngine", select: str, path: Path, options: str, verbatim: bool) -> None:
     # DuckDB's own temporary file has a fixed name, and would overwrite a file that has it.
     target = DUCKDB.literal(str(path.absolute()))
-    engine.execute(f"copy ({select}) to {target} ({options}, use_tmp_file false)")
+    exact = verbatim or not options.startswith("format csv")
+    with nullcontext(select) if exact else formulas.as_text(engine, select) as rows:
+        engine.execute(f"copy ({rows}) to {target} ({options}, use_tmp_file false)")

@@ -41,11 +41,10 @@ def check_overwrite(
 def check_writable(path: Path | str, protected: Iterable[Path] = ()) -> None:
     """Refuse, before any work, a file that cannot be written or that must not be."""
     target = _target(path)
-    for other in map(_target, protected):
-        if target == other or (target.exists() and other.exists() and target.samefile(other)):
-            raise InputError(
-                f"cannot write {path}: it is the input or the database; choose another name"
-            )
+    if _is_standard_input(target) or any(_same(target, _target(other)) for other in protected):
+        raise InputError(
+            f"cannot write {path}: it is the input or the database; choose another name"
+        )
     if target.exists() and not target.is_file():
         kind = "a folder" if target.is_dir() else "not a regular file"
         raise InputError(f"cannot write {path}: it is {kind}; choose another name")
@@ -99,6 +98,18 @@ def _synced(path: Path) -> Iterator[None]:
             finally:
                 written.set()
         os.fsync(file.fileno())
+
+
+def _same(one: Path, other: Path) -> bool:
+    return one == other or (one.exists() and other.exists() and one.samefile(other))
+
+
+def _is_standard_input(path: Path) -> bool:
+    """A file that the shell redirects has no name here."""
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(0))
+    except OSError:
+        return False
 
 
 def _target(path: Path | str) -> Path:

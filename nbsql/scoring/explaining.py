@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from nbsql import destinations, pages
 from nbsql.database import Source
+from nbsql.destinations import Output
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.notices import plural, warn
-from nbsql.options import Out
 from nbsql.queries.constants import speaking
 from nbsql.queries.scoring import Scoring
 from nbsql.queries.templates import Query
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+
+_COLUMNS = ("row", "class", "feature", "value", "log_likelihood")
 
 
 @dataclass(frozen=True)
@@ -108,14 +110,16 @@ def explain(
     source: Source,
     row: int | None,
     na: Sequence[str],
-    out: Out | None,
+    out: Output | None,
 ) -> "pd.DataFrame | None":
+    if out:
+        out.check(engine, source, lambda names, _: tuple(names) == _COLUMNS)
+
     def work(prepared: Prepared, query: Query) -> "pd.DataFrame | None":
-        destinations.check_out(out, engine, prepared.scoring.rows.source)
         select = query.select("score/explanation", worked=False)
         if out is None:
             return destinations.frame(prepared.place, select)
-        destinations.write(prepared.place, select, out)
+        out.write(prepared.place, select)
         return None
 
     return _visit(engine, stored, source, row, na, work)

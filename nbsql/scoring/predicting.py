@@ -1,6 +1,7 @@
 """Predict: check the rows, score them, and publish the scores whole or not at all."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from nbsql import destinations
 from nbsql import options as given
 from nbsql.database import Source
+from nbsql.destinations import Output
 from nbsql.engines import Engine
 from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
@@ -27,6 +29,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_REASONS = 100
+#: The results' names after `prediction`, without their prefix and each ended by a NUL.
+_RESULTS = re.compile(
+    r"probability\0(log_odds\0)?"
+    r"((p_[^\0]*\0)+|(top_\d+\0top_\d+_probability\0)+)"
+    r"(reason_\d+\0reason_\d+_strength\0)*"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,7 @@ class Request:
     extras: Extras
     na: Sequence[str]
     max_unseen: float | None
-    out: Out | None
+    out: Output | None
     into: str | None
     replace: bool
 
@@ -52,16 +60,16 @@ class Request:
             raise UsageError("scores go to one place; give --out or --into, not both")
         if max_unseen is not None and not 0 <= max_unseen <= 1:
             raise UsageError(f"--max-unseen is a share from 0 to 1, not {max_unseen}")
-        log_odds = options.get("log_odds", False)
+        log_odds, replace = options.get("log_odds", False), options.get("replace", False)
         return cls(
             keep=None if keep is None else given.names(keep),
             prefix=options.get("prefix") or "",
             extras=Extras(how_many("top"), how_many("reasons", _MOST_REASONS), log_odds),
             na=given.names(options.get("na")),
             max_unseen=max_unseen,
-            out=out,
+            out=None if out is None else Output(out, replace, options.get("verbatim", False)),
             into=into,
-            replace=options.get("replace", False),
+            replace=replace,
         )
 
 
@@ -72,11 +80,12 @@ def predict(
     table = None
     if request.into is not None:
         table = destinations.new_table(engine, request.into, source, replace=request.replace)
+    if request.out:
+        request.out.check(engine, source, _are_scores)
     # These rows' own columns never enter SQL, so they keep their types whatever those are.
     beside = not (table or request.out) and (is_pandas(source.rows) or type(source.rows) is dict)
 
     def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
-        destinations.check_out(request.out, engine, relation)
         kept = kept_columns(relation, request.keep)
         if table and place.local() is not place:
             relation = replace(relation, ordered=False)
@@ -103,7 +112,7 @@ def predict(
                     engine.create_table(table, everything, replace=request.replace)
             elif request.out is not None:
                 passed = [column for column in relation.columns if column.name in kept]
-                destinations.write(place, select, request.out, passed)
+                request.out.write(place, select, passed)
             else:
                 scores = destinations.frame(place, select)
                 scores = with_room_for_undecided(scores, stored.spec, request.prefix)
@@ -125,6 +134,20 @@ def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
         scores = warm.score(dict(cells), beside={})
         return None if scores is None else side_by_side(rows, None, scores)
     return None
+
+
+def _are_scores(names: Sequence[str], row: Sequence[Any]) -> bool:
+    """Whether a table ends with predict's results, for any classes and options."""
+    for at, name in enumerate(names):
+        prefix = name.removesuffix("prediction")
+        if prefix == name or not all(each.startswith(prefix) for each in names[at:]):
+            continue
+        results = [each.removeprefix(prefix) for each in names[at + 1 :]]
+        if _RESULTS.fullmatch("".join(f"{each}\0" for each in results)):
+            cells = zip(results, row[at + 1 :], strict=False)
+            shares = [float(str(cell)) for each, cell in cells if each.startswith("p_")]
+            return not shares or math.isclose(sum(shares), 1, abs_tol=1e-6)
+    return False
 
 
 @contextmanager

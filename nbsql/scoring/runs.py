@@ -1,9 +1,10 @@
 """What a scoring job did, for its caller and for the scheduler that ran it."""
 
 import json
+import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,9 +12,10 @@ from typing import Any
 
 from nbsql import outputs
 from nbsql.errors import INTERRUPTED, Error
-from nbsql.options import Out
 from nbsql.scoring.coverage import Coverage, FeatureCoverage
 from nbsql.sources.folders import find
+
+_REPORT_START = re.compile(rb'\{\s*"status": "(ok|failed)",\s*"exit_status": \d+,\s*"error": ')
 
 
 @dataclass
@@ -38,15 +40,39 @@ class Run:
         return asdict(self)
 
 
-def check_report(report: Path, source: object, db: object, out: Out | None) -> None:
-    """A run's report is written whatever fails, so this goes by names and opens nothing."""
-    typed = [str(each) for each in (source, db, out) if isinstance(each, str | PathLike)]
-    paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
-    outputs.check_writable(report, [*paths, *(file.path for each in typed for file in find(each))])
+class RunReport:
+    """The file for a run. It is written whatever fails, unless it might be one of the inputs."""
+
+    def __init__(self, path: Path, named: Iterable[object], *, replace: bool) -> None:
+        """`named` are the job's source, database and output, as they were given."""
+        typed = [str(each) for each in named if isinstance(each, str | PathLike)]
+        paths = [Path(each.removeprefix("sqlite:///")) for each in typed]
+        paths += [file.path for each in typed for file in find(each)]
+        outputs.check_overwrite(path, paths, replace=replace, earlier=_is_report)
+        self._path = path.expanduser()
+        self._safe = not replace or not self._path.exists() or _is_report(self._path)
+
+    def spare(self, inputs: Iterable[Path]) -> None:
+        """What a query or a view reads is known only once the database is open."""
+        self._safe = False
+        outputs.check_writable(self._path, inputs)
+        self._safe = True
+
+    def write(self, fields: dict[str, Any]) -> None:
+        if self._safe:
+            with outputs.atomic(self._path) as temporary:
+                text = json.dumps(fields, indent=2, ensure_ascii=False)
+                temporary.write_text(text + "\n", encoding="utf-8")
+
+
+def _is_report(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_REPORT_START.match(file.read(200)))
+    return False
 
 
 @contextmanager
-def reported(run: Run, path: Path | None) -> Iterator[None]:
+def reported(run: Run, report: RunReport | None) -> Iterator[None]:
     """Write the run to a JSON file when the block ends, whether it fails or not."""
     started = time.monotonic()
     outcome: dict[str, Any] = {"status": "ok", "exit_status": 0, "error": None}
@@ -58,8 +84,6 @@ def reported(run: Run, path: Path | None) -> Iterator[None]:
         outcome = {"status": "failed", "exit_status": status, "error": str(error) or "interrupted"}
         raise
     finally:
-        if path:
-            report = outcome | run.to_json() | {"seconds": round(time.monotonic() - started, 3)}
-            with outputs.atomic(path) as temporary:
-                text = json.dumps(report, indent=2, ensure_ascii=False)
-                temporary.write_text(text + "\n", encoding="utf-8")
+        if report:
+            seconds = round(time.monotonic() - started, 3)
+            report.write(outcome | run.to_json() | {"seconds": seconds})

@@ -32,7 +32,9 @@ def test_drift_is_reported_and_every_row_comes_out(run, drifted):
     assert len(report["warnings"]) == result.err.count("warning:")
 
 
-@pytest.mark.parametrize("destination", [(), ("--out", "old.csv"), ("--into", "scores")])
+@pytest.mark.parametrize(
+    "destination", [(), ("--out", "old.csv", "--replace"), ("--into", "scores")]
+)
 def test_max_unseen_fails_before_anything_is_published(run, drifted, destination):
     Path("old.csv").write_text("old")
     options = ("--max-unseen", "0.5", "--run-report", "run.json", *destination)
@@ -126,7 +128,9 @@ def test_killing_predict_as_it_writes_leaves_the_old_output(run, trained):
     with duckdb.connect("nbsql.duckdb") as client:
         client.execute(f"create view many as {ENDLESS} limit 2_000_000")
     Path("scores.csv").write_text("old")
-    with started("predict", "many", "--out", "scores.csv", until="nbsql_prediction") as process:
+    with started(
+        "predict", "many", "--out", "scores.csv", "--replace", until="nbsql_prediction"
+    ) as process:
         while not any(file.stat().st_size for file in Path().glob(".nbsql-*")):
             assert process.poll() is None
             time.sleep(0.01)

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import nbsql
+from nbsql.engines import connect
+from nbsql.errors import Error
 from tests.portability import examples
 from tests.portability.examples import agree, expected
 
@@ -85,14 +87,17 @@ def test_only_counts_reach_the_driver_and_no_python_runs(spark_db, monkeypatch):
         select id, 'level ' || id % 3 as kind, id % 7 + 0.5d as size, 'now or ' || id % 5 as body,
             id % 2 = 0 as even
         from range(5000)""")
-    fetched, stream = [], SparkEngine._stream
+    fetched, run = [], SparkEngine._run
 
     def watched(engine, select):
-        for batch in stream(engine, select):
-            fetched.append(len(batch))
-            yield batch
+        fetched.append(len(rows := run(engine, select)))
+        return rows
 
-    monkeypatch.setattr(SparkEngine, "_stream", watched)
+    def streamed(engine, select):
+        yield watched(engine, select)
+
+    monkeypatch.setattr(SparkEngine, "_run", watched)
+    monkeypatch.setattr(SparkEngine, "_stream", streamed)
     model = nbsql.train("facts", "even", db=spark_db, text="body", ignore="id")
     assert model.predict("facts", into="scores").rows == 5000
     model.predict("facts", view="followed")
@@ -102,3 +107,20 @@ def test_only_counts_reach_the_driver_and_no_python_runs(spark_db, monkeypatch):
     [(plan,)] = spark_db.sql("explain select * from followed").collect()
     assert "BroadcastHashJoin" in plan
     assert "Python" not in plan
+
+
+def test_rows_reach_the_driver_a_partition_at_a_time(spark_db):
+    last_fails = "select if(id < 299999, id, raise_error('late')) from range(0, 300000, 1, 3)"
+    batches = connect(spark_db, write=False).batches(last_fails)
+    assert next(batches)[:2] == [(0,), (1,)]
+    with pytest.raises(Error, match="late"):
+        list(batches)
+
+
+def test_streamed_values_are_those_that_arrow_gives(spark_db):
+    moment = "timestamp '2024-10-27 01:30:00Z'"
+    select = f"""select {moment}, timestamp_ntz '2024-01-02 03:04:05.6', date '2024-01-02', 1.50,
+        x'00ff', array({moment}, null), map('a', x'01'), named_struct('count', 1, 'at', {moment}),
+        interval 2 days, null, 0.1f, true"""
+    engine = connect(spark_db, write=False)
+    assert list(engine.batches(select)) == [engine.rows(select)]

@@ -29,6 +29,9 @@ SetOption = Annotated[
 OutOption = Annotated[
     str | None, option("Write to a .csv, .tsv, .parquet, .jsonl or .xlsx file.", value="FILE")
 ]
+VerbatimOption = Annotated[
+    bool, option("Write CSV cells exactly, even those that a spreadsheet would run.", "--verbatim")
+]
 
 #: A terminal gets this many rows, with cells cut to this width.
 _ROWS_SHOWN = 40
@@ -52,7 +55,11 @@ def predict(
     view: Annotated[
         str | None, option("Make a view of scores that follows the table.", value="NAME")
     ] = None,
-    replace: Annotated[bool, option("Replace that table or view.", "--replace")] = False,
+    replace: Annotated[
+        bool,
+        option("Replace that table or view, or a file that predict did not write.", "--replace"),
+    ] = False,
+    verbatim: VerbatimOption = False,
     keep: Annotated[list[str] | None, option("Pass on only these columns.", value="COLS")] = None,
     prefix: Annotated[str | None, option("Put this before results' names.", value="TEXT")] = None,
     top: Annotated[
@@ -79,6 +86,7 @@ def predict(
             "into": into,
             "view": view,
             "replace": replace,
+            "verbatim": verbatim,
             "keep": groups.listed(keep),
             "prefix": prefix,
             "top": top,
@@ -95,6 +103,8 @@ def predict(
         note(done if view else f"{done} into {out or into}")
     else:
         with _standard_output(prefix or "") as stream:
+            # A table on a terminal is no spreadsheet's input.
+            options["verbatim"] = verbatim or sys.stdout.isatty()
             scorer.predict(rows, out=stream, **options)
 
 
@@ -111,6 +121,10 @@ def explain(
     values: SetOption = None,
     row: Annotated[int | None, option("Explain only this row, from 1.", value="N")] = None,
     out: OutOption = None,
+    replace: Annotated[
+        bool, option("Replace a file that explain did not write.", "--replace")
+    ] = False,
+    verbatim: VerbatimOption = False,
     worked: Annotated[
         bool, option("Work Bayes' theorem by hand, as on a terminal, in a pipe too.", "--worked")
     ] = False,
@@ -126,8 +140,8 @@ def explain(
         if row is None and not values:
             note("this is row 1; --row picks another, and --out or a pipe gets them all")
     else:
-        stream = sys.stdout.buffer
-        explainer.explain(rows, row=row, out=stream if out in (None, "-") else out, **reading)
+        to = sys.stdout.buffer if out in (None, "-") else out
+        explainer.explain(rows, row=row, out=to, replace=replace, verbatim=verbatim, **reading)
 
 
 def _rows(source: str | None, values: list[str] | None) -> Any:
