@@ -99,15 +99,25 @@ class Summary:
 
 def summarise(engine: Engine, stored: Stored, *, brief: bool = False) -> Summary:
     with engine.nearby(stored.counts(engine)) as (near, counts):
-        return _summarise(near, stored, counts, brief=brief)
+        return from_counts(near, stored, counts, brief=brief)
 
 
-def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> Summary:
-    spec = stored.spec
+def from_counts(
+    engine: Engine,
+    stored: Stored,
+    counts: str,
+    *,
+    brief: bool = False,
+    aliases: Mapping[str, str] | None = None,
+    least: int = 0,
+) -> Summary:
+    """Classes go by their `aliases`, and have only the words that they had `least` times."""
+    spec, aliases = stored.spec, aliases or {}
     query = model_query(engine.dialect, spec, counts)
     priors = f"select class_key, class, n, probability from ({query.select('classes/priors')}) as p"
     classes = {
-        key: ClassSummary(*row) for key, *row in engine.rows(f"{priors} order by class_number")
+        key: ClassSummary(aliases.get(label, label), n, prior)
+        for key, label, n, prior in engine.rows(f"{priors} order by class_number")
     }
     labels = {key: each.label for key, each in classes.items()}
     labelled = _with_labels(spec, labels)
@@ -124,7 +134,7 @@ def _summarise(engine: Engine, stored: Stored, counts: str, *, brief: bool) -> S
         counting | asdict(labelled.rule),
         {key: value for key, value in counting.items() if value != defaults[key]},
         spec.rule.described(labels),
-        () if brief else _features(engine, query, spec),
+        () if brief else _features(engine, query, spec, aliases, least),
         dict(spec.candidates),
         bool(stored.storage.live),
     )
@@ -163,12 +173,15 @@ def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummar
     return tuple(columns)
 
 
-def _features(engine: Engine, query: Query, spec: Spec) -> tuple[FeatureSummary, ...]:
+def _features(
+    engine: Engine, query: Query, spec: Spec, aliases: Mapping[str, str], least: int
+) -> tuple[FeatureSummary, ...]:
     told = {name: rest for name, *rest in engine.rows(query.select("report/information"))}
     words: dict[str, dict[str, tuple[Word, ...]]] = {}
     if any(column.role in ("text", "counts") for column in spec.inputs):
-        for name, label, *word in engine.rows(query.select("words/telling", most=_WORDS_A_CLASS)):
-            by_class = words.setdefault(name, {})
+        telling = query.select("words/telling", most=_WORDS_A_CLASS, least=least)
+        for name, spelt, *word in engine.rows(telling):
+            by_class, label = words.setdefault(name, {}), aliases.get(spelt, spelt)
             by_class[label] = (*by_class.get(label, ()), Word(*word))
 
     def summary(feature: Feature) -> FeatureSummary:

@@ -24,15 +24,19 @@ class DescribingMethods(Handle):
         *,
         out: str | PathLike[str],
         row: int | None = None,
+        show_rows: bool = False,
+        replace: bool = False,
         **options: Unpack[SourceOptions],
     ) -> None:
         """Draw the model in one HTML file, with its results if labelled rows are given.
 
-        `row` is the one whose prediction is explained, from 1.
+        `row` is the one whose prediction is explained, from 1. Only with `show_rows` does the file
+        hold rows' cells, and what fewer than 5 rows have.
         """
         from nbsql.reports.writing import write_report
 
         given.refuse_unknown(options, SourceOptions)
+        given.check_types(show_rows=show_rows, replace=replace)
         if not isinstance(out, str | PathLike):
             raise UsageError(f"out must be a path, not {type(out).__name__}")
         asked = [key for key, value in {"row": row, **options}.items() if value is not None]
@@ -41,7 +45,10 @@ class DescribingMethods(Handle):
             raise UsageError(f"{given.flag(asked[0])} is for labelled rows; give some")
         row, na = given.whole(1, "row", 1 if row is None else row), given.names(options.get("na"))
         with self._database.open() as engine:
-            write_report(engine, store.fetch(engine, self.name), rows, Path(out), row, na)
+            stored = store.fetch(engine, self.name)
+            write_report(
+                engine, stored, rows, Path(out), row, na, show_rows=show_rows, replace=replace
+            )
 
     def _repr_html_(self) -> str | None:
         try:

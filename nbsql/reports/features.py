@@ -5,9 +5,11 @@ from statistics import NormalDist
 
 from nbsql.engines import Engine
 from nbsql.queries.model import model_query
+from nbsql.queries.templates import Query
 from nbsql.reports import charts
 from nbsql.reports.charts import COLOURS, Chart, Figure, figure, named_axis, rounded, text, titled
-from nbsql.store import Stored
+from nbsql.reports.discretion import Discretion
+from nbsql.spec import Spec
 from nbsql.summaries import FeatureSummary, Summary
 
 _MOST_RANKED = 25
@@ -39,41 +41,58 @@ def ranking(features: Sequence[FeatureSummary]) -> Chart:
 
 
 def likelihoods(
-    engine: Engine, stored: Stored, summary: Summary, labels: Sequence[str]
+    engine: Engine,
+    spec: Spec,
+    counts: str,
+    summary: Summary,
+    labels: Sequence[str],
+    discretion: Discretion,
 ) -> list[Chart]:
     """A chart for each of the most telling categories and numbers."""
     coloured = len(labels) <= len(COLOURS)
-    plain = [each for each in summary.features if not each.words and not each.parents]
+    plain = [each for each in summary.features if each.kind != "words" and not each.parents]
     shown = plain[: _MOST_COLOURED if coloured else _MOST_LINED]
     if not shown:
         return []
-    with engine.nearby(stored.counts(engine)) as (near, counts):
-        query = model_query(near.dialect, stored.spec, counts, names=[each.name for each in shown])
-        levels: dict[str, dict[str, dict[str, float]]] = {}
-        bins = near.rows(query.select("report/bins")) if stored.spec.histograms else []
-        for name, level, label, p in (
-            near.rows(query.select("report/levels", most=_MOST_LEVELS)) + bins
-        ):
-            levels.setdefault(name, {}).setdefault(level, {})[label] = p
-        bells: dict[str, dict[str, NormalDist]] = {}
-        for name, label, mean, deviation in near.rows(query.select("report/bells")):
-            bells.setdefault(name, {})[label] = NormalDist(mean, deviation)
+    names = [each.name for each in shown]
+    query = model_query(engine.dialect, spec, counts, names=names, least=discretion.least)
+    levels, bells = _levels(engine, query, spec, discretion), {}
+    for name, label, mean, deviation in engine.rows(query.select("report/bells")):
+        bells[name, discretion.labels[label]] = NormalDist(mean, deviation)
 
     columns = {column.name: column for column in summary.columns}
     found = []
     for feature in shown:
         name, column = feature.name, columns[feature.columns[0]]
-        if name in bells:
-            chosen = {label: bells[name][label] for label in labels}
-            found.append(Chart(name, [_curves(chosen) if coloured else _spans(chosen)]))
+        if chosen := {label: bells[name, label] for label in labels if (name, label) in bells}:
+            drawn = _curves(chosen, labels) if coloured else _spans(chosen)
+            found.append(Chart(name, [drawn]))
         elif name in levels:
-            # Bins go from low to high, and other levels stay commonest first.
-            ordered = {bin: levels[name][bin] for bin in column.bins if bin in levels[name]}
-            draw = _bars if coloured else _shades
-            if (column.levels or 0) > len(levels[name]):
-                name += f" (the commonest {_MOST_LEVELS} of {column.levels:,})"
-            found.append(Chart(name, [draw(ordered | levels[feature.name], labels)]))
+            draw, title = _bars if coloured else _shades, name
+            if not column.bins and (column.levels or 0) > len(levels[name]):
+                title += f" (the commonest {len(levels[name])} of {column.levels:,})"
+            found.append(Chart(title, [draw(levels[name], labels)]))
     return found
+
+
+def _levels(
+    engine: Engine, query: Query, spec: Spec, discretion: Discretion
+) -> dict[str, dict[str, dict[str, float]]]:
+    """Likelihoods by feature, level and class: bins from low to high, then the commonest levels."""
+    binned = [name for name in query.context["names"] if name in discretion.bins]
+    rows = engine.rows(query.select("report/levels", most=_MOST_LEVELS, binned=binned))
+    rows += engine.rows(query.select("report/bins")) if spec.histograms else []
+    levels: dict[str, dict[str, dict[str, float]]] = {}
+    joins: dict[tuple[str, str], str] = {}
+    for name in binned:
+        for joined, parts in discretion.bins[name].items():
+            levels.setdefault(name, {})[joined] = dict.fromkeys(discretion.labels.values(), 0.0)
+            joins |= {(name, part): joined for part in parts}
+    for name, level, label, p in rows:
+        shown, alias = joins.get((name, level), str(level)), discretion.labels[label]
+        by_class = levels.setdefault(name, {}).setdefault(shown, {})
+        by_class[alias] = by_class.get(alias, 0.0) + p
+    return levels
 
 
 def _bars(levels: Mapping[str, Mapping[str, float]], labels: Sequence[str]) -> Figure:
@@ -105,9 +124,10 @@ def _shades(levels: Mapping[str, Mapping[str, float]], labels: Sequence[str]) ->
     return figure([cells], 140 + 14 * len(labels), xaxis=across, yaxis=down)
 
 
-def _curves(bells: Mapping[str, NormalDist]) -> Figure:
+def _curves(bells: Mapping[str, NormalDist], labels: Sequence[str]) -> Figure:
     traces = []
-    for (label, bell), colour in zip(bells.items(), COLOURS, strict=False):
+    for label, bell in bells.items():
+        colour = COLOURS[labels.index(label)]
         places = [bell.mean + bell.stdev * step / 8 for step in range(-28, 29)]
         traces.append(
             {
@@ -125,7 +145,7 @@ def _curves(bells: Mapping[str, NormalDist]) -> Figure:
     peaks = [bell.pdf(bell.mean) for bell in bells.values()]
     top = max(peak for peak in peaks if peak <= 20 * min(peaks))
     up = titled("density", showticklabels=False, showgrid=False, range=[0, 1.05 * top])
-    return figure(traces, 250, yaxis=up)
+    return figure(traces, 250, yaxis=up, showlegend=True)
 
 
 def _spans(bells: Mapping[str, NormalDist]) -> Figure:

@@ -49,7 +49,10 @@ class Mistake:
 
 def curves(scored: Scored, labels: Sequence[str]) -> list[Curves]:
     """For each of these classes that some rows are in, and some are not."""
-    engine, numbers = scored.engine, {each.label: each.number for each in scored.classes}
+    engine, numbers = (
+        scored.engine,
+        {label: number for number, label in scored.labels.names.items()},
+    )
     found = {numbers[label]: Curves(label, [], []) for label in labels}
     with ladder(scored, list(found), exact=False) as rungs:
         query = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": rungs})

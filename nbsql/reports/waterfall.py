@@ -4,32 +4,39 @@ import math
 
 from nbsql.reports import charts
 from nbsql.reports.charts import Chart, figure, named_axis, text, titled
+from nbsql.reports.discretion import Discretion
 from nbsql.scoring.explaining import Worked
 
 _MOST_STEPS = 12
 
 
-def waterfall(worked: Worked) -> Chart | None:
+def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
     """The log odds of the likeliest class against the next. None if those are infinite."""
     best, second, *_ = sorted(worked.classes, key=lambda each: -each.score)
     if not math.isfinite(best.score - second.score):
         return None
     against = {(term.feature, term.value): term.log_likelihood for term in second.terms}
-    prior, *steps = [
-        (_name(term.feature, term.value), term.log_likelihood - against[term.feature, term.value])
-        for term in best.terms
-    ]
+    parts: dict[str, float] = {}
+    for term in best.terms:
+        name = term.feature if discretion.least else _name(term.feature, term.value)
+        parts[name] = parts.get(name, 0) + term.log_likelihood - against[term.feature, term.value]
+    prior, *steps = parts.items()
     steps.sort(key=lambda step: -abs(step[1]))
     if len(rest := steps[_MOST_STEPS:]) > 1:
         steps[_MOST_STEPS:] = [(f"{len(rest):,} others", math.fsum(size for _, size in rest))]
     names, sizes = zip(prior, *steps, ("log odds", best.score - second.score), strict=True)
+    size_form, probability_form = "+.2f", ".4g"
+    if discretion.least:
+        # With the bell curves, an exact step would give the row's number back.
+        sizes = tuple(round(float(f"{size:.2g}"), 1) for size in sizes)
+        size_form, probability_form = "+.1f", ".2f"
     bars = {
         "type": "waterfall",
         "orientation": "h",
         "measure": ["relative"] * (len(names) - 1) + ["total"],
         "x": sizes,
         "y": list(range(len(names))),
-        "text": [f"{size:+.2f}" for size in sizes],
+        "text": [f"{size:{size_form}}" for size in sizes],
         "textposition": "outside",
         "cliponaxis": False,
         "hovertext": [text(name) for name in names],
@@ -43,10 +50,11 @@ def waterfall(worked: Worked) -> Chart | None:
     drawn = figure(
         [bars], 80 + 26 * len(names), xaxis=across, yaxis=named_axis(names, downward=True)
     )
-    title = (
-        f"Row {worked.row:,}: {best.label} (P = {best.probability:.4g}, to the right) "
-        f"against {second.label} (P = {second.probability:.4g}, to the left)"
+    right, left = (
+        f"{discretion.labels[each.label]} (P = {each.probability:{probability_form}}"
+        for each in (best, second)
     )
+    title = f"Row {worked.row:,}: {right}, to the right) against {left}, to the left)"
     return Chart(title, [drawn], wide=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from nbsql import destinations, outputs, pages, summaries
+from nbsql import destinations, outputs, pages
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.engines.base import missing_extra
@@ -13,6 +13,7 @@ from nbsql.evaluation.measuring import measure
 from nbsql.evaluation.scored import Scored, scored_rows
 from nbsql.relations import Relation
 from nbsql.reports import features, results
+from nbsql.reports.discretion import LEAST_ROWS, Discretion
 from nbsql.reports.waterfall import waterfall
 from nbsql.scoring import explaining
 from nbsql.store import Stored
@@ -25,38 +26,65 @@ _MOST_COLUMNS = 5
 
 
 def write_report(
-    engine: Engine, stored: Stored, source: Source | None, out: Path, row: int, na: Sequence[str]
+    engine: Engine,
+    stored: Stored,
+    source: Source | None,
+    out: Path,
+    row: int,
+    na: Sequence[str],
+    *,
+    show_rows: bool,
+    replace: bool,
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report's name ends with .html")
-    outputs.check_writable(out, filter(None, [engine.path]))
-    library = _chart_library()
-    summary = summaries.summarise(engine, stored)
-    labels = _commonest({each.label: each.n for each in summary.classes})
+    outputs.check_overwrite(out, filter(None, [engine.path]), replace=replace, earlier=_is_report)
+    library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
+    with engine.nearby(stored.counts(engine)) as (near, counts):
+        discretion = Discretion.of(near, stored.spec, counts, least)
+        summary = discretion.summary(near, stored, counts)
+        labels = _commonest({each.label: each.n for each in summary.classes})
+        likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, discretion)
     telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
-    columns = list(telling)[:_MOST_COLUMNS]
+    columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
 
-    def work(place: Engine, relation: Relation) -> dict[str, Any]:
+    def work(place: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
         outputs.check_writable(out, destinations.protected(engine, relation))
         with scored_rows(
             engine, stored, place, relation, na=na, keep=columns, numbered=True
         ) as scored:
-            return _tested(scored, summary, labels, columns, row)
+            tested = _tested(discretion.scored(scored), summary, labels, columns, row, discretion)
+            return discretion.without_repeats(summary, scored), tested
 
+    shown, tested = (
+        source.visit(engine, work, stored.spec.labelled_columns) if source else (summary, None)
+    )
     page = pages.render(
         "report",
         library=library,
-        summary=summary,
+        summary=shown,
         ranking=features.ranking(summary.features),
-        likelihoods=features.likelihoods(engine, stored, summary, labels),
-        tested=source and source.visit(engine, work, stored.spec.labelled_columns),
+        likelihoods=likelihoods,
+        tested=tested,
+        least=least,
     )
     with outputs.atomic(out) as temporary:
         temporary.write_text(page, encoding="utf-8")
 
 
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1 << 16)
+    return start.lstrip().startswith(b"<!doctype html>") and b'<body class="nbsql">' in start
+
+
 def _tested(
-    scored: Scored, summary: Summary, labels: Sequence[str], columns: Sequence[str], row: int
+    scored: Scored,
+    summary: Summary,
+    labels: Sequence[str],
+    columns: Sequence[str],
+    row: int,
+    discretion: Discretion,
 ) -> dict[str, Any]:
     source = scored.scoring.rows.source
     explaining.check_row(source, row, sum(scored.labels.rows.values()) + scored.labels.missing)
@@ -70,7 +98,9 @@ def _tested(
         "confusion": results.confusion(found.confusion, _commonest(supports)),
         "choices": [each.label for each in curves],
         "curves": results.curve_charts(curves, found, summary.settings),
-        "waterfall": waterfall(explaining.worked_row(scored.engine, scored.scoring, row)),
+        "waterfall": waterfall(
+            explaining.worked_row(scored.engine, scored.scoring, row), discretion
+        ),
         "columns": columns,
         "mistakes": results.mistakes(scored, len(columns)),
     }

@@ -1,4 +1,5 @@
--- A number's bell curve in a class.
-select feature, class, mean, sqrt(variance) as deviation
+-- A number's bell curve in a class that has at least `least` values.
+select bells.feature, class, bells.mean, sqrt(variance) as deviation
 from {{ ref("gaussian/likelihoods") }} as bells
-where variance > 0 and feature in ({{ names }})
+left join {{ ref("gaussian/moments") }} as moments on moments.feature = bells.feature and moments.class_key = bells.class_key
+where variance > 0 and bells.feature in ({{ names }}) and coalesce(tally, 0) >= {{ least }}

@@ -58,7 +58,7 @@ def test_the_charts_hold_scikit_learns_figures(database, tmp_path):
     table = "labelled"
     nbsql.load(rows, table, db=database)
     model = nbsql.train(table, "y", db=database)
-    model.report(table, out=tmp_path / "report.html", row=7)
+    model.report(table, out=tmp_path / "report.html", row=7, show_rows=True)
     drawn, scores = charts(tmp_path / "report.html"), model.predict(rows)
 
     [matrix] = drawn["Confusion matrix"]
@@ -123,8 +123,9 @@ def test_what_cannot_be_reported_is_refused_and_nothing_is_lost(tmp_path, capsys
     db, source, out = tmp_path / "db.html", tmp_path / "rows.csv", tmp_path / "report.html"
     shutil.copy(PENGUINS, source)
     (tmp_path / "link.html").symlink_to(source)
-    out.write_text("the old report")
-    nbsql.train(source, "species", db=db)
+    (tmp_path / "index.html").write_text("<!doctype html><p>My own page")
+    nbsql.train(source, "species", db=db).report(out=out)
+    old = out.read_bytes()
 
     def refusal(*arguments):
         status = run(["report", *map(str, arguments), "--db", str(db)])
@@ -132,7 +133,13 @@ def test_what_cannot_be_reported_is_refused_and_nothing_is_lost(tmp_path, capsys
 
     for arguments, status, message in [
         (["--out", db], 3, "it is the input or the database"),
-        ([source, "--out", tmp_path / "link.html"], 3, "it is the input or the database"),
+        (["--out", tmp_path / "index.html"], 3, "--replace"),
+        ([source, "--out", tmp_path / "link.html"], 3, "--replace"),
+        (
+            [source, "--out", tmp_path / "link.html", "--replace"],
+            3,
+            "it is the input or the database",
+        ),
         ([source, "--out", source], 2, "ends with .html"),
         (["--out", out, "--row", 2], 2, "--row is for labelled rows"),
         ([source, "--out", out, "--row", 345], 3, "has 344 rows, so no row 345"),
@@ -141,13 +148,13 @@ def test_what_cannot_be_reported_is_refused_and_nothing_is_lost(tmp_path, capsys
         assert (found, message in said) == (status, True), said
     monkeypatch.setitem(sys.modules, "plotly.offline", None)
     assert 'pip install ".[report]"' in refusal("--out", out)[1]
-    assert out.read_text() == "the old report"
+    assert out.read_bytes() == old
     assert source.read_bytes() == PENGUINS.read_bytes()
 
 
 def test_users_text_stays_text(marked_up, tmp_path):
     model = nbsql.train(marked_up, MARKUP, text="text")
-    model.report(marked_up, out=tmp_path / "report.html")
+    model.report(marked_up, out=tmp_path / "report.html", show_rows=True)
     page = (tmp_path / "report.html").read_text("utf-8").split("<script>")[0]
     assert "&lt;img src=x" in page
     assert not re.search("<img|<u>|<i>", page)

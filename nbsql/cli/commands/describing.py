@@ -31,11 +31,19 @@ def report(
     model: ModelOption = "model",
     out: Annotated[str, option("The .html file to write.", value="FILE")],
     row: Annotated[int | None, option("The row to explain, from 1.", value="N")] = None,
+    show_rows: Annotated[
+        bool, option("Put the cells of single rows, and rare words, in it.", "--show-rows")
+    ] = False,
+    replace: Annotated[
+        bool, option("Overwrite a file that is not an earlier report.", "--replace")
+    ] = False,
     reading: Keywords,
     place: Place,
 ) -> None:
     """Draw a model, and its results on labelled rows, in one HTML file."""
-    place.model(model).report(source, out=out, row=row, **reading)
+    place.model(model).report(
+        source, out=out, row=row, show_rows=show_rows, replace=replace, **reading
+    )
     note(f"wrote {out}")
 
 
