@@ -1,8 +1,10 @@
 """Taking a model to another database."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
-from nbsql import dialects, store
+from nbsql import dialects, outputs, store
 from nbsql import options as given
 from nbsql.api.handle import Handle
 from nbsql.errors import UsageError
@@ -18,19 +20,42 @@ class ExportingMethods(Handle):
         dbt: bool = False,
         keep: Names | None = None,
         prefix: str = "",
+        rare_words: bool = False,
+        out: str | PathLike[str] | None = None,
+        replace: bool = False,
     ) -> str:
         """One SELECT that scores `table`, with the weights inside. It holds values from training.
 
         With `dbt` it is a dbt model, and `table` is a model's name or SOURCE.TABLE.
+        Words that were seen only once need `rare_words`. It is also written to `out`, if given.
         """
-        from nbsql.exporting.statement import export
+        from nbsql.exporting.statement import export, is_export
 
         given.check_types(dialect=dialect, table=table, dbt=dbt, prefix=prefix)
+        given.check_types(rare_words=rare_words, replace=replace)
+        if not isinstance(out, str | PathLike | None):
+            raise UsageError(f"out must be a path, not {type(out).__name__}")
         target = dialects.named(dialect)
         kept = None if keep is None else list(dict.fromkeys(given.names(keep)))
         with self._database.open() as engine:
+            if out is not None:
+                database = filter(None, [engine.path])
+                outputs.check_overwrite(Path(out), database, replace=replace, earlier=is_export)
             stored = store.fetch(engine, self.name)
-            return export(engine, stored, target, table, dbt=dbt, keep=kept, prefix=prefix)
+            select = export(
+                engine,
+                stored,
+                target,
+                table,
+                dbt=dbt,
+                keep=kept,
+                prefix=prefix,
+                rare_words=rare_words,
+            )
+        if out is not None:
+            with outputs.atomic(Path(out)) as temporary:
+                temporary.write_bytes(select.encode())
+        return select
 
     def copy(self, to: Any, name: str | None = None, replace: bool = False) -> Self:
         """Store this revision in the database `to`, which is anything that `db` can be."""

@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from nbsql.errors import DataWarning
+from nbsql.dialects.terminal import CODES, visible
+from nbsql.errors import DataWarning, InputError
 from nbsql.notices import NOTES, STATEMENTS
 
-#: Users' text must not move the cursor or recolour the terminal.
-_ESCAPES = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
 _BAR_WIDTH = 30
 
 
 def plain(value: object) -> str:
-    return "" if value is None else str(value).translate(_ESCAPES)
+    """On one line, and with nothing in it that a terminal would obey."""
+    return "" if value is None else visible(str(value)).replace("\n", r"\n").replace("\t", r"\t")
 
 
 def tell(what: str, message: str) -> None:
@@ -30,7 +30,21 @@ def say(line: str = "") -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(_finite(value), indent=2, ensure_ascii=False, default=str))
+    text = json.dumps(_finite(value), indent=2, ensure_ascii=False, default=str)
+    # JSON itself escapes only the codes below the space.
+    print(CODES.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
+
+
+def print_sql(text: str) -> None:
+    """For a program to run, so it is printed exactly or not at all."""
+    # A name's line break may well be CR LF, which does no harm.
+    if code := CODES.search(text.replace("\r\n", "")):
+        raise InputError(
+            f"a name holds the control character {code[0]!r}, which this dialect cannot escape; "
+            "write the SQL to a file with --out"
+        )
+    # As bytes, so that neither the locale nor line ends change a value.
+    sys.stdout.buffer.write(text.encode())
 
 
 def print_table(
@@ -82,7 +96,7 @@ def notices() -> Iterator[None]:
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.name == STATEMENTS.name:
-            print(f"{record.getMessage()};\n", file=sys.stderr)
+            print(f"{visible(record.getMessage())};\n", file=sys.stderr)
         else:
             tell("note", record.getMessage())
 

@@ -1,9 +1,11 @@
 """What a dialect holds, and the one place where a name or a value becomes SQL."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from nbsql.dialects.terminal import CODES
 from nbsql.errors import InputError
 
 
@@ -27,6 +29,13 @@ class Dialect:
     #: A string literal, and the replacements that keep its content text.
     string: str = "'{0}'"
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
+    #: Control characters are spelt out in literals, and in names where there is a way to.
+    printable: bool = False
+    #: One of them inside a literal, from its {code} or its {utf8} in hexadecimal; and that literal.
+    control: str = "' || chr({code}) || '"
+    with_controls: str = "({0})"
+    #: Names can be written as the standard's U&"...".
+    unicode_names: bool = False
     max_joins: int = 200
     max_columns: int = 100_000
     #: How many look-ups in constant lists it can plan in one statement.
@@ -44,24 +53,23 @@ class Dialect:
     #: Where plain "fold" knows only ASCII: one that also replaces each text of the JSON array {1}
     #: by that of {2}. They have {3} items.
     fold_letters: str = ""
-    #: Other forms of phrases whose {0} takes only literals, for when a NUL makes one an expression.
-    with_nul: Mapping[str, str] = field(default_factory=dict)
+    #: Other forms of phrases whose {0} takes only literals, for when `control` is in one.
+    with_expressions: Mapping[str, str] = field(default_factory=dict)
 
     def has(self, phrase: str) -> bool:
         return phrase in self.phrases
 
     def say(self, phrase: str, *arguments: str) -> Sql:
         """Fill a phrase with arguments that are SQL already."""
-        nul = phrase in self.with_nul and dict(self.escapes)["\0"] in arguments[0]
-        return Sql((self.with_nul if nul else self.phrases)[phrase].format(*arguments))
+        spliced = phrase in self.with_expressions and self.control.split("{")[0] in arguments[0]
+        return Sql((self.with_expressions if spliced else self.phrases)[phrase].format(*arguments))
 
     def identifier(self, *parts: str) -> Sql:
         for part in parts:
             # A name has no escape for it, and engines cut the name or the statement short there.
             if "\0" in part:
                 raise InputError(f"the name {part!r} holds a NUL character; rename it")
-        quote = self.quote
-        return Sql(".".join(quote + part.replace(quote, quote * 2) + quote for part in parts))
+        return Sql(".".join(map(self._name, parts)))
 
     def cast(self, expression: str, family: str) -> Sql:
         return Sql(f"cast({expression} as {self.types[family]})")
@@ -78,9 +86,7 @@ class Dialect:
             case _ if hasattr(value, "__html__"):
                 return Sql(value)
             case str():
-                for plain, escaped in self.escapes:
-                    value = value.replace(plain, escaped)
-                return Sql(self.string.format(value))
+                return Sql(self._string(value))
             case int():
                 return _signed(str(value))
             case float() if math.isinf(value):
@@ -92,6 +98,23 @@ class Dialect:
             case list() | tuple():
                 return Sql(", ".join(map(self.literal, value)))
         raise TypeError(f"no SQL literal for {value!r}")
+
+    def _name(self, name: str) -> str:
+        quoted = self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+        if self.printable and self.unicode_names and CODES.search(name):
+            doubled = quoted.replace("\\", "\\\\")
+            return "U&" + CODES.sub(lambda code: f"\\{ord(code[0]):04x}", doubled)
+        return quoted
+
+    def _string(self, text: str) -> str:
+        def spelt(code: re.Match[str]) -> str:
+            return self.control.format(code=ord(code[0]), utf8=code[0].encode().hex())
+
+        for plain, escaped in self.escapes:
+            text = text.replace(plain, escaped)
+        if self.printable and CODES.search(text):
+            return self.with_controls.format(self.string.format(CODES.sub(spelt, text)))
+        return self.string.format(text)
 
 
 def _signed(number: str) -> Sql:

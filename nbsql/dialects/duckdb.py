@@ -15,7 +15,7 @@ DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
-    with_nul={
+    with_expressions={
         "quick_position": _POSITION,
         "gap_position": f"list_position([{{0}}, ''], concat({_BINARY_TEXT}, ''))",
         "coded": "[{0}][{1}]",
@@ -146,6 +146,8 @@ DIALECT = Dialect(
         # Optional, as a pair: a row of the table {0} as one value, and its column {1} or *.
         "pack": "{0}",
         "unpack": "{0}.{1}",
+        # Optional: the column of such a value {0} whose name is the text {1}.
+        "member": "{0}[{1}]",
         # Optional, where there is no "pack": text that tells a value from any other and shows
         # where it ends, and a key made of several such texts.
         "mark": "to_json([{0}])",

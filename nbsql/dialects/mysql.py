@@ -23,6 +23,9 @@ DIALECT = Dialect(
     types={"text": "char", "float": "double", "integer": "signed", "boolean": "signed"},
     quote="`",
     escapes=(("\\", "\\\\"), ("'", "''"), ("\0", "\\0")),
+    # The cast gives it the collation of the literals around it.
+    control="', cast(_utf8mb4 x'{utf8}' as char), '",
+    with_controls="concat({0})",
     max_joins=60,
     max_columns=1000,
     phrases={

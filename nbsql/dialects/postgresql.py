@@ -17,6 +17,7 @@ DIALECT = Dialect(
     types={"text": "text", "float": "double precision", "integer": "bigint", "boolean": "boolean"},
     # PostgreSQL's text cannot hold NUL, which would also cut the statement short.
     escapes=(("'", "''"), ("\0", "\ufffd")),
+    unicode_names=True,
     max_columns=1600,
     longest_name=63,
     folds_names=True,

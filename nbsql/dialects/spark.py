@@ -44,6 +44,8 @@ DIALECT = Dialect(
     quote="`",
     # Unescaped, ${x} would be replaced by a setting before the statement is parsed.
     escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000"), ("\n", "\\n")),
+    control="\\u{code:04x}",
+    with_controls="{0}",
     max_terms=2_000,
     phrases={
         "double": "{0}",
@@ -106,6 +108,7 @@ DIALECT = Dialect(
         ),
         "pack": "struct({0}.*)",
         "unpack": "{0}.{1}",
+        "member": "{0}[{1}]",
         "fail": "raise_error({0})",
         "position": (
             "try_element_at(map_from_arrays(array({0}), sequence(1, size(array({0})))),"

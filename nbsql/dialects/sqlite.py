@@ -14,6 +14,7 @@ DIALECT = Dialect(
     name="sqlite",
     types={"text": "text", "float": "real", "integer": "integer", "boolean": "integer"},
     escapes=(("'", "''"), ("\0", "' || char(0) || '")),
+    control="' || char({code}) || '",
     max_joins=60,
     max_columns=2000,
     phrases={

@@ -3,22 +3,29 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from nbsql import __version__, score_views
 from nbsql.dialects import Dialect, Sql
+from nbsql.dialects.terminal import CODES, visible
 from nbsql.engines import Engine
 from nbsql.engines.base import split_name
-from nbsql.errors import UsageError
+from nbsql.errors import InputError, UsageError
 from nbsql.live import steady_counts
+from nbsql.notices import note, plural
 from nbsql.queries.constants import Constants, speaking
 from nbsql.queries.export import Export, Values
 from nbsql.queries.model import model_query
+from nbsql.queries.templates import Query
+from nbsql.spec import COUNTS_FEATURE, Spec
 from nbsql.store import Stored
 
 #: Stands for the table until the rest is escaped for dbt. No literal or name holds a NUL.
 _TABLE = Sql("\0")
 #: An export has no stored model to join, so all its levels are constants.
 _NO_LIMIT = 2**62
+_HEADING = re.compile(rb"-- Naive Bayes for .*\n-- Written for \w+ by nbsql ")
 
 
 def export(
@@ -30,7 +37,9 @@ def export(
     dbt: bool,
     keep: Sequence[str] | None,
     prefix: str,
+    rare_words: bool,
 ) -> str:
+    dialect = replace(dialect, printable=True)
     relation = _dbt_relation(table) if dbt else _quoted(dialect, table)
     spec, local = stored.spec, engine.local()
     with steady_counts(engine, stored, local) as counts:
@@ -41,14 +50,49 @@ def export(
         dialect = score_views.folding(local, dialect, spec, counts)
         statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
-        values = {}
-        for step in statement.steps:
+        steps, values = statement.steps, {}
+        if not rare_words:
+            _refuse_rare_words(local, model, spec)
+        for step in steps:
             select = given.get(step) or f"({model.select(step, classes=constants.classes)})"
             # Sorted, so that exports of one model are the same text.
             select = f"select * from {select} order by all"
             values[step] = Values(local.columns(select), local.rows(select))
-    text = _heading(stored, dialect) + statement.select(values) + "\n"
+    text = _heading(stored, dialect) + _without_codes(statement.select(values), statement) + "\n"
     return (_as_jinja_text(text) if dbt else text).replace(_TABLE, relation)
+
+
+def is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_HEADING.match(file.read(1 << 16)))
+
+
+def _refuse_rare_words(engine: Engine, model: Query, spec: Spec) -> None:
+    texts = [f.name for f in speaking(spec) if f.kind == "words" and f.name != COUNTS_FEATURE]
+    if texts and (rare := engine.rows(model.select("words/rare", names=texts))[0][0]):
+        raise InputError(
+            f"the export would hold {plural(rare, 'word')} seen only once, which may identify "
+            "someone; leave them out with tune --min-count 2, or export them with --rare-words"
+        )
+
+
+def _without_codes(select: str, statement: Export) -> str:
+    """Take control characters out of the names that have no escape. No literal holds any."""
+    dialect, kept = statement.dialect, statement.keep or ()
+    if dialect.unicode_names:
+        return select
+    results = list(filter(CODES.search, statement.scoring.result_names))
+    if results:
+        note(f"{dialect.name} cannot escape a name, so one result is called {visible(results[0])}")
+    read = []
+    if dialect.has("member"):
+        read = [name for name in statement.spec.columns if CODES.search(name) and name not in kept]
+    for name in read:
+        member = dialect.say("member", dialect.say("pack", "nbsql_table"), dialect.literal(name))
+        select = select.replace(f"nbsql_table.{dialect.identifier(name)}", member)
+    for name in results + read:
+        select = select.replace(dialect.identifier(name), dialect.identifier(visible(name)))
+    return select
 
 
 def _heading(stored: Stored, dialect: Dialect) -> str:

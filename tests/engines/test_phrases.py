@@ -54,6 +54,7 @@ OPTIONAL = {
     "macro",
     "pack",
     "unpack",
+    "member",
     "mark",
     "digest",
 }

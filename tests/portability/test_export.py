@@ -1,11 +1,17 @@
 """Exports, each run on its real engine by a client that has no nbsql."""
 
+import functools
+import re
+
+import duckdb
 import jinja2
 import pandas as pd
 import pytest
 
 import nbsql
 from nbsql import cli
+from nbsql.queries.export import Export
+from nbsql.queries.plain import plain
 from nbsql.queries.scoring import Scoring
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
@@ -49,7 +55,7 @@ def test_an_export_passes_the_table_on_and_scores_as_duckdb_does(target, name):
     if target.dialect == "mysql":
         rows.loc[0, "body"] = "zzz CAFÉ"  # MariaDB cannot join an accent to its letter.
     target.load(rows, "fresh")
-    found = target.score(reference(name), "fresh")
+    found = target.score(reference(name), "fresh", rare_words=name == "bernoulli")
     assert list(found.columns) == [*rows.columns, *wanted.columns[1:]]
     agree(found[wanted.columns], wanted)
     text = ["id", examples.PLAN, examples.CITY, "body"]
@@ -145,3 +151,57 @@ def test_the_command_prints_the_select_alone(duckdb_db, capfdbinary):
     assert cli.run(["export", *place, "--dialect", "mysql", "--table", "t", "--keep", "a,b"]) == 0
     wanted = model.export(dialect="mysql", table="t", keep=["a", "b"])
     assert capfdbinary.readouterr().out.decode() == wanted
+
+
+@pytest.mark.parametrize("as_constants", [False, True])
+def test_control_characters_are_spelt_out_and_mean_the_same(target, as_constants, monkeypatch):
+    if as_constants:
+        monkeypatch.setattr(Export, "scoring", property(lambda e: e._scoring(plain(e.dialect))))
+    column, labels = "c\\\x1b\x9b", ["\x1b[31m'a\\", "b\x9b2J"]
+    levels = ["x\x1b", "x\x9b", "\x07'\\\r\n\x7f.", "x"]
+    rows = pd.DataFrame({"id": range(10), column: levels * 2 + levels[:2], "y": labels * 5})
+    model = nbsql.train(rows, "y", ignore="id")
+    target.load(rows, "coded")
+    select = model.export(dialect=target.dialect, table="coded")
+    if target.dialect in ("sqlite", "mysql"):
+        select = select.replace(column, "")
+    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f]", select)
+    wanted = model.predict(rows)
+    if target.dialect != "postgresql":
+        wanted.columns = [*wanted.columns[:-2], "p_\\x1b[31m'a\\", "p_b\\x9b2J"]
+    agree(target.score(model, "coded"), wanted)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"ngrams": 2}, {"weight": "w"}, {"text_model": "bernoulli"}, {"char_ngrams": 6}],
+    ids=str,
+)
+def test_words_seen_once_are_exported_only_when_asked_for(options):
+    texts = ["win cash", "see you"] * 3 + ["win 447700", "you 900123"]
+    rows = pd.DataFrame({"body": texts, "w": [0.1] * 6 + [9, 9], "y": ["spam", "ham"] * 4})
+    rows = rows if "weight" in options else rows.drop(columns="w")
+    db = duckdb.connect()
+    nbsql.load(rows, "mail", db=db)
+    model = nbsql.train("mail", "y", text="body", db=db, **options)
+    with pytest.raises(nbsql.InputError, match=r"tune --min-count 2.*--rare-words"):
+        model.export(dialect="duckdb", table="mail")
+    assert "'447700'" in model.export(dialect="duckdb", table="mail", rare_words=True)
+    model.tune(min_count=2)
+    select = model.export(dialect="duckdb", table="mail", keep="body")
+    assert "'cash'" in select
+    assert not re.search("'[^'\n]*(447|900)[^'\n]*'", select)
+    agree(clients.run(db, select), model.predict(rows, keep="body"), by="body")
+
+
+def test_an_export_overwrites_only_an_export(duckdb_db, tmp_path):
+    model, out = reference("exact").copy(duckdb_db), tmp_path / "scores.sql"
+    export = functools.partial(model.export, dialect="duckdb", table="t")
+    out.write_text("-- Naive Bayes for my thesis\nselect 1")
+    with pytest.raises(nbsql.InputError, match="--replace"):
+        export(out=out)
+    assert out.read_text().endswith("select 1")
+    export(out=out, replace=True)
+    assert export(out=out, prefix="new_").encode() == out.read_bytes()
+    with pytest.raises(nbsql.InputError, match="the database"):
+        export(out=duckdb_db, replace=True)

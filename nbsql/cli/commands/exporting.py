@@ -1,11 +1,10 @@
 """export and copy."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from nbsql.cli import groups
+from nbsql.cli import console, groups
 from nbsql.cli.groups import ModelOption, Place, option
 from nbsql.notices import note
 
@@ -27,14 +26,31 @@ def export(
     ] = False,
     keep: Annotated[list[str] | None, option("Pass on only these columns.", value="COLS")] = None,
     prefix: Annotated[str, option("Put this before results' names.", value="TEXT")] = "",
+    rare_words: Annotated[
+        bool, option("Export words seen only once, which may identify someone.", "--rare-words")
+    ] = False,
+    out: Annotated[str | None, option("Write it to this file.", value="FILE")] = None,
+    replace: Annotated[
+        bool, option("Overwrite a file that is not an earlier export.", "--replace")
+    ] = False,
     place: Place,
 ) -> None:
     """Print one SELECT that scores a table, with the weights inside."""
+    file = None if out == "-" else out
     select = place.model(model).export(
-        dialect=dialect, table=table, dbt=dbt, keep=groups.listed(keep), prefix=prefix
+        dialect=dialect,
+        table=table,
+        dbt=dbt,
+        keep=groups.listed(keep),
+        prefix=prefix,
+        rare_words=rare_words,
+        out=file,
+        replace=replace,
     )
-    # As bytes, so that neither the locale nor line ends change a value.
-    sys.stdout.buffer.write(select.encode())
+    if file is None:
+        console.print_sql(select)
+    else:
+        note(f"wrote {file}")
 
 
 @groups.command(
