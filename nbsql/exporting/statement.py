@@ -51,7 +51,7 @@ def export(
         statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
         steps, values = statement.steps, {}
-        if not rare_words:
+        if not rare_words and any(step.startswith("words/") for step in steps):
             _refuse_rare_words(local, model, spec)
         for step in steps:
             select = given.get(step) or f"({model.select(step, classes=constants.classes)})"
@@ -68,7 +68,8 @@ def is_export(path: Path) -> bool:
 
 
 def _refuse_rare_words(engine: Engine, model: Query, spec: Spec) -> None:
-    texts = [f.name for f in speaking(spec) if f.kind == "words" and f.name != COUNTS_FEATURE]
+    # A text of weight 0 gives no evidence, but its words are listed with the others.
+    texts = [f.name for f in spec.features if f.kind == "words" and f.name != COUNTS_FEATURE]
     if texts and (rare := engine.rows(model.select("words/rare", names=texts))[0][0]):
         raise InputError(
             f"the export would hold {plural(rare, 'word')} seen only once, which may identify "
