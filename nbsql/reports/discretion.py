@@ -77,7 +77,7 @@ class Discretion:
 
 
 #: Its label, its upper end and its rows.
-_Bin = tuple[str, float, float]
+_Bin = tuple[str, float, int]
 
 
 def _bins(engine: Engine, query: Query, spec: Spec) -> dict[str, list[_Bin]]:
@@ -85,12 +85,12 @@ def _bins(engine: Engine, query: Query, spec: Spec) -> dict[str, list[_Bin]]:
     found: dict[str, list[_Bin]] = {}
     if spec.histograms:
         for name, label, high, rows in engine.rows(query.select("report/bin_rows")):
-            found.setdefault(name, []).append((label, high, rows))
+            found.setdefault(name, []).append((label, high, int(rows)))
     # A number that has parents gets no chart, and its bins are not listed.
     plain = {feature.name for feature in spec.features if feature.kind == "category"}
     if cut := {each.name: each.cuts for each in spec.inputs if each.cuts and each.name in plain}:
         levels = engine.rows(query.select("report/level_rows", names=list(cut)))
-        tallies = {(name, level): rows for name, level, rows in levels}
+        tallies = {(name, level): int(rows) for name, level, rows in levels}
         for name, cuts in cut.items():
             ends = zip(bin_labels(cuts), (*cuts, float("inf")), strict=True)
             found[name] = [(label, high, tallies.get((name, label), 0)) for label, high in ends]
@@ -101,7 +101,7 @@ def _joined(bins: Sequence[_Bin], least: int) -> dict[str, list[str]]:
     """A bin of few rows would say what their numbers are, so it joins a neighbour."""
     groups: list[list[str]] = [[]]
     cuts: list[float] = []
-    held, left = 0.0, sum(rows for _, _, rows in bins)
+    held, left = 0, sum(rows for _, _, rows in bins)
     for label, high, rows in bins:
         groups[-1].append(label)
         held, left = held + rows, left - rows
