@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-# Neither server agrees to run as root.
+# No server agrees to run as root.
 USER = "nobody" if os.geteuid() == 0 else None
 
 
@@ -35,21 +35,68 @@ def run(folder, *command):
         raise RuntimeError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
 
 
+def postgresql_program(name):
+    return program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+
+
 @contextmanager
-def postgresql():
-    """Yields the folder of the server's socket. Its superuser is postgres."""
-    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    initdb, pg_ctl = program("initdb", *folders), program("pg_ctl", *folders)
+def postgresql(primary=None):
+    """Yields the folder of the server's socket. Its superuser is postgres.
+
+    Given another server's folder, it is a streaming standby of that one.
+    """
     with home() as folder:
-        # The C locale knows the least about letters, so it is the hardest case.
-        settings = ["-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync"]
-        run(folder, initdb, "-D", "data", *settings)
+        if primary:
+            settings = ["-h", primary, "-U", "postgres", "-R", "--checkpoint=fast", "--no-sync"]
+            run(folder, postgresql_program("pg_basebackup"), "-D", "data", *settings)
+        else:
+            # The C locale knows the least about letters, so it is the hardest case.
+            settings = ["-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync"]
+            run(folder, postgresql_program("initdb"), "-D", "data", *settings)
         options = f"-k {folder} -c listen_addresses='' -c fsync=off"
+        pg_ctl = postgresql_program("pg_ctl")
         run(folder, pg_ctl, "-D", "data", "-o", options, "-l", "log", "--wait", "start")
         try:
             yield folder
         finally:
-            run(folder, pg_ctl, "-D", "data", "-m", "immediate", "stop")
+            stop_postgresql(folder)
+
+
+def stop_postgresql(folder, mode="immediate"):
+    if (folder / "data" / "postmaster.pid").exists():
+        run(folder, postgresql_program("pg_ctl"), "-D", "data", "-m", mode, "stop")
+
+
+@contextmanager
+def pgbouncer(server, size):
+    """Yields the folder of its socket. It hands out its sessions in turn, for one transaction."""
+    with home() as folder:
+        (folder / "users").write_text('"postgres" ""\n')
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={server}\n"
+            f"[pgbouncer]\nunix_socket_dir = {folder}\nlisten_port = 5432\nlogfile = log\n"
+            "auth_type = trust\nauth_file = users\n"
+            f"pool_mode = transaction\ndefault_pool_size = {size}\nserver_round_robin = 1\n"
+        )
+        command = [program("pgbouncer", "/usr/sbin"), "pgbouncer.ini"]
+        with listening(folder, folder / ".s.PGSQL.5432", command):
+            yield folder
+
+
+@contextmanager
+def listening(folder, socket, command):
+    """Runs a server that writes to the file `log`."""
+    server = subprocess.Popen(command, cwd=folder, user=USER, stderr=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not socket.exists():
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command[0]} did not start:\n{(folder / 'log').read_text()}")
+            time.sleep(0.05)
+        yield
+    finally:
+        server.kill()
+        server.wait()
 
 
 @contextmanager
@@ -63,19 +110,8 @@ def mariadb():
         run(folder, install, *common, "--auth-root-authentication-method=normal", "--skip-test-db")
         socket, log = folder / "socket", folder / "log"
         options = ["--skip-networking", f"--socket={socket}", f"--log-error={log}"]
-        server = subprocess.Popen(
-            [daemon, *common, *options], cwd=folder, user=USER, stderr=subprocess.DEVNULL
-        )
-        try:
-            deadline = time.monotonic() + 60
-            while not socket.exists():
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"MariaDB did not start:\n{log.read_text()}")
-                time.sleep(0.05)
+        with listening(folder, socket, [daemon, *common, *options]):
             yield socket
-        finally:
-            server.kill()
-            server.wait()
 
 
 #: On a few rows, compiling and re-planning a query take far longer than running it.

@@ -35,7 +35,11 @@ def connect(
     url = re.match(r"([a-z][\w+]+)://", db, re.IGNORECASE) if isinstance(db, str) else None
     scheme = url[1].lower().partition("+")[0] if url else None
 
-    if scheme in ("postgresql", "postgres", "sqlite") or "sqlalchemy" in packages:
+    if scheme in ("postgresql", "postgres"):
+        from nbsql.engines import postgresql_open
+
+        return postgresql_open.connect(db, resources)
+    if scheme == "sqlite" or "sqlalchemy" in packages:
         from nbsql.engines import alchemy_open
 
         return alchemy_open.connect(db, resources, create=create)

@@ -1,6 +1,5 @@
-"""Opens PostgreSQL and SQLite, from a URL or from an SQLAlchemy engine or connection."""
+"""Opens SQLite from a URL, and it or PostgreSQL from one of SQLAlchemy's objects."""
 
-import re
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,6 +26,13 @@ def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
         lent = db if isinstance(db, sqlalchemy.Connection) else None
         connection = lent or cleanup.enter_context(db.engine.connect())
         driver, joined = connection.connection.driver_connection, connection.in_transaction()
+
+        @cleanup.callback
+        def discard_if_lost() -> None:
+            # Or else the pool would try to reset it, and log the failure with its traceback.
+            if getattr(driver, "closed", False):
+                connection.invalidate()
+
         return kind(driver, resources, cleanup, label=label, joined=joined, own=own)
     except SQLAlchemyError as error:
         cause = getattr(error, "orig", None) or error
@@ -52,17 +58,10 @@ def _kind(dialect: sqlalchemy.Dialect) -> type[DriverEngine]:
 
 
 def _parse(typed: str) -> sqlalchemy.URL:
-    # After a stray @, part of the password would be taken for the host, and shown as one.
-    stray = not typed.lower().startswith("sqlite") and re.search(r"[@?].*@", typed)
     try:
-        if not stray:
-            return sqlalchemy.make_url(typed)
+        return sqlalchemy.make_url(typed)
     except (ArgumentError, ValueError):
-        pass  # Their messages may quote the password.
-    raise UsageError(
-        "the database URL is malformed; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
-        "with %40 for @ and %3F for ? in a password, or sqlite:///FILE"
-    )
+        raise UsageError("the database URL is malformed; write sqlite:///FILE") from None
 
 
 def _engine(url: sqlalchemy.URL, *, create: bool) -> sqlalchemy.Engine:

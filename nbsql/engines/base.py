@@ -43,6 +43,10 @@ class Engine(ABC):
     path: Path | None = None
     #: No other client can ever open it.
     private: bool = False
+    #: It allows temporary tables, which a standby and some roles do not.
+    has_temporaries: bool = True
+    #: The database that this one does the work of, and where a user's tables are.
+    upstream: "Engine | None" = None
     #: Hears each statement that a caller passes in, before it runs.
     on_statement: Callable[[str], None] | None = None
 
@@ -73,6 +77,13 @@ class Engine(ABC):
             self._local = in_memory(self._resources)
             self._local.on_statement = self._show
         return self._local
+
+    def workplace(self) -> "Engine":
+        """Where a job that only reads is done: here or, without temporary tables, in DuckDB."""
+        if self.has_temporaries:
+            return self
+        self.local().upstream = self
+        return self.local()
 
     # Statements
 
@@ -164,7 +175,7 @@ class Engine(ABC):
 
     @contextmanager
     def temporary(self, select: str) -> Iterator[Sql]:
-        """Run a SELECT once and name its rows, until the block ends. Works when read-only."""
+        """Run a SELECT once and name its rows, until the block ends."""
         with self._temporary_name() as name:
             self.execute(f"create temporary table {name} as\n{select}")
             self._filled(name)

@@ -1,8 +1,12 @@
-"""A session with PostgreSQL, through psycopg: settings, transactions and passing rows."""
+"""A session with PostgreSQL, through psycopg: settings, transactions and passing rows.
+
+A pooler such as PgBouncer may give the server's session to another client between transactions.
+So each transaction here starts the next as it ends, and no setting outlasts one.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import psycopg
 from psycopg import errors
@@ -23,44 +27,93 @@ from nbsql.errors import Error, InputError, StorageError
 _WRITERS_LOCK = int.from_bytes(b"nbsql")
 _NAME_BYTES = 63
 
-#: Of those that decide how a literal is read, and how a double or a date is spelt as a level.
-_UNFIT_SETTINGS = """
-    select name, current_setting(name), needed
-    from (values
-        ('standard_conforming_strings', 'on', '^on'),
-        ('extra_float_digits', '1', '^[1-9]'),
-        ('DateStyle', 'ISO', '^ISO')
-    ) as settings (name, needed, fit)
-    where current_setting(name) !~ fit"""
+#: Each setting, the value that it is given, and a pattern for the values that need no change.
+#: These decide how a literal is read, and how a double or a date is spelt as a level.
+_SPELLING = [
+    ("standard_conforming_strings", "on", "^on"),
+    ("extra_float_digits", "1", "^[1-9]"),
+    ("DateStyle", "ISO", "^ISO"),
+]
+#: The transaction that waits while a file is read holds no lock and no snapshot.
+_WAITING = [
+    ("idle_in_transaction_session_timeout", "0", "^0$"),
+    ("transaction_timeout", "0", "^0$"),
+]
 
 
 class PostgreSQLSession(DriverEngine):
     dialect = DIALECT
     # At a stricter level, a writer that has waited its turn would read what was there before.
     _begin = "begin isolation level read committed"
+    #: Statements are to stand or fall together, not each by itself.
+    _gathering = False
 
     def _set_up(self) -> None:
         self._joined = self._joined and (self._in_transaction() or not self._driver.autocommit)
+        self._gathering = self._joined
+        self._settings: dict[str, str] = {}
         if not self._joined:
             self._override("autocommit", True)
+            self._cleanup.callback(self._finish)
+            self._control(self._begin)
+        [(self.has_temporaries, work_mem)] = self._run("""
+            select not current_setting('transaction_read_only')::boolean
+                    and has_database_privilege(current_database(), 'temporary'),
+                pg_size_bytes(current_setting('work_mem'))""")
+        for name, before, needed in self._unfit(_SPELLING + ([] if self._joined else _WAITING)):
+            self._settings[name] = needed
+            if self._joined:
+                self._cleanup.callback(self._tidy, self._setting(name, before))
         if self._own:
-            # Compiling a model's long expressions takes far longer than it saves.
-            self._run(f"""
-                set jit = off;
-                set lock_timeout = {max(1, round(lock_timeout() * 1000))};
-                select set_config(name, greatest(setting::int, 65536)::text, false)
-                from pg_settings where name = 'work_mem'""")
-        for name, before, needed in self._run(_UNFIT_SETTINGS):
-            self._configure(name, needed)
-            self._cleanup.callback(self._restore, name, before)
+            self._settings |= {
+                # Compiling a model's long expressions takes far longer than it saves.
+                "jit": "off",
+                "lock_timeout": str(max(1, round(lock_timeout() * 1000))),
+                "work_mem": f"{max(work_mem // 1024, 65536)}kB",
+            }
+        if self._settings:
+            self._continue()
 
-    def _configure(self, name: str, value: str) -> None:
-        # In the caller's transaction, the change must not outlast it.
-        self._run(f"select set_config({self.dialect.literal([name, value, self._joined])})")
+    def _unfit(self, settings: Sequence[tuple[str, str, str]]) -> list[Row]:
+        values = ", ".join(f"({self.dialect.literal(list(each))})" for each in settings)
+        return self._run(f"""
+            select name, current_setting(name, true), needed
+            from (values {values}) as settings (name, needed, fit)
+            where current_setting(name, true) !~ fit""")
 
-    def _restore(self, name: str, value: str) -> None:
-        with suppress(Error):  # A lost connection or a failed transaction takes the change along.
-            self._configure(name, value)
+    def _setting(self, name: str, value: str) -> str:
+        return f"set local {name} = {self.dialect.literal(value)}"
+
+    def _continue(self, *statements: str) -> None:
+        """Make the settings, after any statements that start a transaction."""
+        settings = (self._setting(*each) for each in self._settings.items())
+        self._control("; ".join([*statements, *settings]))
+
+    def _finish(self) -> None:
+        with suppress(Error):  # The connection may be lost.
+            self._control("rollback")
+
+    def _tidy(self, statement: str) -> None:
+        with suppress(Error):  # A lost connection or a failed transaction does the same job.
+            self._run(statement)
+
+    @contextmanager
+    def _atomic(self) -> Iterator[None]:
+        if self._gathering:
+            with super()._atomic():
+                yield
+            return
+        try:
+            self._gathering = True
+            yield
+            # A check that failed in COMMIT itself would start no next transaction.
+            self._continue("set constraints all immediate", "commit and chain")
+        except BaseException:
+            with suppress(Error):
+                self._continue("rollback and chain" if self._in_transaction() else self._begin)
+            raise
+        finally:
+            self._gathering = False
 
     def _filled(self, name: str) -> None:
         self._run(f"analyze {name}")
@@ -82,7 +135,7 @@ class PostgreSQLSession(DriverEngine):
     @contextmanager
     def _cursor(self) -> Iterator[psycopg.Cursor[Row]]:
         # Without a savepoint, a statement that fails would abort the lender's transaction.
-        guard: AbstractContextManager[None] = self._atomic() if self._joined else nullcontext()
+        guard = self._atomic() if self._joined or not self._gathering else nullcontext()
         with guard, self._errors(), self._driver.cursor(row_factory=tuple_row) as cursor:
             yield cursor
 
@@ -92,15 +145,14 @@ class PostgreSQLSession(DriverEngine):
             return cursor.fetchall() if cursor.description else []
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
-        # WITH HOLD needs no transaction, which a reader that gives up would leave open.
+        # WITH HOLD works the rows out at once, so that a slow reader holds no lock.
         name = unique_name()
-        self._run(f"declare {name} no scroll cursor with hold for\n{select}")
-        try:
+        # A reader may give up without a word, and the cursor must not outlast the engine.
+        with self._cleanup.enter_context(ExitStack()) as closing:
+            closing.callback(self._tidy, f"close {name}")
+            self._run(f"declare {name} no scroll cursor with hold for\n{select}")
             while batch := self._run(f"fetch {BATCH_ROWS} from {name}"):
                 yield batch
-        finally:
-            with suppress(Error):
-                self._run(f"close {name}")
 
     @contextmanager
     def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
@@ -127,7 +179,8 @@ class PostgreSQLSession(DriverEngine):
             message = one_line(error.diag.message_primary or error)
             denied = errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction
             too_large = (error.sqlstate or "").startswith("54")
-            if isinstance(error, psycopg.OperationalError | denied) and not too_large:
+            failed = isinstance(error, psycopg.OperationalError | denied) and not too_large
+            if failed or self._driver.closed:
                 raise StorageError(f"{self.label}: {message}") from error
             raise InputError(message) from error
 

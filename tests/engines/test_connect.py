@@ -47,11 +47,19 @@ def test_bad_limits(options):
         "postgresql:/me:s3cret@/db",
         "postgresql://me:a@s3cret@/db",
         "postgresql://me@:s3cret/db",
+        "postgresql://:5432/s3cret@/db",
+        "postgresql://me:s3cret%zz@/db",
+        "postgresql://me:s3cret%ff@/db",
+        "postgresql://?password=s3cret@/db",
+        "postgresql:///db?password=a&s3cret=b",
         "user=me password=s3cret",
         42,
     ],
 )
-def test_what_is_no_database_is_not_quoted(db):
+def test_what_is_no_database_is_not_quoted(db, monkeypatch, tmp_path):
+    if str(db).startswith("postgresql://"):
+        pytest.importorskip("psycopg")
+    monkeypatch.setenv("PGHOST", str(tmp_path))
     with pytest.raises(UsageError) as caught:
         connect(db, write=True)
     assert "s3cret" not in str(caught.value)
