@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -19,6 +19,7 @@ from nbsql.queries.templates import preload
 from nbsql.relations import Column, Relation, name_key
 from nbsql.sources import ReadOptions
 from nbsql.sources.queried import checked
+from nbsql.threads import turn
 
 T = TypeVar("T")
 
@@ -57,6 +58,20 @@ class Database:
         named = isinstance(self.db, str | PathLike) and self.db != ":memory:"
         return Path(self.db) if named and "://" not in str(self.db) else None
 
+    @property
+    def exclusive(self) -> bool:
+        """Nothing else changes it while it is open: it is DuckDB's, and not lent."""
+        return self.db in (None, ":memory:") or self._file is not None
+
+    def _turn(self) -> AbstractContextManager[object]:
+        """Threads queue for a DuckDB file or a connection. A URL or a pool gives each its own."""
+        if self.exclusive:
+            return turn(os.path.realpath(self._file) if self._file else id(self))
+        pool = type(getattr(self.db, "pool", None)).__name__
+        if isinstance(self.db, str) or pool in ("QueuePool", "NullPool"):
+            return nullcontext()
+        return turn(id(self.db))
+
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         with self.glance(write=write, create=create) as engine:
@@ -69,16 +84,17 @@ class Database:
     @contextmanager
     def glance(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         """`open`, for a query so plain that no setting of the database bears on it."""
-        engine = self._kept or connect(
-            self.db, write=write, create=create, meanwhile=preload, **self._resources
-        )
-        engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
-        if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):
-            self._kept = engine
-            yield engine
-        else:
-            with engine:
+        with self._turn():
+            engine = self._kept or connect(
+                self.db, write=write, create=create, meanwhile=preload, **self._resources
+            )
+            engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
+            if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):
+                self._kept = engine
                 yield engine
+            else:
+                with engine:
+                    yield engine
 
     @contextmanager
     def kept_open(self) -> Iterator["Database"]:
@@ -90,6 +106,16 @@ class Database:
             engine, self._kept, self._keeping = self._kept, None, False
             if engine:
                 engine.close()
+
+
+@contextmanager
+def within_reach(engine: Engine, relation: Relation) -> Iterator[Relation]:
+    """A user's table or query, brought over if `engine` works for the database that has it."""
+    if engine.upstream is None:
+        yield relation
+        return
+    with engine.borrow(engine.upstream, f"select * from {relation.sql} as source") as table:
+        yield relation.copied(table)
 
 
 class TypedRow(dict[str, str | None]):
@@ -142,8 +168,10 @@ class Source:
 
         The work may be started again if a file needs closer reading.
         """
-        if not (self.local or (self.folder and not engine.find_table(self.rows))):
-            return work(engine, self._relation(engine))
+        home = engine.upstream or engine
+        if not (self.local or (self.folder and not home.find_table(self.rows))):
+            with within_reach(engine, self._relation(home)) as relation:
+                return work(engine, relation)
         local = engine.local()
 
         def noted(relation: Relation) -> T:

@@ -1,10 +1,11 @@
-"""Live models, whose counts are a view over a table and so follow it."""
+"""Counts that hold still for a reader, though a writer or a live model's table changes them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from nbsql.database import Source
+from nbsql import store
+from nbsql.database import Database, Source, within_reach
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.engines.base import split_name
@@ -56,9 +57,12 @@ def snapshot(engine: Engine, stored: Stored) -> Iterator[Counted]:
     """A live model's table, counted and checked as training would at this moment."""
     assert stored.storage.live
     sql, label = Sql(stored.storage.live["source"]), stored.storage.live["label"]
-    source = Relation(sql, engine.columns(f"select * from {sql} as source"), label)
-    # The view's cells cannot change, and SQL has to agree with this.
-    with recount(engine, stored.spec, source, coarsen=False) as counted:
+    columns = (engine.upstream or engine).columns(f"select * from {sql} as source")
+    with (
+        within_reach(engine, Relation(sql, columns, label)) as source,
+        # The view's cells cannot change, and SQL has to agree with this.
+        recount(engine, stored.spec, source, coarsen=False) as counted,
+    ):
         check_classes(list(counted.labels.values()), stored.spec.target)
         classes.check_covered(stored.spec, counted.labels)
         yield counted
@@ -79,3 +83,44 @@ def steady_counts(engine: Engine, stored: Stored, place: Engine) -> Iterator[Sql
     else:
         with place.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
             yield counts
+
+
+@contextmanager
+def revision(
+    database: Database, name: str, *, write: bool = False
+) -> Iterator[tuple[Engine, Stored]]:
+    """One whole revision of a model, and the engine to use it in, whatever changes meanwhile.
+
+    Its counts are a copy. A snapshot would not do: PostgreSQL's does not cover a dropped table,
+    and SQLite's keeps writers waiting.
+    """
+    with database.open(write=write) as home, ExitStack() as stack:
+        engine = home if write else home.workplace()
+        if database.exclusive or not engine.has_temporaries or engine.dialect.name == "spark":
+            yield engine, store.fetch(engine, name)
+            return
+        stored = store.fetch(home, name, recount=False)
+        while not (counts := _copied(home, stored, engine, stack)):
+            stored = store.fetch(home, name, recount=False)
+        rows = store.counted_rows(engine, counts) if stored.storage.live else stored.rows
+        storage = replace(stored.storage, table=split_name(counts)[-1])
+        yield engine, replace(stored, rows=rows, storage=storage)
+
+
+def _copied(home: Engine, stored: Stored, engine: Engine, stack: ExitStack) -> Sql | None:
+    """A revision's counts in `engine`, or None if a writer was quicker."""
+    select = f"select * from {stored.counts(home)}"
+    with ExitStack() as attempt:
+        try:
+            copy = engine.temporary(select) if engine is home else engine.borrow(home, select)
+            counts = attempt.enter_context(copy)
+        except InputError:
+            if store.fetch(home, stored.name, recount=False).trained_at == stored.trained_at:
+                raise
+            return None
+        # A model that is dropped and trained again has the same names for other counts.
+        now = store.fetch(home, stored.name, recount=False)
+        if now.revision <= stored.revision and now.trained_at != stored.trained_at:
+            return None
+        stack.push(attempt.pop_all())
+        return counts

@@ -1,8 +1,13 @@
-"""Work that goes on beside the caller's."""
+"""Work that goes on beside the caller's, and turns on what serves one thread at a time."""
 
+import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
+
+_LOCKS: "WeakValueDictionary[Hashable, threading.RLock]" = WeakValueDictionary()
+_CHOOSING = threading.Lock()
 
 
 @contextmanager
@@ -27,3 +32,20 @@ def alongside(work: Callable[[], object]) -> Iterator[None]:
         thread.join()
     if failures:
         raise failures.pop()
+
+
+def turn(key: Hashable) -> threading.RLock:
+    """The lock of this key, which lasts while any thread holds it or waits for it."""
+    with _CHOOSING:
+        return _LOCKS.setdefault(key, threading.RLock())
+
+
+def _start_afresh() -> None:
+    """A fork has none of the threads that held the locks."""
+    global _CHOOSING
+    _CHOOSING = threading.Lock()
+    _LOCKS.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)

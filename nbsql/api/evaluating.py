@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from nbsql import options as given
-from nbsql import store
 from nbsql.api.handle import Handle
 from nbsql.options import SourceOptions, TrainOptions
 
@@ -35,8 +34,8 @@ class EvaluatingMethods(Handle):
 
         given.refuse_unknown(options, EvaluateOptions)
         rows = given.source(source, options)
-        with self._database.open() as engine:
-            return evaluating.evaluate(engine, store.fetch(engine, self.name), rows, options)
+        with self._revision() as (engine, stored):
+            return evaluating.evaluate(engine, stored, rows, options)
 
 
 def validate(
@@ -66,4 +65,4 @@ def validate(
     if rows.local or (optional and on_disk and not os.path.exists(db)):  # noqa: PTH110
         db = None
     with given.database(db, options).open() as engine:
-        return validating.validate(engine, rows, given.target(target), split, options)
+        return validating.validate(engine.workplace(), rows, given.target(target), split, options)

@@ -1,7 +1,6 @@
-"""A model in memory, held as an estimator needs it: it pickles, and threads may share it."""
+"""A model in memory, held as an estimator needs it: it pickles."""
 
 import json
-import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -20,16 +19,13 @@ if TYPE_CHECKING:
 class HeldModel:
     def __init__(self, model: Model, threads: int | None) -> None:
         self.model, self._threads = model, threads
-        # A database in memory has one connection, which runs one statement at a time.
-        self._lock = threading.Lock()
 
     def predict(self, rows: "pd.DataFrame") -> "pd.DataFrame":
-        with self._lock:
-            return self.model.predict(rows, keep=[])
+        return self.model.predict(rows, keep=[])
 
     def log_probabilities(self, rows: "pd.DataFrame") -> "pd.DataFrame":
         """A column for each class, under its label as text."""
-        with self._lock, self.model._database.open() as engine:
+        with self.model._database.open() as engine:
             stored = store.fetch(engine, self.model.name)
 
             def work(place: Engine, relation: Relation) -> "pd.DataFrame":
@@ -42,7 +38,7 @@ class HeldModel:
 
     def update(self, rows: "pd.DataFrame", weight: str) -> None:
         """Add rows, which may have the column `weight` whether or not earlier ones had."""
-        with self._lock, self.model._database.open(write=True) as engine:
+        with self.model._database.open(write=True) as engine:
             stored = store.fetch(engine, self.model.name)
             reading = stored.spec.reading
             if reading.weight and weight not in rows:
@@ -55,7 +51,7 @@ class HeldModel:
 
     def __getstate__(self) -> dict[str, Any]:
         """The stored format in plain values, so that a pickle outlives a version of DuckDB."""
-        with self._lock, self.model._database.open() as engine:
+        with self.model._database.open() as engine:
             stored = store.fetch(engine, self.model.name)
             counts = f"select * from {stored.counts(engine)}"
             return {

@@ -13,6 +13,7 @@ from nbsql import store
 from nbsql.database import Database
 from nbsql.engines import Engine, connect
 from nbsql.errors import Error
+from nbsql.live import revision
 from nbsql.options import label_text
 from nbsql.queries.cells import LARGEST
 from nbsql.queries.counting import Rows
@@ -64,8 +65,7 @@ class Warm:
             return store.stamp(engine, self._name)
 
     def _prepared(self) -> "_Scorer | None":
-        with self._database.open() as engine:
-            stored = store.fetch(engine, self._name)
+        with revision(self._database, self._name) as (engine, stored):
             [(size,)] = engine.rows(f"select count(*) from {stored.counts(engine)}")
             return None if stored.storage.live or size > _MOST_COUNTS else _Scorer(engine, stored)
 
