@@ -98,6 +98,8 @@ class Scoring:
             "groups": [Sql("nbsql_row")],
             "shared": self.regroups,
             "strict": self.strict and dialect.has("fail"),
+            # Faults would take a column each, and an engine allows only so many.
+            "checked": True,
             "plan": self.plan,
             "classes": classes,
             "positive": positive_class(classes, rule),
@@ -171,7 +173,9 @@ class Scoring:
 
     def _coverage(self, features: Sequence[Feature], **context: Any) -> Sql:
         query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
-        return query.select("score/coverage", coverage_texts=COVERAGE_TEXTS, **context)
+        return query.select(
+            "score/coverage", checked=False, coverage_texts=COVERAGE_TEXTS, **context
+        )
 
     def explaining(self, number: int | None = None) -> Query:
         """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""

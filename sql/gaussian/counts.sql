@@ -6,9 +6,11 @@
 {% set apart = groups + ([weight.value] if weight else []) %}
 {% set each = weight.value if weight else 1 %}
 {% if has("variance") %}
-with moments as (
+{# Each number takes three columns, of which an engine allows only so many. #}
+{% set batches = features | batch(dialect.max_columns // 4) | list %}
+with {% for some in batches %}moments_{{ loop.index }} as (
     select
-        {% for feature in features %}
+        {% for feature in some %}
         {% set field = fields[feature.columns[0]] %}
         {% set x = field.value %}
         count({{ x }}) as {{ field.alias("tally") }},
@@ -21,25 +23,34 @@ with moments as (
     group by {{ apart }}
 ),
 
-named as (
-    {% call(feature) unpivot(sql("moments"), ["unpivoted.*"], features) %}{{ fields[feature.columns[0]].alias("tally") }}{% endcall %}
+named_{{ loop.index }} as (
+    {% call(feature) unpivot(sql("moments_" ~ loop.index), ["unpivoted.*"], some) %}{{ fields[feature.columns[0]].alias("tally") }}{% endcall %}
 
-)
+){% if not loop.last %},{% endif %}
 
+
+{% endfor %}
+{% for some in batches %}
 select
     {{ by_groups() }}feature,
     value as tally,
     value * {{ each }} as n,
     {% for moment in ["mean", "variance"] %}
     case feature
-        {% for feature in features %}
+        {% for feature in some %}
         when {{ feature.name }} then {{ fields[feature.columns[0]].alias(moment) }}
         {% endfor %}
     end {% if loop.first %}as mean,{% else %}* value * {{ each }} as m2{% endif %}
 
     {% endfor %}
-from named
+from named_{{ loop.index }}
 where value > 0
+{% if not loop.last %}
+
+union all
+
+{% endif %}
+{% endfor %}
 {% else %}
 select {{ by_groups() }}feature, count(*) as tally, {{ weighted_count() }} as n, value as mean, 0 as m2
 from (

@@ -1,4 +1,5 @@
 -- A row of the source, with the model's columns under fixed names and numbers parsed.
+{# A typed number needs no cell beside it, which leaves room for more columns. #}
 {{ compute("anew") -}}
 select
     {% for name, expression in carried.items() %}
@@ -6,9 +7,11 @@ select
     {% endfor %}
     {% for field in fields.values() %}
     {% if field.numeric %}
-    {{ numerals.number(field.raw, field.family, field.decimal, field.input.unit) }} as {{ field.alias("number") }},
-    {% endif %}
-    {{ field.raw }} as {{ field.alias("cell") }}{% if not loop.last %},{% endif %}
+    {{ numerals.number(field.raw, field.family, field.decimal, field.input.unit) }} as {{ field.alias("number") }}
+    {%- endif %}{% if field.written %},
+    {% endif %}{% if field.written or not field.numeric %}
+    {{ field.raw }} as {{ field.alias("cell") }}
+    {%- endif %}{% if not loop.last %},{% endif %}
 
     {% endfor %}
 from {{ source.sql }} as source

@@ -7,17 +7,23 @@ select
     {% endfor %}
     {% for field in fields.values() %}
     {% set cell, number = field.alias("cell"), field.alias("number") %}
-    {% set text = cells.text(cell, field.family) %}
+    {% set text = cells.text(number, "float") if field.numeric and not field.written else cells.text(cell, field.family) %}
     {% if field.numeric and strict %}
     case
+        {% if field.written %}
         when {{ number }} is null then case
             when not {{ numerals.is_marker(text, field.input.unit) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
         end
+        {% else %}
+        when {{ number }} is null then null
+        {% endif %}
         {% if field.input.role == "counts" %}
         when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
         {% endif %}
         else {{ cells.finite(number) }}
     end
+    {%- elif field.numeric and checked is defined and checked %}
+    {{ cells.finite(number, sure=field.name in complete) }}
     {%- elif field.numeric %}
     case
         {# With AND in place of the inner CASE, DuckDB would look for a marker in every cell. #}
