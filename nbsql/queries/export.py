@@ -102,7 +102,10 @@ class Export:
             own = [dialect.say("unpack", "nbsql_source", field) for field in fields]
         else:
             own = [Sql("nbsql_table.*")] if names is None else list(map(self._cell, names))
-        return self._query.select("export/predictions", own=own, outputs=self.scoring.outputs)
+        # PostgreSQL's parser cannot follow a row with no named type through a nested WITH.
+        anchored = dialect.name == "postgresql"
+        outputs = self.scoring.outputs
+        return self._query.select("export/predictions", own=own, outputs=outputs, anchored=anchored)
 
     @property
     def _checked_table(self) -> Sql:

@@ -7,7 +7,17 @@ select
     {{ expression }} as {{ dialect.identifier(name) }}{% if not loop.last %},{% endif %}
 
     {% endfor %}
-{% if packs %}
+{% if packs and anchored %}
+from (
+    -- The first branch has no rows. It names the columns of a table that is itself a common table.
+    select {{ say("pack", "nbsql_table") }} as nbsql_source{% for column in results %}, null as {{ column }}{% endfor %}
+
+    from {{ table }} as nbsql_table
+    where false
+    union all
+    select nbsql_source, {{ results }} from {{ ref("score/scored") }} as scored
+) as scored
+{% elif packs %}
 from {{ ref("score/scored") }} as scored
 {% else %}
 from {{ table }} as nbsql_table
