@@ -1,6 +1,7 @@
 """PostgreSQL's tables, views and types."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from psycopg import errors
@@ -10,9 +11,18 @@ from nbsql.engines.base import (
     split_name,
     unique_name,
 )
-from nbsql.engines.fields import Field, Row
+from nbsql.engines.fields import Batches, Field, Row
+from nbsql.engines.postgresql_access import Setup
+from nbsql.engines.postgresql_replacing import OldPostgreSQLTable, blocking_publications, oid
 from nbsql.engines.postgresql_session import PostgreSQLSession, short_names
+from nbsql.engines.postgresql_values import settled, spelt
 from nbsql.errors import InputError
+from nbsql.relations import Column
+
+_TOO_WIDE = (
+    "these rows are too wide for PostgreSQL, which takes 1,600 columns and 8 kB of numbers; "
+    "give scores fewer columns with --top or --keep, or a model fewer with --ignore"
+)
 
 _PORTABLE = {
     **dict.fromkeys(["text", "varchar", "bpchar", "name"], "text"),
@@ -44,61 +54,96 @@ class PostgreSQLEngine(PostgreSQLSession):
     def definition(self, name: str) -> str:
         found = self._run(f"""
             select pg_get_viewdef(oid) from pg_class
-            where oid = {self._oid(name)} and relkind = 'v'""")
+            where oid = {oid(name)} and relkind = 'v'""")
         return found[0][0] if found else ""
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         *schema, bare = short_names(split_name(name))
+
+        def anew() -> None:
+            staged = self.dialect.identifier(*schema, unique_name())
+            self.execute(f"create table {staged} as\n{select}")
+            self.drop(name, "table")
+            self.execute(f"alter table {staged} rename to {self.dialect.identifier(bare)}")
+
         with self.transaction():
-            if not (replace and self._exists(name)):
-                super().create_table(name, select)
+            if replace and self._exists(name):
+                OldPostgreSQLTable(self, name, self._run).replace(select, anew)
             else:
-                staged = self.dialect.identifier(*schema, unique_name())
-                super().create_table(staged, select)
-                if self._is_built_on(name) and self._shape(name) == self._shape(staged):
-                    self.execute(f"delete from {name}")
-                    self.execute(f"insert into {name} select * from {staged}")
-                    self.drop(staged, "table")
-                else:
-                    self.drop(name, "table")
-                    self.execute(f"alter table {staged} rename to {self.dialect.identifier(bare)}")
+                super().create_table(name, select)
             self._filled(name)
 
     def replace_view(self, name: str, select: str) -> None:
         short_names(split_name(name))
         with self.transaction():
+            # OR REPLACE would reset options such as security_invoker.
+            [(options,)] = self._run(f"""
+                select (select ' with (' || array_to_string(reloptions, ', ') || ')'
+                    from pg_class where oid = {oid(name)})""")
+            named = name + (options or "")
             try:
                 with self._atomic():
-                    super().replace_view(name, select)
+                    super().replace_view(named, select)
             except InputError as error:
                 if not isinstance(error.__cause__, errors.InvalidTableDefinition):
                     raise
                 # Its columns change, which only a view that nothing is built on can do.
+                setup, attached = Setup.of(name, self._run), self._attached(name)
                 self.drop(name, "view")
-                super().replace_view(name, select)
+                super().replace_view(named, select)
+                self._hand_over(setup, name)
+                for statement in attached:
+                    self.execute(statement)
+
+    def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
+        with self.transaction():
+            # A publication refuses a DELETE from a table whose rows it cannot tell apart.
+            if new := not self._exists(table):
+                fields = [Field.of(column) for column in columns]
+                self.execute(f"create table {table} ({self._definitions(fields)})")
+            if new or self._run(blocking_publications(table)):
+                self.execute(f"alter table {table} replica identity full")
+            super().replace_row(table, columns, key, row)
+
+    def inherit_access(self, name: str, like: str) -> None:
+        with self.transaction():
+            self._hand_over(Setup.of(like, self._run), name)
+
+    def _hand_over(self, setup: Setup | None, name: str) -> None:
+        for statement in setup.handing_over(name, self._run) if setup else ():
+            self.execute(statement)
+
+    def _attached(self, view: str) -> list[str]:
+        """The statements that made a view's triggers and rules."""
+        found = self._run(f"""
+            select pg_get_triggerdef(oid) from pg_trigger where tgrelid = {oid(view)}
+            union all select pg_get_ruledef(oid) from pg_rewrite
+            where ev_class = {oid(view)} and rulename <> '_RETURN'""")
+        return [statement for (statement,) in found]
 
     def _exists(self, name: str) -> bool:
-        return self._run(f"select {self._oid(name)}") != [(None,)]
+        return self._run(f"select {oid(name)}") != [(None,)]
 
-    def _is_built_on(self, table: str) -> bool:
-        """Whether a view, an index or a grant would go with the table."""
-        [(built_on,)] = self._run(f"""
-            select relacl is not null or exists (
-                select from pg_depend
-                where refclassid = 'pg_class'::regclass and refobjid = pg_class.oid
-                    and deptype <> 'i')
-            from pg_class where oid = {self._oid(table)}""")
-        return bool(built_on)
+    @contextmanager
+    def _send(self, select: str) -> Iterator[tuple[list[Field], Batches]]:
+        fields = self._fields(select)
+        with settled(fields, self.batches(spelt(fields, select))) as sent:
+            yield sent
 
-    def _shape(self, table: str) -> list[Row]:
-        return self._run(f"""
-            select attname, atttypid from pg_attribute
-            where attrelid = {self._oid(table)} and attnum > 0 and not attisdropped
-            order by attnum""")
-
-    def _oid(self, name: str) -> str:
-        # Slicing gives plain text, which becomes a literal where Sql would not.
-        return f"to_regclass({self.dialect.literal(name[:])})"
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            with super()._errors():
+                yield
+        except InputError as error:
+            cause = error.__cause__
+            if isinstance(cause, errors.TooManyColumns) or (
+                # Unlike the message, the function's name is the same in every language.
+                isinstance(cause, errors.ProgramLimitExceeded)
+                and cause.diag.source_function == "RelationGetBufferForTuple"
+            ):
+                raise InputError(_TOO_WIDE) from cause
+            raise
 
     def _new_name(self, typed: str) -> tuple[str, ...]:
         # As in PostgreSQL's own SQL, so that the name can be typed there the same way.

@@ -109,7 +109,7 @@ def test_replacing_keeps_users_views(engine):
     assert engine.objects() == {"t": "table", "v": "view", "mine": "view"}
     engine.drop("mine", "view")
     engine.replace_view("v", "select 'other' as b")
-    engine.create_table("t", "select b from v", replace=True)
+    engine.create_table("t", "select b, 1 as a from v", replace=True)
     assert engine.rows("select b from t") == [("other",)]
     for name, object_type in [("v", "view"), ("t", "table"), ("t", "table")]:
         engine.drop(name, object_type)

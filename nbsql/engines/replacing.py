@@ -1,0 +1,125 @@
+"""Replacing a user's table, so that what they set up on it stays and no value is rounded."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from nbsql.engines.base import Engine
+from nbsql.engines.fields import Row
+from nbsql.errors import InputError, listing
+from nbsql.notices import warn
+
+
+class Declared(NamedTuple):
+    """A column as its table declares it."""
+
+    name: str
+    #: In the engine's own words, with any length or scale.
+    type: str
+    #: It gets a value where a new row has none, as a serial number or a time of arrival does.
+    fills_itself: bool = False
+    #: Dropping it would take something else along, and the engine would not object.
+    in_use: bool = False
+
+
+class OldTable(ABC):
+    """A plain table is made anew. One that has anything set up on it only changes its rows."""
+
+    #: The types that say nothing of the user's wishes, and so may give way to the new rows'.
+    plain_types: frozenset[str] = frozenset()
+
+    def __init__(self, engine: Engine, name: str, ask: Callable[[str], list[Row]]) -> None:
+        """`ask` runs a statement unannounced."""
+        self.engine, self.name, self.ask = engine, name, ask
+
+    def replace(self, select: str, anew: Callable[[], None]) -> None:
+        with self.engine.transaction():
+            before = self.columns(self.name)
+            try:
+                self._replace(select, anew, before)
+            except _KeptError as error:
+                raise InputError(
+                    f"cannot replace {self.name}: {error}; change or drop the table first, "
+                    "or choose another name"
+                ) from error.__cause__
+            after = self.columns(self.name)
+        if gone := [old.name for key, old in before.items() if key not in after]:
+            warn(f"{self.name} no longer has {listing(gone)}, which the new rows lack")
+        for key, old in before.items():
+            if "(" in old.type and key in after and after[key].type != old.type:
+                warn(f"{old.name!r} in {self.name} is now {after[key].type}, not {old.type}")
+
+    def columns(self, table: str) -> dict[str, Declared]:
+        cased = self.engine.dialect.folds_names
+        return {each.name if cased else each.name.lower(): each for each in self.declared(table)}
+
+    def _replace(self, select: str, anew: Callable[[], None], old: Mapping[str, Declared]) -> None:
+        if obstacle := self.obstacle():
+            raise _KeptError(obstacle)
+        if not self.is_set_up():
+            anew()
+            return
+        with self.engine.temporary(select) as staged:  # The SELECT may read the old table.
+            new = self.columns(staged)
+            changes = [self._change(staged, old.get(key), new.get(key)) for key in new | dict(old)]
+            names = ", ".join(self.engine.dialect.identifier(each.name) for each in new.values())
+            try:
+                if any(changes):
+                    self.alter([change for change in changes if change])
+                self.empty()
+                now = self.columns(self.name)
+                values = ", ".join(self._value(now[key], each) for key, each in new.items())
+                self.engine.execute(
+                    f"insert into {self.name} ({names}) select {values} from {staged}"
+                )
+            except InputError as error:
+                raise _KeptError(str(error).rstrip(".")) from error
+
+    def _change(self, staged: str, old: Declared | None, new: Declared | None) -> str | None:
+        """What ALTER TABLE must do to one column, for the table to hold the new rows."""
+        quoted = self.engine.dialect.identifier
+        if not old:
+            return f"add column {quoted(new.name)} {new.type}" if new else None
+        if not new:
+            if old.in_use and not old.fills_itself:
+                raise _KeptError(f"the new rows lack {old.name!r}, on which something depends")
+            return None if old.fills_itself else f"drop column {quoted(old.name)}"
+        if old.type == new.type or self.holds(staged, old, new):
+            return None
+        if old.type in self.plain_types:
+            return f"alter column {quoted(old.name)} type {new.type} using {self._value(new, old)}"
+        raise _KeptError(f"{old.name!r} is {old.type}, and its new values need {new.type}")
+
+    def _value(self, wanted: Declared, given: Declared) -> str:
+        column = self.engine.dialect.identifier(given.name)
+        return column if wanted.type == given.type else self.converted(column, wanted.type)
+
+    def converted(self, value: str, to: str) -> str:
+        # Every type has a cast to text and one from it.
+        return f"cast(cast({value} as text) as {to})"
+
+    def alter(self, changes: Sequence[str]) -> None:
+        for change in changes:
+            self.engine.execute(f"alter table {self.name} {change}")
+
+    def empty(self) -> None:
+        self.engine.execute(f"delete from {self.name}")
+
+    @abstractmethod
+    def declared(self, table: str) -> list[Declared]: ...
+
+    @abstractmethod
+    def obstacle(self) -> str | None:
+        """Why removing its rows would change another table, or leave some of them behind."""
+
+    @abstractmethod
+    def is_set_up(self) -> bool:
+        """Whether dropping it would lose more than its rows and columns."""
+
+    @abstractmethod
+    def holds(self, staged: str, old: Declared, new: Declared) -> bool:
+        """Whether each of a column's new values would come back unchanged from its old type."""
+
+
+class _KeptError(Exception):
+    """The reason why the table must stay as it is."""
