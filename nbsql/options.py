@@ -13,6 +13,7 @@ from nbsql.database import Database, Source
 from nbsql.errors import InputError, UsageError, did_you_mean
 from nbsql.kinds import OPTIONS
 from nbsql.sources import ReadOptions
+from nbsql.sources.limits import MAX_FIELD
 from nbsql.spec import Reading, Smoothing, TextModel
 
 #: One name, or several.
@@ -21,6 +22,9 @@ Names = str | Sequence[str]
 Priors = str | Mapping[Any, float]
 #: A file, whose ending gives its format, or a binary stream, which gets CSV.
 Out = str | PathLike[str] | BinaryIO
+
+#: No option is larger. A seed of 128 bits fits, and no sum or product of options overflows.
+_LARGEST = 1e40
 
 
 class ResourceOptions(TypedDict, total=False):
@@ -186,7 +190,9 @@ def settles_bins(options: Mapping[str, Any]) -> bool:
 
 def at_least(least: float, key: str, value: Any) -> float:
     try:
-        if least <= value < math.inf:
+        if value > _LARGEST:
+            raise UsageError(f"{flag(key)} is too large; no option may be above {_LARGEST:g}")
+        if least <= value:
             return float(value)
     except TypeError:
         pass
@@ -236,7 +242,11 @@ def _stop_words(given: str | PathLike[str] | Sequence[str] | None) -> tuple[str,
     if not isinstance(given, str | PathLike):
         return names(given)
     try:
-        return tuple(Path(given).read_text(encoding="utf-8-sig").split())
+        with Path(given).open(encoding="utf-8-sig") as stream:
+            text = stream.read(MAX_FIELD + 1)
     except (OSError, UnicodeDecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
         raise InputError(f"cannot read the stop words in {given}: {cause}") from error
+    if len(text) > MAX_FIELD:
+        raise InputError(f"{given} has more than {MAX_FIELD:,} characters; list fewer stop words")
+    return tuple(text.split())

@@ -1,6 +1,7 @@
 """The groups of options that say what model to train."""
 
 import functools
+import re
 from inspect import Parameter, Signature
 from typing import Annotated
 
@@ -9,6 +10,9 @@ from nbsql.errors import UsageError
 from nbsql.kinds import OPTIONS
 
 TargetOption = Annotated[str, option("The column to predict.", "--target", value="COL")]
+
+# int() refuses thousands of digits.
+_WHOLE = re.compile(r"\s*\d{1,100}\s*")
 
 _smoothing = functools.partial(option, panel="Smoothing")
 _model = functools.partial(option, panel="Model")
@@ -88,7 +92,7 @@ def structure(
     stop_words: Annotated[str | None, _text("A file of words to drop.", value="FILE")] = None,
 ) -> Keywords:
     options = given(locals())
-    if bins is not None and bins.strip().isdecimal():
+    if bins is not None and _WHOLE.fullmatch(bins):
         options["bins"] = int(bins)
     if sizes := listed(char_ngrams):
         options["char_ngrams"] = _sizes(sizes)
@@ -103,6 +107,6 @@ def _sizes(typed: list[str]) -> int | dict[str, int]:
 
 
 def _whole(typed: str, flag: str) -> int:
-    if not typed.strip().isdecimal():
+    if not _WHOLE.fullmatch(typed):
         raise UsageError(f"{flag} takes a whole number, not {typed!r}")
     return int(typed)

@@ -22,6 +22,8 @@ Config = dict[str, str | bool | int | float | list[str]]
 #: care. Their time grows with the square of the columns: a quarter of scoring 1,000 classes. The
 #: third makes a look at a file's first rows scan it twice.
 _NEEDLESS_PASSES = ["projection_placement", "projection_pullup", "late_materialization"]
+#: DuckDB starts as many as it is told to, before any work.
+_MOST_THREADS = 1024
 _CHOOSING_PASSES = threading.Lock()
 _FILE = "select path from duckdb_databases() where database_name = current_database()"
 
@@ -108,7 +110,10 @@ def _set_up(
             # Otherwise a missing table's name is looked up among this module's variables.
             "set python_enable_replacements = false"
         )
-        _limit(engine, "threads", resources.threads, "a whole number from 1")
+        counted = f"a whole number from 1 to {_MOST_THREADS:,}"
+        if resources.threads is not None and resources.threads not in range(1, _MOST_THREADS + 1):
+            raise UsageError(f"--threads must be {counted}, not {resources.threads!r}")
+        _limit(engine, "threads", resources.threads, counted)
         _limit(engine, "memory_limit", resources.memory_limit, "a size such as 500MB or 4GB")
         # DuckDB opens some data files as a view in a database in memory, where writes vanish.
         if path and engine.rows(_FILE)[0][0] in (None, ":memory:"):

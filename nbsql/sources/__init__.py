@@ -126,6 +126,10 @@ def _guarded(step: Callable[[], T]) -> T:
     except OSError as error:
         name = f" {error.filename}" if error.filename else " the input"
         raise StorageError(f"cannot read{name}: {error.strerror or error}") from error
+    except MemoryError:
+        raise StorageError(
+            "out of memory while reading the input; save it as CSV or Parquet"
+        ) from None
     except UnicodeEncodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 20]
         raise InputError(

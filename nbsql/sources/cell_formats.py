@@ -2,13 +2,13 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from nbsql.relations import Percentage
 
 #: The formats that ECMA-376 numbers instead of spelling out, as far as they matter here.
-BUILT_IN = {
+_BUILT_IN = {
     **dict.fromkeys([9, 10], "0%"),
     **dict.fromkeys([*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)], "d"),
     46: "[h]",
@@ -18,7 +18,21 @@ _DECORATION = re.compile(r'"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]', re.IGN
 _DAY = 86_400_000
 
 
-def meaning(code: str, *, from_1904: bool) -> Callable[[float], object] | None:
+class Styles:
+    """A workbook's styles, from the number of each one's format and the formats that it spells."""
+
+    def __init__(
+        self, numbers: Iterable[int], codes: Mapping[int, str], *, from_1904: bool
+    ) -> None:
+        known = {**_BUILT_IN, **codes}
+        self._meanings = [_meaning(known.get(each, ""), from_1904=from_1904) for each in numbers]
+
+    def value(self, number: float, style: int) -> object:
+        read = self._meanings[style] if style < len(self._meanings) else None
+        return read(number) if read else number
+
+
+def _meaning(code: str, *, from_1904: bool) -> Callable[[float], object] | None:
     """How to read the numbers that have a format, unless they are plain numbers."""
     plain = _DECORATION.sub("", code).partition(";")[0].lower()
     if "[" in plain:

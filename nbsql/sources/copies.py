@@ -8,7 +8,8 @@ from pathlib import Path
 from nbsql.errors import InputError
 from nbsql.relations import Column, Relation
 from nbsql.sources.layout import Layout, filled, unnamed_note
-from nbsql.sources.records import MAX_FIELD, Record, Syntax
+from nbsql.sources.limits import MAX_FIELD
+from nbsql.sources.records import Record, Syntax
 from nbsql.sources.scans import Reading, literal, path_literal, renamed
 
 # DuckDB's default. Its buffers grow with it, so it is raised only for a file that needs that.

@@ -16,6 +16,7 @@ from nbsql.relations import Relation
 from nbsql.sources.copies import clean_copy
 from nbsql.sources.direct import Direct
 from nbsql.sources.layout import Layout, find_layout
+from nbsql.sources.limits import MAX_BLANK, MAX_FIELD
 from nbsql.sources.records import (
     WHOLE_LINE,
     BrokenRecordError,
@@ -43,10 +44,14 @@ def scan(file: File, reading: Reading) -> Scan | None:
     text = _Text(as_utf8(file, reading), reading)
     head, whole = text.head()
     place = f"{file.label}, line"
-    lines = dict(enumerate(islice(text.lines(), _SAMPLE_ROWS), text.skipped + 1))
+    lines = dict(enumerate(text.first[:_SAMPLE_ROWS], text.skipped + 1))
     row_names = RowNames(place, text.syntax.delimiter, lines)
     layout = find_layout(head, reading.options, reading.known, place, text.skipped, row_names)
     if layout is None:
+        if not whole:
+            raise InputError(
+                f"{file.label} starts with over {MAX_BLANK:,} blank lines; delete them"
+            )
         return None
     layout = replace(layout, assumed=text.assumed + layout.assumed)
     rows = list(layout.rows(head))
@@ -73,7 +78,7 @@ class _Text:
     def __init__(self, file: File, reading: Reading) -> None:
         options = reading.options
         self.file, self.skipped = file, options.skip or 0
-        first = self._first_lines()
+        self.first = first = self._first_lines()
         if first and (declared := _SEPARATOR_LINE.fullmatch(first[0])):
             self.skipped += 1
             options = replace(options, delimiter=options.delimiter or declared[1])
@@ -113,7 +118,7 @@ class _Text:
         for line in self.lines():
             lines.append(line)
             size += len(line.strip())
-            if size > SAMPLE_BYTES and len(lines) > _SAMPLE_ROWS:
+            if _enough(size, len(lines), len(lines)):
                 break
         return lines
 
@@ -122,7 +127,7 @@ class _Text:
         head: list[Record] = []
         size = rows = 0
         for record in self.records():
-            if size > SAMPLE_BYTES and rows > _SAMPLE_ROWS:
+            if _enough(size, rows, len(head)):
                 return head, False
             head.append(record)
             size += len(record.cells) + sum(map(len, record.cells))
@@ -135,6 +140,12 @@ class _Text:
             stream.seek(max(0, stream.seek(0, io.SEEK_END) - SAMPLE_BYTES))
             lines = stream.read().decode(errors="replace").splitlines()[1:]
         return [line.replace('"', "").split(self.syntax.delimiter) for line in lines if line]
+
+
+def _enough(size: int, rows: int, lines: int) -> bool:
+    """Whether a sample is complete. Very long or blank lines must not make it hold the file."""
+    wanted = _SAMPLE_ROWS if size < MAX_FIELD else 2
+    return (size > SAMPLE_BYTES and rows > wanted) or lines > MAX_BLANK
 
 
 def _broken_titles(syntax: Syntax, lines: Sequence[str]) -> int:

@@ -38,22 +38,23 @@ class Direct:
         width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
 
         # The tests share the first two columns, where they can, so that others need not be read.
-        order = [*range(width)]
         named = [position for position in (1, 0) if position < min(width, len(layout.header))]
         surprises = [_holds_data(position) for position in sorted(empty) if position < width]
         surprises += [self._repeats_header(*named)] if len(named) == 2 else []
-        surprises += [self._may_be_total()] if width > 1 else []
         # To see that a row is empty takes all its columns, which would stop DuckDB from skipping
         # those that a query does not use. To see that it is not takes one that is always filled.
-        full = (position for position in order if all(self._fills(position)))
+        full = (position for position in range(width) if all(self._fills(position)))
         witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
+        # A row that is empty as far as the last witness fails anyway.
+        leading = range(max(1, *witnesses) + 1 if witnesses else width)
+        surprises += [self._may_be_total(leading)] if width > 1 else []
         cases = [f"when {surprise} then {_FAIL}" for surprise in surprises]
         cases += [f"when {_holds_data(at)} then true" for at in witnesses or range(width)]
         where = f"case {' '.join(cases)} else {_FAIL if witnesses or width == 1 else 'false'} end"
 
         def scan(numbers: Collection[str] = ()) -> Relation:
             # The tests above need their columns as text.
-            doubles = {layout.names.index(name) for name in numbers} - {0, 1, *witnesses}
+            doubles = {layout.names.index(name) for name in numbers} - set(leading)
             source = read_csv(
                 self.file.path, width, self.syntax, skip=layout.start, doubles=doubles
             )
@@ -74,10 +75,11 @@ class Direct:
         unmarked = f"trim(coalesce(f{other}, ''), {literal(_MARKS)})"
         return f"case when {again} then {unmarked} = {literal(header[other].strip(_MARKS))} end"
 
-    def _may_be_total(self) -> str:
+    def _may_be_total(self, leading: range) -> str:
         """A test for a row called Total or the like, unless that is a level in the first rows."""
-        label, starts = "coalesce(f0, f1)", ", ".join(str(ord(start)) for start in TOTAL_STARTS)
-        seen = {row.cells[0] or "".join(row.cells[1:2]) for row in self.rows}
+        label = f"coalesce({', '.join(f'f{position}' for position in leading)})"
+        starts = ", ".join(str(ord(start)) for start in TOTAL_STARTS)
+        seen = {next(filter(None, row.cells), "") for row in self.rows}
         tests = [
             f"{label} <> {literal(text)}" for text in sorted(seen) if re.fullmatch(TOTAL, text)
         ]

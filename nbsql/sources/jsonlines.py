@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from nbsql.errors import InputError, listing
 from nbsql.relations import Column, Family, Relation, name_key
+from nbsql.sources.json_text import as_lines, check_size
+from nbsql.sources.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD
 from nbsql.sources.options import LAYOUT
-from nbsql.sources.records import MAX_FIELD
 from nbsql.sources.scans import (
     Care,
     Reading,
@@ -27,22 +28,15 @@ from nbsql.sources.text import File, as_utf8
 _LONG_INTEGER = r'"\s*:\s*-?(\d{20}|9\d{18})'
 #: An array, or an object that is laid out over several lines.
 _NOT_LINES = re.compile(rb"(\xef\xbb\xbf)?\s*(\[|\{[ \t]*[\r\n])")
-_SPACE, _COMMA = re.compile(r"\s*"), re.compile(r"\s*,")
-# Anything else is text: strings, nested values, and columns that mix kinds.
-_FAMILIES: dict[str, Family] = {
-    "BIGINT": "integer",
-    "UBIGINT": "integer",
-    "HUGEINT": "integer",
-    "DOUBLE": "float",
-    "BOOLEAN": "boolean",
-}
+_INTEGERS = {"BIGINT", "UBIGINT"}
 
 
 def scan(file: File, reading: Reading) -> Scan | None:
     reading.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
     file = as_utf8(file, reading)
     if relaid := bool(_NOT_LINES.match(file.start(4096))):
-        file = _as_lines(file, reading)
+        file = as_lines(file, reading)
+    unit = "object" if relaid else "line"
     survey = None
     if not reading.in_transaction:
         with suppress(InputError):
@@ -52,7 +46,10 @@ def scan(file: File, reading: Reading) -> Scan | None:
         survey = _survey(file, reading)
     if not survey.types:
         return None
-    if survey.rows == 1 and all(isinstance(kind, dict | list) for kind in survey.types.values()):
+    if survey.many_brackets:
+        for number, line in enumerate(file.lines(), 1):
+            check_size(line, f"{file.label}, {unit} {number}")
+    if survey.rows == 1 and all(types & {"OBJECT", "ARRAY"} for types in survey.types.values()):
         raise InputError(
             f"{file.label} is one object of lists or objects, not rows; save an array with an "
             "object for each row (orient='records' in pandas)"
@@ -61,7 +58,7 @@ def scan(file: File, reading: Reading) -> Scan | None:
     twins = len(set(map(name_key, survey.types))) < len(names)
     if twins:
         _refuse_respelt(file)
-    families = {key: _FAMILIES.get(str(kind), "text") for key, kind in survey.types.items()}
+    families = {key: _family(types) for key, types in survey.types.items()}
 
     def line_of(row: int) -> str:
         return f"line {next(islice(_objects(file), row - 1, None))[0]}"
@@ -91,6 +88,13 @@ def scan(file: File, reading: Reading) -> Scan | None:
     return relation
 
 
+def _family(types: set[str]) -> Family:
+    """Strings, nested values and columns that mix kinds are text."""
+    if types and types <= _INTEGERS | {"DOUBLE"}:
+        return "float" if "DOUBLE" in types else "integer"
+    return "boolean" if types == {"BOOLEAN"} else "text"
+
+
 def _pointer(key: str) -> str:
     return literal("/" + key.replace("~", "~0").replace("/", "~1"))
 
@@ -110,34 +114,6 @@ def _refuse_respelt(file: File) -> None:
             )
 
 
-def _as_lines(file: File, reading: Reading) -> File:
-    """The objects of an array, or those that follow one another, each on a line of its own."""
-    text, copy = "".join(file.lines()), reading.scratch_file()
-    decode = json.JSONDecoder(parse_int=str).raw_decode
-    array = text.lstrip().startswith("[")
-    position, end = (text.index("[") + 1 if array else 0), len(text.rstrip())
-    try:
-        if array and text[end := end - 1] != "]":
-            raise json.JSONDecodeError("the array is not closed", text, end)
-        with copy.open("w", encoding="utf-8", newline="") as stream:
-            while (start := _past(_SPACE, text, position)) < end:
-                row, position = decode(text, start)
-                if not isinstance(row, dict):
-                    raise json.JSONDecodeError("another value is here", text, start)
-                stream.write(re.sub(r"[\r\n]\s*", "", text[start:position]) + "\n")
-                position = _past(_COMMA, text, position)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{file.label}, line {error.lineno}: this is not a JSON object ({error.msg}); "
-            "save an array with one whole object for each row"
-        ) from None
-    return File(copy, file.label)
-
-
-def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
-    return match.end() if (match := pattern.match(text, position)) else position
-
-
 def _arguments(file: File) -> str:
     return (
         f"{path_literal(file.path)}, format = 'newline_delimited', compression = 'uncompressed', "
@@ -146,18 +122,55 @@ def _arguments(file: File) -> str:
 
 
 class _Survey(NamedTuple):
-    types: dict[str, object]
+    #: The JSON types of each key's values, with the keys in the order that they first appear.
+    types: dict[str, set[str]]
     all_objects: bool
     long_integers: bool
+    #: Some row has enough of them to be nested too deep.
+    many_brackets: bool
     rows: int
 
 
 def _survey(file: File, reading: Reading) -> _Survey:
-    [(types, all_objects, long_integers, rows)] = reading.engine.rows(f"""
-        select json_group_structure(json), bool_and(starts_with(ltrim(json), '{{')),
-            bool_or(regexp_matches(json, {literal(_LONG_INTEGER)})), count(*)
-        from read_json_objects({_arguments(file)})""")
-    return _Survey(json.loads(types) if all_objects else {}, all_objects, long_integers, rows)
+    """Rows are grouped by their keys and types, so that no more than those is held."""
+    found = reading.engine.rows(f"""
+        with shapes as (
+            select
+                json_keys(json) as keys,
+                json_type(json, '$.*') as types,
+                min(number) as first,
+                max(number) as last,
+                bool_and(starts_with(ltrim(json), '{{')) as objects,
+                bool_or(regexp_matches(json, {literal(_LONG_INTEGER)})) as long_integers,
+                max(strlen(json) - strlen(replace(replace(json, '[', ''), '{{', ''))) as brackets
+            from (select json, row_number() over () as number
+                from read_json_objects({_arguments(file)}))
+            group by all
+        )
+        select key, list(distinct type), bool_and(objects), bool_or(long_integers),
+            max(brackets) > {MAX_DEPTH}, max(last)
+        from (
+            -- The last list gives a row with no keys one that is null.
+            select *, unnest(keys) as key, unnest(types) as type,
+                unnest(range(greatest(len(keys), 1))) as place
+            from shapes)
+        group by key
+        order by min(first * {MAX_FIELD} + place)
+        limit {MAX_COLUMNS + 2}""")
+    keys, types, objects, long_integers, brackets, rows = (
+        zip(*found, strict=True) if found else [()] * 6
+    )
+    return _Survey(
+        {
+            key: set(held) - {"NULL"}
+            for key, held in zip(keys, types, strict=True)
+            if key is not None
+        },
+        all(objects),
+        any(long_integers),
+        any(brackets),
+        max(rows, default=0),
+    )
 
 
 def _objects(file: File) -> Iterator[tuple[int, str, dict[str, object]]]:
@@ -165,8 +178,7 @@ def _objects(file: File) -> Iterator[tuple[int, str, dict[str, object]]]:
         if not line.strip():
             continue
         where = f"{file.label}, line {number}"
-        if len(line) > MAX_FIELD:
-            raise InputError(f"{where}: a line is longer than {MAX_FIELD:,} characters")
+        check_size(line, where)
         try:
             row = json.loads(line, object_pairs_hook=tuple)
         except ValueError:

@@ -11,6 +11,7 @@ from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
 from nbsql.relations import name_key
 from nbsql.sources import totals
+from nbsql.sources.limits import check_columns
 from nbsql.sources.options import ReadOptions
 from nbsql.sources.records import Record, is_blank
 from nbsql.sources.row_names import RowNames
@@ -115,6 +116,8 @@ def find_layout(
     rows = [record for record in head if any(map(filled, record.cells))]
     if not rows:
         return None
+    widest = max(rows, key=lambda row: len(row.cells))
+    check_columns(len(widest.cells), f"{place} {widest.line}")
     if options.header:
         layout = _with_header(rows, options, known, place, row_names)
     else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from nbsql.errors import UsageError
 from nbsql.relations import name_key
+from nbsql.sources.limits import MAX_SKIPPED
 
 _SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 
@@ -36,8 +37,12 @@ class ReadOptions:
                 raise UsageError(
                     f"--encoding {self.encoding!r} is unknown; try utf-8, cp1252 or utf-16"
                 ) from None
-        if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
-            raise UsageError(f"--skip takes a number of lines, 0 or more, not {self.skip!r}")
+        if self.skip is not None and not (
+            isinstance(self.skip, int) and 0 <= self.skip <= MAX_SKIPPED
+        ):
+            raise UsageError(
+                f"--skip takes a number of lines from 0 to {MAX_SKIPPED:,}, not {self.skip!r}"
+            )
         if self.decimal not in (None, ".", ","):
             raise UsageError(f"--decimal takes '.' or ',', not {self.decimal!r}")
 

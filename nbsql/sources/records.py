@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.relations import name_key
+from nbsql.sources.limits import MAX_COLUMNS, MAX_FIELD
 from nbsql.sources.options import ReadOptions
 
-MAX_FIELD = 16_000_000
 #: The delimiter of a file with one column: ASCII's unit separator, which text does not hold.
 WHOLE_LINE = "\x1f"
 # Older Windows tools end a file with Ctrl-Z.
@@ -42,7 +42,10 @@ class Syntax:
     aligned: bool = False
 
     def records(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Record]:
-        """Split lines that still have their ends. A line of nothing but spaces has no cells."""
+        """Split lines that still have their ends. A line of nothing but spaces has no cells.
+
+        Splitting stops once a row has too many cells to be read.
+        """
         csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD))
         lines, number = iter(lines), first_line
         for line in lines:
@@ -53,9 +56,9 @@ class Syntax:
             elif not line.strip(_NOTHING):
                 cells = []
             elif self.aligned:
-                cells = line.split()
+                cells = line.split(None, MAX_COLUMNS)
             else:
-                cells = line.rstrip("\r\n").split(self.delimiter)
+                cells = line.rstrip("\r\n").split(self.delimiter, MAX_COLUMNS)
             yield Record(number, cells, last)
             number = last + 1
 
@@ -71,7 +74,7 @@ class Syntax:
             strict=True,
         )
         try:
-            return next(reader), reader.line_num
+            return next(reader)[: MAX_COLUMNS + 1], reader.line_num
         except csv.Error as error:
             if "field limit" in str(error):
                 cause = (

@@ -15,6 +15,7 @@ from nbsql.dialects import DUCKDB
 from nbsql.dialects.duckdb import SPACES
 from nbsql.errors import InputError
 from nbsql.relations import TWIN, Column, Relation, name_key
+from nbsql.sources.limits import MAX_NAME, check_columns
 from nbsql.sources.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -76,8 +77,14 @@ def column_names(given: Iterable[object], where: str) -> list[str]:
         str(name).strip(SPACES + "\ufeff") or f"{UNNAMED}{position}"
         for position, name in enumerate(given, 1)
     ]
+    check_columns(len(names), where)
     positions: dict[str, int] = {}
     for position, name in enumerate(names, 1):
+        if len(name) > MAX_NAME:
+            raise InputError(
+                f"{where}: the name of column {position} is longer than {MAX_NAME:,} characters; "
+                "shorten it"
+            )
         if (
             first := positions.setdefault(unicodedata.normalize("NFC", name), position)
         ) != position:

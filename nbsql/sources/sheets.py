@@ -1,15 +1,16 @@
 """A sheet as the cells that hold something, so that one far corner costs no more than one cell."""
 
-import warnings
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple, cast
 
 from nbsql.relations import Percentage
+from nbsql.sources.limits import MAX_SHEET_ROWS, most_sheet_cells, most_sheet_text
+
+#: How many rows of each sheet are read to choose among them.
+GLANCE_ROWS = 60
 
 
 class Range(NamedTuple):
@@ -23,11 +24,34 @@ class Range(NamedTuple):
 
 @dataclass
 class Sheet:
+    #: The size of the workbook, which sets how much the sheet may hold.
+    file_bytes: int
     #: Values by row and column.
     rows: dict[int, dict[int, object]] = field(default_factory=dict)
     merged: list[Range] = field(default_factory=list)
     #: The row and the reference of each formula that was saved without its value.
     uncalculated: list[tuple[int, str]] = field(default_factory=list)
+    _cells: int = 0
+
+    def add(self, number: int, cells: dict[int, object], times: int = 1) -> None:
+        if cells:
+            self._cells += times * len(cells)
+            self._check_cells(len(self.rows) + times, self._cells)
+            for each in range(number, number + times):
+                self.rows[each] = dict(cells)
+
+    def check_size(self) -> None:
+        """As a table, which has its empty cells and every copy of a text."""
+        self._check_cells(len(self.rows), len(self.rows) * len(self.columns))
+        text = sum(len(v) for row in self.rows.values() for v in row.values() if type(v) is str)
+        if text > (most := most_sheet_text(self.file_bytes)):
+            raise TooLargeError(f"{most:,} characters")
+
+    def _check_cells(self, rows: int, cells: int) -> None:
+        if rows > MAX_SHEET_ROWS:
+            raise TooLargeError(f"{MAX_SHEET_ROWS:,} rows")
+        if cells > (most := most_sheet_cells(self.file_bytes)):
+            raise TooLargeError(f"{most:,} cells")
 
     @cached_property
     def columns(self) -> list[int]:
@@ -44,12 +68,6 @@ class Sheet:
         for row in self._rows_of(area):
             if area.left in row:
                 row.update(dict.fromkeys(columns, row[area.left]))
-
-    def mark_percentages(self, area: Range) -> None:
-        for row in self._rows_of(area):
-            for at in _between(self.columns, area.left, area.right):
-                if isinstance(value := row.get(at), int | float):
-                    row[at] = Percentage(value)
 
     def even_out_percentages(self, header: int) -> None:
         """A column's numbers are on one scale, so the few are written as the many are."""
@@ -75,7 +93,7 @@ def _between(ordered: list[int], least: int, most: int) -> list[int]:
 
 class Tab(NamedTuple):
     visible: bool
-    #: Reads the sheet, or at least that many of its first rows.
+    #: Reads the sheet, or at least its first `GLANCE_ROWS` if given that number.
     read: Callable[[int | None], Sheet]
 
 
@@ -83,30 +101,5 @@ class UnreadableError(Exception):
     """The file is no workbook, or a damaged one."""
 
 
-@contextmanager
-def calamine_tabs(path: Path) -> Iterator[Mapping[str, Tab]]:
-    """The sheets of xls, xlsb or ods."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    def read(name: str, most: int | None) -> Sheet:
-        # Later versions warn unless told whether to read merged cells, which ods cannot.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            found = book.get_sheet_by_name(name)
-        sheet = Sheet()
-        for number, row in enumerate(found.to_python(skip_empty_area=False, nrows=most), 1):
-            if cells := {at: cell for at, cell in enumerate(row) if cell != ""}:
-                sheet.rows[number] = dict(cells)
-        with suppress(CalamineError):
-            for (top, left), (bottom, right) in found.merged_cell_ranges or ():
-                sheet.merged.append(Range(top + 1, left, bottom + 1, right))
-        return sheet
-
-    try:
-        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            yield {
-                tab.name: Tab(tab.visible == SheetVisibleEnum.Visible, partial(read, tab.name))
-                for tab in book.sheets_metadata
-                if tab.typ == SheetTypeEnum.WorkSheet
-            }
-    except CalamineError as error:
-        raise UnreadableError(error) from None
+class TooLargeError(Exception):
+    """A sheet is past the limit that this names."""

@@ -2,41 +2,65 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
 from nbsql.errors import InputError, did_you_mean
 from nbsql.relations import Percentage, name_key
-from nbsql.sources import ods, xlsx
+from nbsql.sources import ods, packages, xlsb, xlsx
+from nbsql.sources.archives import ZIP_START
 from nbsql.sources.copies import clean_copy
 from nbsql.sources.layout import Layout, find_layout, header_position
 from nbsql.sources.records import Record
 from nbsql.sources.scans import Reading, Scan
 from nbsql.sources.shapes import MOST_ROWS, columns_of
-from nbsql.sources.sheets import Sheet, Tab, UnreadableError, calamine_tabs
+from nbsql.sources.sheets import GLANCE_ROWS, Sheet, Tab, TooLargeError, UnreadableError
 from nbsql.sources.text import File
 
-_GLANCE_ROWS = 60
 #: Empty columns count towards the positions of others only as far as this.
 _NEAR_COLUMNS = 256
 
 
 def scan(file: File, reading: Reading) -> Scan | None:
-    options = reading.options
-    options.refuse(file.label, "delimiter", "encoding")
+    reading.options.refuse(file.label, "delimiter", "encoding")
     try:
-        with (xlsx.tabs if xlsx.is_xlsx(file.path) else calamine_tabs)(file.path) as tabs:
+        with _tabs(file) as tabs:
             if (name := _choose(tabs, file.label, reading)) is None:
                 return None
-            sheet, chosen = tabs[name].read(None), options.sheet is None and len(tabs) > 1
-        if ods.is_ods(file.path):
-            ods.complete(sheet, file.path, name)
+            sheet, chosen = tabs[name].read(None), reading.options.sheet is None and len(tabs) > 1
+        return _scan_sheet(sheet, name, file, reading, chosen=chosen)
     except UnreadableError as error:
         raise InputError(
             f"{file.label} cannot be read as a workbook ({error}); "
             "fetch it again, or save it as xlsx with no password"
         ) from None
+    except TooLargeError as error:
+        raise InputError(
+            f"{file.label} has a sheet of more than {error}, the limit for this workbook; "
+            "save the table as CSV"
+        ) from None
+
+
+@contextmanager
+def _tabs(file: File) -> Iterator[Mapping[str, Tab]]:
+    if file.start(4) != ZIP_START:
+        from nbsql.sources import xls
+
+        yield xls.tabs(file.path)
+        return
+    readers = {xlsx.WORKBOOK: xlsx.tabs, xlsb.WORKBOOK: xlsb.tabs, ods.CONTENT: ods.tabs}
+    with packages.opened(file.path) as package:
+        if not (reader := next((readers[part] for part in readers if part in package), None)):
+            raise UnreadableError("it has no sheets")
+        yield reader(package)
+
+
+def _scan_sheet(
+    sheet: Sheet, name: str, file: File, reading: Reading, *, chosen: bool
+) -> Scan | None:
+    options = reading.options
     skipped, decimal = options.skip or 0, options.decimal or "."
     place = f"{file.label}, sheet {name!r}, row"
 
@@ -44,6 +68,7 @@ def scan(file: File, reading: Reading) -> Scan | None:
         return _records(sheet, skipped, decimal)
 
     sheet.fill_down()
+    sheet.check_size()
     layout = find_layout(list(islice(records(), MOST_ROWS)), options, reading.known, place, skipped)
     _refuse_uncalculated(sheet, layout.start if layout else skipped, place)
     if layout is None:
@@ -76,7 +101,9 @@ def _choose(tabs: Mapping[str, Tab], label: str, reading: Reading) -> str | None
         return visible[0]
     headers, columns = {}, {}
     for name in visible:
-        if rows := list(_records(tabs[name].read(_GLANCE_ROWS), reading.options.skip or 0, ".")):
+        glance = tabs[name].read(GLANCE_ROWS)
+        glance.check_size()
+        if rows := list(islice(_records(glance, reading.options.skip or 0, "."), GLANCE_ROWS)):
             header = rows[header_position(rows, reading.known)]
             headers[name] = set(map(name_key, header.cells)) - {""}
             columns[name] = columns_of([list(map(name_key, row.cells)) for row in rows])
@@ -130,6 +157,8 @@ def _fill_across(sheet: Sheet, layout: Layout) -> None:
                     "heading or a note, not data; delete the row"
                 )
             sheet.fill_across(area)
+    if sheet.merged:
+        sheet.check_size()
 
 
 def _types(sheet: Sheet, layout: Layout) -> dict[str, frozenset[type]]:

@@ -6,7 +6,7 @@ import pytest
 from nbsql import sources
 from nbsql.engines import connect
 from nbsql.errors import InputError
-from nbsql.sources.records import MAX_FIELD
+from nbsql.sources.limits import MAX_FIELD
 
 BODY = "".join(f"{n},v{n % 3},x,y\n" for n in range(20_000))
 HEADER = "a,b,c,d\n"
@@ -39,6 +39,13 @@ def test_columns_that_a_query_does_not_use_are_not_read(read, duck, save):
 def test_a_bad_byte_deep_inside(refusal, save):
     path = save((HEADER + BODY).encode() + b"1,\xe9,x,y\n" + BODY.encode())
     assert "line 20002: this is not utf-8 text" in refusal(path)
+
+
+@pytest.mark.parametrize("start", ["1,v,", ",,"])
+def test_a_total_deep_inside_whose_label_is_in_a_later_column(refusal, save, start):
+    body = "".join(f"{start if n % 2 else '2,w,'}k{n % 3},{n % 5}\n" for n in range(20_000))
+    path = save(HEADER + body + ",,Total,40000\n" + body)
+    assert "line 20002: this is a row of totals" in refusal(path)
 
 
 def test_an_open_transaction_survives_a_file_that_duckdb_would_refuse(read, save):

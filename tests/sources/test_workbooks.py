@@ -10,7 +10,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import nbsql
-from nbsql.sources import xlsx
+from nbsql.sources.workbooks import _text
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*load_merged_cells")
 
@@ -29,13 +29,6 @@ def sheet_of(path, rows=(), **settings):
         yield sheet, lambda code: book.add_format({"num_format": code})
 
 
-@pytest.fixture(params=["streamed", "by calamine"])
-def either_reader(request, monkeypatch):
-    if request.param == "by calamine":
-        monkeypatch.setattr(xlsx, "is_xlsx", lambda _: False)
-
-
-@pytest.mark.usefixtures("either_reader")
 def test_each_cell_of_a_merged_range_has_its_value(read, path):
     rows = [[], [], [None, "a", "b"], [None, "u", "v"], [], [None, "w", "x"], [None, "y"]]
     with sheet_of(path, rows) as (sheet, _):
@@ -109,7 +102,7 @@ def test_only_a_code_or_a_percentage_takes_its_spelling_from_its_format(
 
 
 @pytest.mark.parametrize("settings", [{}, {"date_1904": True}, {"constant_memory": True}], ids=str)
-def test_values_agree_with_calamine(read, path, monkeypatch, settings):
+def test_values_agree_with_calamine(read, path, settings):
     formats = [14, 22, 46, "d mmm yy", "[$-F400]h:mm:ss", "[h]:mm", "0.00E+00", "General"]
     with sheet_of(path, [["v", "w"]], **settings) as (sheet, style):
         pairs = [(code, days) for code in formats for days in (0.75, 30, 45292, 45292.5209143519)]
@@ -119,9 +112,8 @@ def test_values_agree_with_calamine(read, path, monkeypatch, settings):
         sheet.write_rich_string(number + 1, 0, "ri", style("0"), "ch")
         sheet.write_formula(number + 2, 0, "=1+1", None, 2)
         sheet.write_formula(number + 2, 1, "=1/0", None, "#DIV/0!")
-    streamed = read(path, ["v"]).rows
-    monkeypatch.setattr(xlsx, "is_xlsx", lambda _: False)
-    assert streamed == read(path, ["v"]).rows
+    _, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    assert read(path, ["v"]).rows == [tuple(_text(c, ".") or None for c in row) for row in rows]
 
 
 def test_escaped_characters(read, path):

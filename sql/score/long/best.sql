@@ -1,4 +1,5 @@
 -- A row's most probable classes, in order.
+{% set top = [extras.top, classes | length] | min %}
 with ranked as (
     select
         posterior.*,
@@ -9,11 +10,11 @@ with ranked as (
 )
 
 select
-    {% for place in range(1, extras.top + 1) %}
+    {% for place in range(1, top + 1) %}
     max(case when place = {{ place }} then class end) as nbsql_top_{{ place }},
     max(case when place = {{ place }} then probability end) as nbsql_top_p_{{ place }},
     {% endfor %}
     nbsql_row as nbsql_best_row
 from ranked
-where place <= {{ extras.top }}
+where place <= {{ top }}
 group by nbsql_row
