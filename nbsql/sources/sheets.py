@@ -101,5 +101,5 @@ class UnreadableError(Exception):
     """The file is no workbook, or a damaged one."""
 
 
-class TooLargeError(Exception):
+class TooLargeError(UnreadableError):
     """A sheet is past the limit that this names."""

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
@@ -31,30 +31,29 @@ def scan(file: File, reading: Reading) -> Scan | None:
                 return None
             sheet, chosen = tabs[name].read(None), reading.options.sheet is None and len(tabs) > 1
         return _scan_sheet(sheet, name, file, reading, chosen=chosen)
-    except UnreadableError as error:
-        raise InputError(
-            f"{file.label} cannot be read as a workbook ({error}); "
-            "fetch it again, or save it as xlsx with no password"
-        ) from None
     except TooLargeError as error:
         raise InputError(
             f"{file.label} has a sheet of more than {error}, the limit for this workbook; "
             "save the table as CSV"
         ) from None
+    except UnreadableError as error:
+        raise InputError(
+            f"{file.label} cannot be read as a workbook ({error}); "
+            "fetch it again, or save it as xlsx with no password"
+        ) from None
 
 
-@contextmanager
-def _tabs(file: File) -> Iterator[Mapping[str, Tab]]:
+def _tabs(file: File) -> AbstractContextManager[Mapping[str, Tab]]:
     if file.start(4) != ZIP_START:
         from nbsql.sources import xls
 
-        yield xls.tabs(file.path)
-        return
+        return nullcontext(xls.tabs(file.path))
     readers = {xlsx.WORKBOOK: xlsx.tabs, xlsb.WORKBOOK: xlsb.tabs, ods.CONTENT: ods.tabs}
     with packages.opened(file.path) as package:
-        if not (reader := next((readers[part] for part in readers if part in package), None)):
-            raise UnreadableError("it has no sheets")
-        yield reader(package)
+        for part, tabs in readers.items():
+            if part in package:
+                return tabs(file.path)
+    raise UnreadableError("it has no sheets")
 
 
 def _scan_sheet(

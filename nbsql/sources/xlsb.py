@@ -1,14 +1,16 @@
 """The sheets of an xlsb workbook, streamed from the records that [MS-XLSB] defines."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from functools import cached_property, partial
 from io import BufferedReader
+from pathlib import Path
 from struct import pack, unpack, unpack_from
 from typing import IO
 
 from nbsql.sources.cell_formats import Styles
-from nbsql.sources.packages import Package
+from nbsql.sources.packages import Package, opened
 from nbsql.sources.sheets import Range, Sheet, Tab
 
 WORKBOOK = "xl/workbook.bin"
@@ -35,8 +37,10 @@ class _Kind(IntEnum):
     END_OF_CELL_STYLES = 618
 
 
-def tabs(package: Package) -> dict[str, Tab]:
-    return _Book(package).tabs()
+@contextmanager
+def tabs(path: Path) -> Iterator[dict[str, Tab]]:
+    with opened(path) as package:
+        yield _Book(package).tabs()
 
 
 class _Book:

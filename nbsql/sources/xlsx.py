@@ -3,11 +3,13 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property, partial
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from nbsql.sources.cell_formats import Styles
-from nbsql.sources.packages import Package, local
+from nbsql.sources.packages import Package, local, opened
 from nbsql.sources.sheets import Range, Sheet, Tab
 
 WORKBOOK = "xl/workbook.xml"
@@ -16,8 +18,10 @@ _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
-def tabs(package: Package) -> dict[str, Tab]:
-    return _Book(package).tabs()
+@contextmanager
+def tabs(path: Path) -> Iterator[dict[str, Tab]]:
+    with opened(path) as package:
+        yield _Book(package).tabs()
 
 
 class _Book:
