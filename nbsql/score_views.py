@@ -3,12 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
-from nbsql.notices import warn
 from nbsql.queries import plain
 from nbsql.queries.constants import Constants, constants_select, speaking
 from nbsql.queries.counting import Rows
@@ -99,19 +98,33 @@ def is_live(engine: Engine, counts: str) -> bool:
     return bool(engine.definition(counts))
 
 
-def refresh(
+class Rewrite(NamedTuple):
+    name: Sql
+    view: ScoreView
+    scoring: Scoring
+    select: str
+
+
+def rewrites(
     engine: Engine, spec: Spec, counts: str, views: Mapping[str, Mapping[str, Any]]
-) -> None:
-    """Write each view again for a new revision. One that cannot follow must not stay behind."""
+) -> list[Rewrite]:
+    """Each view as it will be for a new revision, which is refused if one cannot follow."""
+    found = []
     for name, view in standing(engine, views).items():
         try:
             with engine.transaction():
                 scoring = view.scoring(engine, spec, counts, live=is_live(engine, counts))
-                select = view.select(scoring)
+                found.append(Rewrite(name, view, scoring, view.select(scoring)))
         except InputError as error:
-            engine.drop(name, "view")
-            warn(f"dropped the view {name}, which this revision cannot score: {error}")
-            continue
+            raise InputError(
+                f"the view {name} could not follow this change: {error}; "
+                "mend its table, or drop the view first"
+            ) from error
+    return found
+
+
+def refresh(engine: Engine, views: Sequence[Rewrite]) -> None:
+    for name, view, scoring, select in views:
         try:
             engine.replace_view(name, select)
         except InputError:

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
-from nbsql import store
+from nbsql import commits, store
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.learning.drafts import Draft, expected_columns
+from nbsql.learning.retraining import with_rule_of
 from nbsql.live import check_source, definition
-from nbsql.notices import warn
+from nbsql.notices import note, warn
 from nbsql.queries.model import model_query
 from nbsql.relations import Relation
+from nbsql.spec import Rule
 from nbsql.store import Stored
 from nbsql.tuning import learn
 
@@ -25,15 +27,25 @@ def train(
     *,
     replace: bool,
     live: bool,
+    reset_rule: bool,
 ) -> Stored:
     def work(place: Engine, relation: Relation) -> Stored:
         draft = Draft(place, relation, target, options)
         with learn(draft, options) as counted:
             view = definition(engine, counted) if live else None
-            with engine.borrow(place, counted.counts()) as counts, engine.transaction():
+            with (
+                engine.borrow(place, counted.counts()) as counts,
+                commits.final(engine.transaction()),
+            ):
                 store.refuse_to_replace(engine, name, replace=replace)
+                spec = counted.spec
+                if (old := store.find(engine, name)) and not reset_rule:
+                    spec = with_rule_of(engine, old, spec, counts, "--reset-rule")
                 select = view["select"] if view else f"select * from {counts} as counts"
-                stored = store.commit(engine, name, counted.spec, select, "train", live=view)
+                stored = store.commit(engine, name, spec, select, "train", live=view)
+            if spec.rule != Rule():
+                described = spec.rule.described(counted.labels)
+                note(f"kept the decision rule, which --reset-rule drops: {described}")
             counted.announce()
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:

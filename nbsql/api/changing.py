@@ -5,7 +5,6 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from nbsql import options as given
-from nbsql import store
 from nbsql.api.handle import Handle
 from nbsql.options import SmoothingOptions, SourceOptions
 
@@ -33,7 +32,7 @@ class ChangingMethods(Handle):
     def forget(
         self, source: Any = None, *, batch: str | None = None, **options: Unpack[SourceOptions]
     ) -> "Change":
-        """Take out rows that were counted. `rollback` can bring them back until `purge`."""
+        """Take out rows that were counted, for good. The way back is `update`."""
         return self._count("forget", source, batch, options)
 
     def tune(self, source: Any = None, **options: Unpack[TuneOptions]) -> "Change":
@@ -61,7 +60,7 @@ class ChangingMethods(Handle):
             return revisions.rollback(engine, self.name)
 
     def purge(self) -> "Change":
-        """Remove what is kept of earlier revisions, so that forgotten rows are gone for good."""
+        """Remove the revision that is kept for rollback, and the batches' fingerprints."""
         from nbsql.changes import revisions
 
         with self._database.open(write=True) as engine:
@@ -76,8 +75,10 @@ class ChangingMethods(Handle):
 
     def drop(self) -> None:
         """Remove the model, with its counts, views and macros."""
+        from nbsql.changes import revisions
+
         with self._database.open(write=True) as engine:
-            store.drop(engine, self.name)
+            revisions.drop(engine, self.name)
 
     def _count(
         self,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from nbsql import destinations, store
 from nbsql.api.model import Model
+from nbsql.changes import updating
 from nbsql.database import Database, Source
 from nbsql.engines import Engine
 from nbsql.relations import Relation
@@ -47,7 +48,8 @@ class HeldModel:
                 spec = replace(stored.spec, reading=replace(reading, weight=weight))
                 counts = f"select * from {stored.counts(engine)}"
                 store.commit(engine, stored.name, spec, counts, "tune")
-            self.model.update(rows)
+            # In scikit-learn, a batch that comes again counts again.
+            updating.apply(engine, stored.name, Source(rows), "update", None, (), may_repeat=True)
 
     def __getstate__(self) -> dict[str, Any]:
         """The stored format in plain values, so that a pickle outlives a version of DuckDB."""

@@ -16,12 +16,14 @@ def train(
     name: str = "model",
     replace: bool = False,
     live: bool = False,
+    reset_rule: bool = False,
     **options: Unpack[TrainOptions],
 ) -> Model:
     """Count labelled rows, and store the counts in `db` as a model.
 
     `db` is a DuckDB file, a URL, a DuckDB connection, an SQLAlchemy engine or a SparkSession. Left
-    out, the model is in memory.
+    out, the model is in memory. A model that is replaced passes its decision rule on, unless
+    `reset_rule` is true.
     """
     given.refuse_unknown(options, TrainOptions)
     given.check_types(replace=replace, live=live)
@@ -30,7 +32,14 @@ def train(
     create = rows.local or rows.folder or rows.query is not None
     with database.open(write=True, create=create) as engine:
         training.train(
-            engine, rows, given.target(target), name, options, replace=replace, live=live
+            engine,
+            rows,
+            given.target(target),
+            name,
+            options,
+            replace=replace,
+            live=live,
+            reset_rule=reset_rule,
         )
     return Model(database, name)
 

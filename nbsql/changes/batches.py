@@ -18,20 +18,22 @@ Fingerprint = Mapping[str, Any]
 _TOLERANCE = 1e-10
 
 
-def fingerprint(engine: Engine, spec: Spec, counts: str, action: str) -> Fingerprint:
-    """Of the counts that a SELECT gives, so that neither row order nor spelling matters.
+def fingerprint(
+    engine: Engine, spec: Spec, counts: str, action: str = "", most: int | None = None
+) -> Fingerprint:
+    """Of the counts, or of the `most` commonest, so that neither row order nor spelling matters.
 
     Whole numbers are hashed. The last digits of sums depend on the order of adding, so those go
     into a checksum that is compared with a tolerance, each in a form that has no units.
     """
     # Which values are outliers depends on the cells, so none is set aside.
     whole = replace(spec, smoothing=replace(spec.smoothing, bells_only=True))
-    select = model_query(engine.dialect, whole, f"({counts})").select("change/batch")
+    select = model_query(engine.dialect, whole, counts).select("change/batch", most=most)
     digest, terms = hashlib.sha256(action.encode()), []
     for *exact, n, mean, m2 in sorted(engine.rows(select)):
         digest.update(ascii(exact).encode())
         figures = [math.log(n) if n else -1e3]
-        if mean is not None and (size := abs(mean) + math.sqrt(m2 / n)):
+        if mean is not None and (size := abs(mean) + math.sqrt(max(0, m2) / n)):
             figures += [1 + mean / size, 1 + math.log(size)]
         # Uneven factors keep a change in one count from hiding a change in another.
         factors = digest.digest()

@@ -54,9 +54,10 @@ class Combined:
     levels: dict[str, tuple[int, list[str]]]
 
     def commit(self, engine: Engine, name: str, action: str, **more: Any) -> Stored:
-        return store.commit(
-            engine, name, self.spec, self.select, action, rounding=self.errors, **more
-        )
+        """Rows that are taken out are gone: the revision that had them is not kept."""
+        undoable = self.sign > 0
+        more["rounding"] = self.errors if undoable else rounding.coarse(self.errors)
+        return store.commit(engine, name, self.spec, self.select, action, undoable=undoable, **more)
 
     def announce(self, stored: Stored, action: str, counted: int) -> Change:
         """Call it after the transaction, so that a warning made an error undoes nothing."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from nbsql import live, store
-from nbsql.changes import batches
+from nbsql import commits, live, store
+from nbsql.changes import batches, repeats
 from nbsql.changes.combining import Incoming, combine
 from nbsql.changes.differences import differences, renaming
 from nbsql.changes.results import Change
@@ -12,8 +12,9 @@ from nbsql.database import Database
 from nbsql.engines import Engine
 from nbsql.engines.base import Row
 from nbsql.errors import InputError, UsageError, listing
+from nbsql.learning.retraining import with_rule_of
 from nbsql.notices import note, warn
-from nbsql.spec import Spec
+from nbsql.spec import Rule, Spec
 from nbsql.store import Stored
 
 _Carried = tuple[Stored, list[Row]]
@@ -29,7 +30,7 @@ def merge(
     # Each other database is closed before this one opens, since it may be the same file.
     carried = [None if home.same_as(database) else _carried(home, each) for home, each in models]
     with database.open(write=True, create=all(carried)) as engine, ExitStack() as stack:
-        stack.enter_context(engine.transaction())
+        stack.enter_context(commits.final(engine.transaction()))
         store.refuse_to_replace(engine, name, replace=replace)
         (first, ours), (second, theirs) = (
             stack.enter_context(_at_hand(engine, each, brought))
@@ -41,6 +42,13 @@ def merge(
                 f"cannot merge {one!r} and {other!r}: {'; '.join(found[:3])}{more}; "
                 "train both alike, or update one with the other's rows"
             )
+        known = repeats.ledger(engine, first, ours)
+        arriving = [e for e in repeats.ledger(engine, second, theirs) if e["action"] == "update"]
+        if repeats.repeats(known, arriving):
+            raise InputError(
+                f"{one!r} and {other!r} have both counted the same rows, which would count twice; "
+                "forget them from one first or, if that is meant, update with a --batch"
+            )
         added = store.counted_rows(engine, theirs)
         renamed = renaming(first.spec, second.spec)
         errors = {renamed.get(key, key): each for key, each in second.storage.rounding.items()}
@@ -48,7 +56,11 @@ def merge(
         incoming = Incoming(theirs, precisions, 1, renamed, errors)
         with combine(engine, first, ours, incoming) as combined:
             had = {**second.storage.batches, **first.storage.batches}
-            stored = combined.commit(engine, name, "merge", batches=had)
+            if (old := store.find(engine, name)) and combined.spec.rule == Rule():
+                counts, way_out = f"({combined.select})", "tune --reset-rule first"
+                combined.spec = with_rule_of(engine, old, combined.spec, counts, way_out)
+            ledger = repeats.extended(known, arriving)
+            stored = combined.commit(engine, name, "merge", batches=had, ledger=ledger)
 
     twice = [
         batch
@@ -57,6 +69,8 @@ def merge(
     ]
     if twice:
         warn(f"both models have had the batch {listing(twice)}, so its rows now count twice")
+    if stored.spec.rule != first.spec.rule:
+        note(f"kept the decision rule that {name!r} had")
     if _settings(first.spec) != _settings(second.spec):
         note(f"kept the smoothing and the rule of {one!r}, the first; those of {other!r} differ")
     return combined.announce(stored, "merge", added)

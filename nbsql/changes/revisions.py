@@ -1,8 +1,8 @@
-"""history, rollback, purge and freeze: the changes that bring no rows."""
+"""history, rollback, purge, drop and freeze: the changes that bring no rows."""
 
 from typing import Any
 
-from nbsql import live, store
+from nbsql import commits, live, store
 from nbsql.changes.results import Change
 from nbsql.changes.rounding import coarse
 from nbsql.engines import Engine
@@ -18,28 +18,38 @@ def history(engine: Engine, name: str) -> list[dict[str, Any]]:
 
 
 def rollback(engine: Engine, name: str) -> Change:
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)
         return Change.of(store.restore(engine, old), "rollback")
 
 
 def purge(engine: Engine, name: str) -> Change:
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)
         # Batches keep their names, or else sending one again would count it twice.
         names = dict.fromkeys(old.storage.batches)
         stored = store.strip(engine, old, batches=names, rounding=coarse(old.storage.rounding))
-    try:
-        engine.erase_free_space()
-    except Error as error:
-        warn(f"old counts may remain in the file's free space ({error}); purge again later")
+    erase(engine)
     if cut := [column.name for column in stored.spec.inputs if column.cuts]:
         warn(f"the cut points of {listing(cut)} stay as trained, forgotten rows included")
     return Change.of(stored, "purge")
 
 
+def drop(engine: Engine, name: str) -> None:
+    store.drop(engine, name)
+    erase(engine)
+
+
+def erase(engine: Engine) -> None:
+    """Overwrite what a change has left of old counts. It is committed, so this cannot fail it."""
+    try:
+        engine.erase_free_space()
+    except Error as error:
+        warn(f"old counts may remain in the file's free space ({error}); purge again later")
+
+
 def freeze(engine: Engine, name: str) -> Change:
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)
         if not old.storage.live:
             raise InputError(f"model {name!r} is not live, so its counts are stored already")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from nbsql import commits, store
 from nbsql import options as given
-from nbsql import store
 from nbsql.changes.results import Change
 from nbsql.database import Source
 from nbsql.engines import Engine
@@ -39,7 +39,7 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
     # Reading a file may fail and start again, which a transaction would not survive.
     judged = store.fetch(engine, name) if source else None
     learnt = tuned(judged) if judged else None
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         old = store.fetch(engine, name)
         if judged and judged.revision != old.revision:
             raise InputError(f"model {name!r} changed while its rule was chosen; try again")

@@ -1,21 +1,23 @@
 """update and forget: count some rows, and add them to a model or take them out."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Literal
 
-from nbsql import store
-from nbsql.changes import batches
+from nbsql import commits, store
+from nbsql.changes import batches, repeats
 from nbsql.changes.combining import Incoming, combine
 from nbsql.changes.differences import differences, renaming
 from nbsql.changes.results import Change
+from nbsql.changes.revisions import erase
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
 from nbsql.learning.counting import class_labels
 from nbsql.learning.labels import check_later_spellings
 from nbsql.learning.recounting import recount
-from nbsql.notices import note
+from nbsql.notices import note, plural
 from nbsql.relations import Relation
 from nbsql.spec import Spec
 from nbsql.store import Stored
@@ -28,28 +30,35 @@ def apply(
     action: Literal["update", "forget"],
     batch: str | None,
     na: Sequence[str],
+    *,
+    may_repeat: bool = False,
 ) -> Change:
     """The rows are counted first, so that other writers wait only for the adding up."""
     if batch is not None and not batch.strip():
         raise UsageError("--batch is empty; give the batch a name, or leave the option out")
-    stored = _fetch(engine, name, action)
+    with engine.transaction():  # Another change could drop the counts in between.
+        stored = _fetch(engine, name, action)
+        known = class_labels(engine, stored.counts(engine)) if action == "update" else {}
     spec = stored.spec
-    known = class_labels(engine, stored.counts(engine)) if action == "update" else {}
 
     def work(place: Engine, relation: Relation) -> Change:
         with recount(place, spec.with_na(na), relation) as counted:
             check_later_spellings(spec.target, known, counted.spellings)
-            counts = counted.counts()
-            mark = {batch: batches.fingerprint(place, spec, counts, action)} if batch else {}
-            with engine.borrow(place, counts) as new:
-                change = _commit(
-                    engine, name, replace(spec, inputs=counted.spec.inputs), new, action, mark
-                )
+            with place.temporary(counted.counts()) as counts, ExitStack() as stack:
+                with place.nearby(counts) as (near, held):
+                    named = {batch: batches.fingerprint(near, spec, held, action)} if batch else {}
+                    entry = [] if may_repeat else repeats.entry(near, spec, held, action)
+                new = stack.enter_context(engine.borrow(place, f"select * from {counts}"))
+                counted_by = replace(spec, inputs=counted.spec.inputs)
+                change = _commit(engine, name, counted_by, new, action, named, entry)
             counted.announce()
         return change
 
     weight = filter(None, [spec.reading.weight])
-    return source.visit(engine, work, [*spec.labelled_columns, *weight])
+    change = source.visit(engine, work, [*spec.labelled_columns, *weight])
+    if action == "forget":  # Even if nothing changed, for a first try may have been killed here.
+        erase(engine)
+    return change
 
 
 def _commit(
@@ -58,25 +67,37 @@ def _commit(
     counted_by: Spec,
     new: str,
     action: str,
-    mark: dict[str, batches.Fingerprint],
+    named: dict[str, batches.Fingerprint],
+    entry: list[batches.Fingerprint],
 ) -> Change:
-    rows = store.counted_rows(engine, new)
-    with engine.transaction():
+    rows, adding = store.counted_rows(engine, new), action == "update"
+    with commits.final(engine.transaction()):
         old = _fetch(engine, name, action)
         if any(differences(old.spec, counted_by, (name, name))) or renaming(old.spec, counted_by):
             raise InputError(f"model {name!r} was replaced while the rows were read; try again")
-        for batch, fingerprint in mark.items():
+        for batch, fingerprint in named.items():
             if batches.is_repeat(old, batch, fingerprint):
                 note(f"model {name!r} has had the batch {batch!r} already")
                 return Change.of(old, action, changed=False)
         if not rows:
-            note(f"there are no rows to {'add' if action == 'update' else action}")
+            note(f"there are no rows to {'add' if adding else action}")
             return Change.of(old, action, changed=False)
-        incoming = Incoming(new, counted_by.histograms, sign=1 if action == "update" else -1)
+        ledger = repeats.ledger(engine, old, old.counts(engine))
+        if not named and repeats.repeats(ledger, entry):
+            raise InputError(
+                f"model {name!r} has {'counted' if adding else 'forgotten'} these "
+                f"{plural(rows, 'row')} already; if they are meant twice, name them with --batch"
+            )
+        incoming = Incoming(new, counted_by.histograms, sign=1 if adding else -1)
         with combine(engine, old, old.counts(engine), incoming) as combined:
-            remarks = {"batch": next(iter(mark))} if mark else None
-            known = {**old.storage.batches, **mark}
-            stored = combined.commit(engine, name, action, remarks=remarks, batches=known)
+            stored = combined.commit(
+                engine,
+                name,
+                action,
+                remarks={"batch": next(iter(named))} if named else None,
+                batches={**old.storage.batches, **named},
+                ledger=repeats.extended(ledger, entry),
+            )
     return combined.announce(stored, action, rows)
 
 

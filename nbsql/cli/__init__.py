@@ -1,12 +1,15 @@
 """The command line: parse, call the API, print. No other code prints."""
 
 import sys
+import threading
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import nbsql
+from nbsql import commits
 from nbsql.cli import console
 from nbsql.cli.parsing import QuickGroup
 from nbsql.errors import INTERRUPTED
@@ -55,26 +58,38 @@ def application(wanted: str | None = None) -> typer.Typer:
 
 def run(arguments: list[str] | None = None) -> int:
     """Do what the arguments ask, and give the exit status. Only an internal fault is raised."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    committed = threading.Event()
+    commits.AFTER.append(committed.set)
+    try:
+        status, message = _attempt(sys.argv[1:] if arguments is None else arguments)
+    finally:
+        commits.AFTER.remove(committed.set)
+    # A failure has to mean that nothing changed, or else a retry would make the change twice.
+    with suppress(OSError):
+        if message and committed.is_set():
+            console.tell("warning", f"the change is made, but then: {message}")
+        elif message:
+            console.tell("error", message)
+    return 0 if committed.is_set() else status
+
+
+def _attempt(arguments: list[str]) -> tuple[int, str]:
+    """The exit status, and what went wrong."""
     app = application(arguments[0] if arguments else None)
     try:
         with console.notices():
-            status = app(arguments, prog_name="nbsql", standalone_mode=False)
+            return app(arguments, prog_name="nbsql", standalone_mode=False) or 0, ""
     except nbsql.Error as error:
-        console.tell("error", str(error))
-        return error.exit_status
+        return error.exit_status, str(error)
     except OSError as error:
-        console.tell("error", f"{error.filename or 'cannot write'}: {error.strerror or error}")
-        return nbsql.StorageError.exit_status
+        message = f"{error.filename or 'cannot write'}: {error.strerror or error}"
+        return nbsql.StorageError.exit_status, message
     except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
+        return INTERRUPTED, ""
     except Exception as error:
         # Typer keeps the base class of its usage errors to itself.
         if not hasattr(error, "format_message"):
             raise
-        if message := error.format_message().strip():
-            console.tell(
-                "error", message if message[-1] == "?" else f"{message.rstrip('.')}; see --help"
-            )
-        return nbsql.UsageError.exit_status
-    return status or 0
+        if (message := error.format_message().strip()) and message[-1] != "?":
+            message = f"{message.rstrip('.')}; see --help"
+        return nbsql.UsageError.exit_status, message

@@ -7,9 +7,9 @@ gets each one's result: the API's keywords for the options that were given.
 import csv
 import functools
 import inspect
-import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
@@ -61,12 +61,9 @@ def command(
             for key, group in groups.items():
                 given[key] = group(**{option: given.pop(option) for option in shared[key]})
             # A reader that has had enough is no failure, although Typer would exit with 1.
-            try:
+            with suppress(BrokenPipeError):
                 function(**given)
                 sys.stdout.flush()
-            except BrokenPipeError:
-                # Python flushes once more on its way out, and would complain there.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
         every = [*own, *(parameter for each in shared.values() for parameter in each.values())]
         every = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in every]

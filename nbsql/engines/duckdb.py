@@ -165,12 +165,15 @@ class DuckDBEngine(Engine):
         if self.in_transaction():  # A checkpoint would abort it.
             raise StorageError("a transaction is open")
         self.execute("checkpoint")
-        [(free,)] = self._run("""
-            select (free_blocks + 1) * block_size from pragma_database_size()
-            where database_name = current_database()""")
-        with self._temporary_name() as filler:
+        [(free, catalog)] = self._run("""
+            select (free_blocks + 1) * block_size,
+                (select count(*) from pragma_metadata_info()) * block_size
+            from pragma_database_size() where database_name = current_database()""")
+        with self._temporary_name() as filler, self._temporary_name("view") as padding:
             # Hashes do not compress, so each takes its eight bytes.
             self.create_table(filler, f"select hash(range) as noise from range({free // 8})")
+            # The catalog's blocks have free slots too, with old macros and columns' least values.
+            self._run(f"create view {padding} as select '{' ' * catalog}' as blank")
             self.execute("checkpoint")
         self.execute("checkpoint")
 

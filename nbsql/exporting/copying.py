@@ -1,6 +1,6 @@
 """Copy: carry a model's counts and spec to another database."""
 
-from nbsql import store
+from nbsql import commits, store
 from nbsql.database import Database
 from nbsql.live import steady_counts
 from nbsql.queries.model import model_query
@@ -16,10 +16,10 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
     with (
         to.open(write=True, create=True) as engine,
         engine.receive(store.COUNTS_COLUMNS, batches) as counts,
-        engine.transaction(),
+        commits.final(engine.transaction()),
     ):
         store.refuse_to_replace(engine, name, replace=replace, option="--name")
-        about = {"batches": stored.storage.batches, "rounding": stored.storage.rounding}
+        about = {key: getattr(stored.storage, key) for key in ("batches", "ledger", "rounding")}
         store.commit(
             engine, name, stored.spec, f"select * from {counts} as counts", "copy", **about
         )

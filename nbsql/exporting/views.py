@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from nbsql import destinations, score_views, store
+from nbsql import commits, destinations, score_views, store
 from nbsql.database import Source
 from nbsql.engines import Engine
 from nbsql.errors import InputError, UsageError
@@ -37,7 +37,7 @@ def create(
     if engine.find_table(typed) and not engine.definition(name):
         raise InputError(f"{typed!r} is a table, which a view cannot replace; choose another name")
     view = source.visit(engine, work)
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         stored = store.fetch(engine, model)
         counts = stored.counts(engine)
         live = score_views.is_live(engine, counts)

@@ -44,7 +44,7 @@ class Storage:
     objects: Mapping[str, ObjectType] = field(default_factory=dict)
     #: One entry for each revision, oldest first.
     history: tuple[Mapping[str, Any], ...] = ()
-    #: The revision before this one: its spec, table, live, batches and rounding.
+    #: The revision before this one: its spec, table, live, batches, ledger and rounding.
     previous: Mapping[str, Any] | None = None
     #: Users' views of scores, by quoted name, each with what is needed to write it again.
     score_views: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -52,6 +52,8 @@ class Storage:
     live: Mapping[str, str] | None = None
     #: The fingerprint of each named batch, or None once it has been purged.
     batches: Mapping[str, Mapping[str, Any] | None] = field(default_factory=dict)
+    #: The fingerprints of rows that came or went, each with its `action`. None before any change.
+    ledger: Sequence[Mapping[str, Any]] | None = None
     #: By feature and class key, how far forgetting may have put n × mean and m2 off.
     rounding: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import Any
 
-from nbsql import score_views
+from nbsql import commits, score_views
 from nbsql.engines import Engine, ObjectType
 from nbsql.errors import InputError, listing
 from nbsql.queries.interface import public_macros, public_objects, public_views
@@ -23,7 +23,7 @@ from nbsql.store.registry import (
 )
 
 #: The fields of `Storage` that belong to one revision's counts, and so return with them.
-_OF_COUNTS = ("table", "live", "batches", "rounding")
+_OF_COUNTS = ("table", "live", "batches", "ledger", "rounding")
 
 
 def commit(
@@ -33,6 +33,8 @@ def commit(
     counts: str,
     action: str,
     remarks: Mapping[str, Any] | None = None,
+    *,
+    undoable: bool = True,
     **about_counts: Any,
 ) -> Stored:
     """Make the counts that a SELECT gives, with this spec, the model's next revision.
@@ -46,12 +48,20 @@ def commit(
         if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
             raise _foreign(engine, foreign)
         table = _free_name(name, old, taken)
-        storage = Storage(table, objects, previous=_kept(old) if old else None, **about_counts)
+        previous = _kept(old) if old and undoable else None
+        storage = Storage(table, objects, previous=previous, **about_counts)
+        quoted = engine.dialect.identifier(table)
         create = engine.replace_view if storage.live else engine.create_table
-        create(engine.dialect.identifier(table), uniform(engine, counts))
+        create(quoted, uniform(engine, counts))
+        try:
+            views = _score_views(engine, old, spec, storage)
+        except InputError:
+            engine.drop(quoted, "view" if storage.live else "table")  # There may be no rollback.
+            raise
         if old:
-            engine.inherit_access(engine.dialect.identifier(table), old.counts(engine))
-        return _publish(engine, name, old, spec, storage, {"action": action, **(remarks or {})})
+            engine.inherit_access(quoted, old.counts(engine))
+        remarks = {"action": action, **(remarks or {})}
+        return _publish(engine, name, old, spec, storage, remarks, views)
 
 
 def revise(engine: Engine, old: Stored, spec: Spec, action: str) -> Stored:
@@ -66,10 +76,14 @@ def restore(engine: Engine, old: Stored) -> Stored:
     if not previous:
         raise InputError(
             f"model {old.name!r} has no earlier revision to go back to; "
-            "only the last change can be undone, once, and not after a purge"
+            "only the last change can be undone, once, and not after forget or purge; "
+            "to bring forgotten rows back, use update"
         )
-    spec, about = Spec.from_json(previous["spec"]), {key: previous[key] for key in _OF_COUNTS}
-    storage = replace(old.storage, previous=None, **about)
+    spec, about = (
+        Spec.from_json(previous["spec"]),
+        {key: previous[key] for key in _OF_COUNTS if key in previous},
+    )
+    storage = Storage(**about, objects=old.storage.objects)
     if storage.live and storage.table != old.storage.table:
         table = _free_name(old.name, old, _taken(engine))
         select = uniform(engine, storage.live["select"])
@@ -85,7 +99,7 @@ def strip(engine: Engine, old: Stored, **about_counts: Any) -> Stored:
 
 
 def drop(engine: Engine, name: str) -> None:
-    with engine.transaction():
+    with commits.final(engine.transaction()):
         stored = fetch(engine, name, recount=False)
         score_views.drop(engine, stored.storage.score_views)
         _drop(engine, stored.owned)
@@ -99,8 +113,10 @@ def _publish(
     spec: Spec,
     storage: Storage,
     remarks: Mapping[str, Any],
+    views: Sequence[score_views.Rewrite] | None = None,
 ) -> Stored:
     """Point the registry, the views and the macros at counts that are there already."""
+    views = _score_views(engine, old, spec, storage) if views is None else views
     counts = engine.dialect.identifier(storage.table)
     revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
     now = datetime.now(UTC)
@@ -117,10 +133,17 @@ def _publish(
     register(engine, new)
     if storage.objects:
         _write_interface(engine, new, old)
-    score_views.refresh(engine, spec, counts, storage.score_views)
+    score_views.refresh(engine, views)
     if old:
         _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
     return new
+
+
+def _score_views(
+    engine: Engine, old: Stored | None, spec: Spec, storage: Storage
+) -> list[score_views.Rewrite]:
+    views = old.storage.score_views if old else {}
+    return score_views.rewrites(engine, spec, engine.dialect.identifier(storage.table), views)
 
 
 def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:

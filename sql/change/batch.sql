@@ -1,11 +1,18 @@
 -- A count of a batch, as its fingerprint sees it. A histogram is taken whole, since the model's
 -- cells may be coarser when the batch comes again.
-select feature, parent_1, parent_2, value_key, class_key, tally, n, mean, m2
-from {{ ref("counts") }} as counts
-where kind <> 'histogram'
-{% if spec.histograms %}
+select * from (
+    select feature, parent_1, parent_2, value_key, class_key, tally, n, mean, m2
+    from {{ ref("counts") }} as counts
+    where kind <> 'histogram'
+    {% if spec.histograms %}
 
-union all
+    union all
 
-select feature, '', '', '', class_key, {{ cast("tally", "integer") }}, n, mean, m2 from {{ ref("histogram/moments") }} as moments
+    select feature, '', '', '', class_key, {{ cast("tally", "integer") }}, n, mean, m2 from {{ ref("histogram/moments") }} as moments
+    {% endif %}
+) as counts
+{% if most %}
+order by tally desc{% for key in ["feature", "parent_1", "parent_2", "value_key", "class_key"] %}, {{ say("binary", key) }}{% endfor %}
+
+limit {{ most }}
 {% endif %}

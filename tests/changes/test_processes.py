@@ -52,8 +52,8 @@ def start(database, tmp_path):
 @pytest.mark.parametrize("engine_name", [*ENGINES, "sqlite"])
 def test_a_killed_update_leaves_the_old_revision(database, start):
     model = nbsql.train(PLANS, "label", db=database)
-    model.update(PLANS[:1])
-    model.forget(PLANS[:1])
+    for _ in range(2):
+        nbsql.train(PLANS, "label", db=database, replace=True)
     before = objects(database)
     # By then the new counts, the registry's row and the views have all been written.
     child = start('drop table if exists "model_counts_2"', "monday")

@@ -1,6 +1,7 @@
 """What is kept of earlier revisions, and what is never touched."""
 
 import sqlite3
+import struct
 
 import duckdb
 import pandas as pd
@@ -29,7 +30,7 @@ def test_rollback_undoes_the_last_change_once(database):
 
 
 @pytest.mark.parametrize("engine_name", ["duckdb", "sqlite"])
-def test_purge_leaves_no_trace_in_the_file(database, tmp_path):
+def test_forget_leaves_no_trace_in_the_file(database, tmp_path):
     def traces():
         return sum(file.read_bytes().count(b"zqsecret") for file in tmp_path.iterdir())
 
@@ -37,16 +38,42 @@ def test_purge_leaves_no_trace_in_the_file(database, tmp_path):
     model = nbsql.train(PLANS, "label", db=database)
     model.update(secret, batch="monday")
     model.tune(positive="zqsecret", threshold=0.5)
+    assert traces()
     with pytest.warns(nbsql.DataWarning):
         model.forget(secret)
-    assert traces()
-    model.purge()
     assert not traces()
+    assert {name for name in objects(database) if "counts_" in name} == {"model_counts_4"}
+    with pytest.raises(InputError, match=r"no earlier revision.*use update"):
+        model.rollback()
+    model.purge()
     assert "digest" not in sql(database, "select spec from nbsql_models")[0][0]
     with pytest.raises(InputError, match="no earlier revision"):
         model.rollback()
     with pytest.raises(InputError, match="a purge has removed"):
         model.update(secret, batch="monday")
+
+
+@pytest.mark.parametrize("engine_name", ["duckdb", "sqlite"])
+@pytest.mark.parametrize("size", [30, 5000])
+@pytest.mark.parametrize("action", ["forget", "drop", "purge"])
+def test_words_levels_and_numbers_are_gone_from_a_file_in_use(database, tmp_path, size, action):
+    def rows(word, numbers):
+        made = [(f"{word}{n} and {n}", f"{word}{n % 9}", n + 0.123, n % 2) for n in numbers]
+        return pd.DataFrame(made, columns=["note", "plan", "fee", "label"])
+
+    kept, secret = rows("plain", range(size)), rows("zqsecret", range(77_777, 77_777 + size))
+    nbsql.load(kept, "before", db=database)
+    model = nbsql.train(pd.concat([kept, secret]), "label", db=database, text="note", number="fee")
+    nbsql.train(kept, "label", db=database, name="other", text="note")
+    model.update(kept[:3])
+    nbsql.load(kept, "after", db=database)
+    if action == "purge":
+        nbsql.train(kept, "label", db=database, text="note", replace=True)
+    getattr(model, action)(*[secret] * (action == "forget"))
+    stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert b"plain" in stored
+    assert b"zqsecret" not in stored
+    assert not any(struct.pack(order, 77_777.123) in stored for order in ("<d", ">d"))
 
 
 def test_purge_keeps_a_lenders_transaction_open(duckdb_db):

@@ -63,23 +63,31 @@ def test_a_view_follows_its_table_and_its_model(database, model):
     assert objects(database) == {"people", "nbsql_models"}
 
 
-def test_views_that_cannot_follow_do_not_block_training(database, engine_name, model):
-    nbsql.load(PLANS, "doomed", db=database)
-    nbsql.load(PLANS, "narrow", db=database)
-    views = {"dropped": "people", "taken": "people", "orphan": "doomed", "short": "narrow"}
-    for view, table in views.items():
-        model.predict(table, view=view)
-    cascade = " cascade" * (engine_name == "postgresql")
-    for statement in ("drop view dropped", "drop view taken", f"drop table doomed{cascade}"):
-        clients.run(database, statement)
+def test_views_that_are_no_longer_nbsqls_do_not_block_training(database, model):
+    for view in ("dropped", "taken"):
+        model.predict("people", view=view)
+        clients.run(database, f"drop view {view}")
     clients.run(database, "create view taken as select 7 as lucky")
-
-    with pytest.warns(nbsql.DataWarning) as heard:
-        nbsql.train(PLANS.assign(age=list("aabbb")), "label", db=database, replace=True)
-    assert any("short" in str(w.message) and "no column 'age'" in str(w.message) for w in heard)
-    assert not objects(database) & {"dropped", "orphan", "short"}
+    nbsql.train(PLANS.assign(age=list("aabbb")), "label", db=database, replace=True)
+    assert "dropped" not in objects(database)
     model.drop()
     assert column(database, "select lucky from taken") == [7]
+
+
+def test_a_change_that_a_view_could_not_follow_is_refused(database, engine_name, model):
+    model.predict("people", view="scores")
+    before, wider = objects(database), PLANS.assign(age=list("aabbb"))
+    with pytest.raises(nbsql.InputError, match=r"view .scores. .*no column 'age'.*drop the view"):
+        nbsql.train(wider, "label", db=database, replace=True)
+    assert (objects(database), len(model.history())) == (before, 1)
+    assert column(database, "select p_yes from scores") == pytest.approx([25 / 41])
+
+    if engine_name != "postgresql":  # It keeps a table that a view reads.
+        clients.run(database, "drop table people")
+        with pytest.raises(nbsql.InputError, match="drop the view"):
+            model.tune(alpha=2)
+    clients.run(database, "drop view scores")
+    nbsql.train(wider, "label", db=database, replace=True)
 
 
 def test_tables_and_views_in_another_schema(database, engine_name, model):

@@ -86,7 +86,7 @@ def forget(
     reading: Keywords,
     place: Place,
 ) -> None:
-    """Take rows out of a model. Run purge afterwards to make it final."""
+    """Take rows out of a model, for good. The way back is update."""
     _report(place.model(model).forget(source, batch=batch, **reading), as_json)
 
 
@@ -150,7 +150,7 @@ def rollback(*, model: ModelOption = "model", as_json: JsonOption = False, place
 
 @groups.command(commands, "purge --model churn", place=groups.place)
 def purge(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
-    """Remove what is kept of earlier revisions, so that forgotten rows are gone for good."""
+    """Remove the revision that is kept for rollback, and the batches' fingerprints."""
     _report(place.model(model).purge(), as_json)
 
 

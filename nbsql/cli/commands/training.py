@@ -29,6 +29,9 @@ def train(
     target: TargetOption,
     model: ModelOption = "model",
     replace: Annotated[bool, option("Replace a model of that name.", "--replace")] = False,
+    reset_rule: Annotated[
+        bool, option("Drop the replaced model's decision rule.", "--reset-rule")
+    ] = False,
     live: Annotated[bool, option("Make the counts follow the table.", "--live")] = False,
     as_json: JsonOption = False,
     roles: Keywords,
@@ -40,7 +43,16 @@ def train(
     """Count labelled rows, and store the model."""
     options = roles | smoothing | structure | reading
     with place.database().kept_open() as db:
-        new = nbsql.train(source, target, db=db, name=model, replace=replace, live=live, **options)
+        new = nbsql.train(
+            source,
+            target,
+            db=db,
+            name=model,
+            replace=replace,
+            live=live,
+            reset_rule=reset_rule,
+            **options,
+        )
         summary = new.show(brief=True)
     print_summary(summary, as_json=as_json)
     if not (live or structure.keys() & {"auto", "bins", "parents"}):
