@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -24,6 +25,7 @@ from nbsql.engines.base import (
     unique_name,
 )
 from nbsql.engines.duckdb_frame import fetch_frame
+from nbsql.engines.duckdb_replacing import OldDuckDBTable
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
 from nbsql.engines.progress import T, watched
 from nbsql.errors import Error, InputError, StorageError
@@ -152,6 +154,13 @@ class DuckDBEngine(Engine):
             if place in ways:
                 return str(sql)
         return ""
+
+    def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
+        create = partial(super().create_table, name, select, replace=replace)
+        if replace and self.find_table(name):
+            OldDuckDBTable(self, name, self._run).replace(select, create)
+        else:
+            create()
 
     def drop(self, name: str, object_type: ObjectType) -> None:
         # nbsql's macros all return tables, and those have a namespace of their own.

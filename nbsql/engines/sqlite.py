@@ -13,6 +13,7 @@ from nbsql.engines import sqlite_functions
 from nbsql.engines.base import ObjectType, lock_timeout, one_line, split_name, still_locked
 from nbsql.engines.dbapi import DriverEngine
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.sqlite_replacing import OldSQLiteTable
 from nbsql.errors import InputError, StorageError
 
 # Any column can hold any value, so a declared type is believed only if its values pass a test.
@@ -70,14 +71,17 @@ class SQLiteEngine(DriverEngine):
         return found[0][0] if found else ""
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
-        with self.transaction():
-            if not (replace and self.find_table(name)):
-                self._fill("table", name, select)
-                return
+        def anew() -> None:
             # The SELECT may read the old table, and a rename would fail over views built on it.
             with self.temporary(select) as staged:
                 self.drop(name, "table")
                 self._fill("table", name, f"select * from {staged}")
+
+        with self.transaction():
+            if replace and self.find_table(name):
+                OldSQLiteTable(self, name, self._run).replace(select, anew)
+            else:
+                self._fill("table", name, select)
 
     @contextmanager
     def temporary(self, select: str) -> Iterator[Sql]:

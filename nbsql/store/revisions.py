@@ -58,8 +58,6 @@ def commit(
         except InputError:
             engine.drop(quoted, "view" if storage.live else "table")  # There may be no rollback.
             raise
-        if old:
-            engine.inherit_access(quoted, old.counts(engine))
         remarks = {"action": action, **(remarks or {})}
         return _publish(engine, name, old, spec, storage, remarks, views)
 
@@ -118,6 +116,8 @@ def _publish(
     """Point the registry, the views and the macros at counts that are there already."""
     views = _score_views(engine, old, spec, storage) if views is None else views
     counts = engine.dialect.identifier(storage.table)
+    if old and old.storage.table != storage.table:
+        engine.inherit_access(counts, old.counts(engine))
     revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
     now = datetime.now(UTC)
     change = {

@@ -159,6 +159,17 @@ def test_readers_keep_reading(db, sql, role):
     ) == [(["security_barrier=true"], "mine")]
 
 
+def test_a_rollback_keeps_the_latest_grants(db, sql, role):
+    train(db)
+    reader, former = role("reader"), role("former")
+    sql(f"grant select on m_counts_1 to {former}")
+    model = train(db, OTHER)
+    sql(f"grant select on m_counts_2 to {reader}; revoke all on m_counts_2 from {former}")
+    model.rollback()
+    assert sql("select max(class_key) from m_counts_1", reader) == [("b",)]
+    assert sql(f"select has_table_privilege('{former}', 'm_counts_1', 'select')") == [(False,)]
+
+
 def test_policies_and_indexes_follow_the_counts(db, sql, role):
     train(db)
     reader = role("reader")

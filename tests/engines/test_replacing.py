@@ -16,7 +16,9 @@ INDEXES = {
 }
 
 
-@pytest.fixture(params=[pytest.param("postgresql", marks=pytest.mark.all_engines)])
+@pytest.fixture(
+    params=["duckdb", "sqlite", pytest.param("postgresql", marks=pytest.mark.all_engines)]
+)
 def engine_name(request):
     return request.param
 
@@ -129,3 +131,17 @@ def test_a_table_in_another_schema_is_the_one_examined(sql, load, engine_name):
     load(table=f"{schema}.t")
     with pytest.raises(InputError, match=r"(?i)check constraint"):
         load(ROWS.assign(id=7), f"{schema}.t")
+
+
+@pytest.mark.parametrize("engine_name", ["sqlite"])
+def test_sqlite_fires_triggers_on_new_rows_only(sql, load):
+    load()
+    sql(
+        "create table log (id)",
+        "create trigger noted after insert on t begin insert into log values (new.id); end",
+    )
+    load()
+    sql("create trigger tidy after delete on t begin delete from log; end")
+    with pytest.raises(InputError, match="the trigger tidy"):
+        load()
+    assert sql("select * from log") == [(1,), (2,)]
