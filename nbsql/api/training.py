@@ -26,7 +26,7 @@ def train(
     `reset_rule` is true.
     """
     given.refuse_unknown(options, TrainOptions)
-    given.check_types(replace=replace, live=live)
+    given.check_types(replace=replace, live=live, reset_rule=reset_rule)
     name, rows = store.checked_name(name), given.source(source, options)
     database = given.database(db, options)
     create = rows.local or rows.folder or rows.query is not None

@@ -1,4 +1,4 @@
-"""Models stored in format 1, which every later version must open. Never remake their files."""
+"""Models stored in each format, which every later version must open. Never remake their files."""
 
 from pathlib import Path
 
@@ -13,11 +13,12 @@ RESULTS = ["prediction", "probability", "p_no", "p_paused", "p_yes"]
 
 
 @pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
-def test_it_scores_as_it_did_and_can_be_changed(connection):
-    connection.execute((FIXTURES / "format_1.sql").read_text(encoding="utf-8"))
+@pytest.mark.parametrize(("stem", "numbers"), [("format_1", "gaussian"), ("format_2", "histogram")])
+def test_it_scores_as_it_did_and_can_be_changed(connection, stem, numbers):
+    connection.execute((FIXTURES / f"{stem}.sql").read_text(encoding="utf-8"))
     kinds = connection.sql("select distinct kind from kept_counts_5").fetchall()
-    assert {kind for (kind,) in kinds} == {"class", "category", "dependent", "gaussian", "words"}
-    expected = pd.read_csv(FIXTURES / "format_1.csv")
+    assert {kind for (kind,) in kinds} == {"class", "category", "dependent", numbers, "words"}
+    expected = pd.read_csv(FIXTURES / f"{stem}.csv")
     rows = expected.drop(columns=RESULTS)
     model = nbsql.load_model("kept", connection)
     pd.testing.assert_frame_equal(model.predict(rows), expected, check_dtype=False, rtol=1e-9)
@@ -31,13 +32,14 @@ def test_it_scores_as_it_did_and_can_be_changed(connection):
 
 
 @pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
-def test_bins_and_weights_score_as_they_did(connection):
-    connection.execute((FIXTURES / "format_1.sql").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("stem", ["format_1", "format_2"])
+def test_bins_and_weights_score_as_they_did(connection, stem):
+    connection.execute((FIXTURES / f"{stem}.sql").read_text(encoding="utf-8"))
     model = nbsql.load_model("auto", connection)
     summary = model.show()
     assert any(column.bins for column in summary.columns)
     assert any(feature.weight not in (0, 1) for feature in summary.features)
-    expected = pd.read_csv(FIXTURES / "format_1_auto.csv")
+    expected = pd.read_csv(FIXTURES / f"{stem}_auto.csv")
     scores = model.predict(expected.drop(columns=RESULTS))
     pd.testing.assert_frame_equal(scores, expected, check_dtype=False, rtol=1e-9)
 
