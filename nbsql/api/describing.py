@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from nbsql import options as given
-from nbsql import store, summaries
+from nbsql import summaries
 from nbsql.api.handle import Handle
 from nbsql.errors import Error, UsageError
 from nbsql.options import SourceOptions
@@ -15,8 +15,8 @@ from nbsql.summaries import Summary
 class DescribingMethods(Handle):
     def show(self, *, brief: bool = False) -> Summary:
         """The classes, columns, settings and, unless `brief`, what each feature tells."""
-        with self._database.open() as engine:
-            return summaries.summarise(engine, store.fetch(engine, self.name), brief=brief)
+        with self._revision() as (engine, stored):
+            return summaries.summarise(engine, stored, brief=brief)
 
     def report(
         self,
@@ -44,8 +44,7 @@ class DescribingMethods(Handle):
         if asked and not rows:
             raise UsageError(f"{given.flag(asked[0])} is for labelled rows; give some")
         row, na = given.whole(1, "row", 1 if row is None else row), given.names(options.get("na"))
-        with self._database.open() as engine:
-            stored = store.fetch(engine, self.name)
+        with self._revision() as (engine, stored):
             write_report(
                 engine, stored, rows, Path(out), row, na, show_rows=show_rows, replace=replace
             )

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from nbsql import dialects, outputs, store
+from nbsql import dialects, outputs
 from nbsql import options as given
 from nbsql.api.handle import Handle
 from nbsql.errors import UsageError
@@ -37,11 +37,10 @@ class ExportingMethods(Handle):
             raise UsageError(f"out must be a path, not {type(out).__name__}")
         target = dialects.named(dialect)
         kept = None if keep is None else list(dict.fromkeys(given.names(keep)))
-        with self._database.open() as engine:
+        with self._revision() as (engine, stored):
             if out is not None:
                 database = filter(None, [engine.path])
                 outputs.check_overwrite(Path(out), database, replace=replace, earlier=is_export)
-            stored = store.fetch(engine, self.name)
             select = export(
                 engine,
                 stored,

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from nbsql import options as given
-from nbsql import store
 from nbsql.api.handle import Handle
 from nbsql.options import Names, Out, SourceOptions
 
@@ -77,10 +76,9 @@ class ScoringMethods(Handle):
         with reported(run, report):
             request = predicting.Request.of(options, out, into)
             rows = given.source(source, options)
-            with self._database.open(write=into is not None or view is not None) as engine:
+            with self._revision(write=into is not None or view is not None) as (engine, stored):
                 if report:
                     report.spare(destinations.inputs(engine, rows))
-                stored = store.fetch(engine, self.name)
                 run.revision = stored.revision
                 if view is not None:
                     from nbsql.exporting import views
@@ -114,8 +112,7 @@ class ScoringMethods(Handle):
         output = None if out is None else Output(out, replace, verbatim)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
-        with self._database.open() as engine:
-            stored = store.fetch(engine, self.name)
+        with self._revision() as (engine, stored):
             return explaining.explain(engine, stored, rows, row, na, output)
 
     def work_out(
@@ -127,5 +124,5 @@ class ScoringMethods(Handle):
         given.check_types(row=row)
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))
-        with self._database.open() as engine:
-            return explaining.work_out(engine, store.fetch(engine, self.name), rows, row, na)
+        with self._revision() as (engine, stored):
+            return explaining.work_out(engine, stored, rows, row, na)

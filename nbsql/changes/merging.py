@@ -78,7 +78,10 @@ def merge(
 
 def _carried(database: Database, name: str) -> _Carried:
     columns = ", ".join(column.name for column in store.COUNTS_COLUMNS)
-    with database.open() as engine, _at_hand(engine, name, None) as (stored, counts):
+    with (
+        live.revision(database, name) as (engine, stored),
+        live.steady_counts(engine, stored, engine) as counts,
+    ):
         return stored, engine.rows(f"select {columns} from {counts} as counts")
 
 
