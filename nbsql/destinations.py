@@ -13,7 +13,7 @@ from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.errors import InputError
 from nbsql.options import Out
-from nbsql.relations import Column, Relation
+from nbsql.relations import Column
 from nbsql.sources.folders import find
 from nbsql.sources.references import Read, read_by, same_table
 
@@ -60,9 +60,10 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
     return name
 
 
-def inputs(engine: Engine, source: Source) -> list[Path]:
+def inputs(engine: Engine, source: Source | None) -> list[Path]:
     """The files that no output may replace: the database's, and those behind the rows."""
-    return [*_read(engine, source).files, *filter(None, [engine.path])]
+    files = _read(engine, source).files if source else []
+    return [*files, *filter(None, [engine.path])]
 
 
 def _read(engine: Engine, source: Source) -> Read:
@@ -72,10 +73,6 @@ def _read(engine: Engine, source: Source) -> Read:
         return read_by(engine, f"select * from {table}")
     named = isinstance(source.rows, str | PathLike)
     return Read(files=[file.path for file in find(fsdecode(source.rows))] if named else [])
-
-
-def protected(engine: Engine, relation: Relation) -> list[Path]:
-    return [*relation.paths, *filter(None, [engine.path])]
 
 
 def frame(place: Engine, select: str) -> "pd.DataFrame":

@@ -98,7 +98,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     keyword: (types, wanted)
     for keywords, types, wanted in (
         ("query delimiter encoding prefix into view table dialect", str, "a string"),
-        ("header exact_values auto log_odds replace live dbt", Integral, "True or False"),
+        ("header exact_values auto log_odds replace verbatim live dbt", Integral, "True or False"),
         ("show_rows rare_words reset_rule", Integral, "True or False"),
         ("top reasons row", Integral, "a whole number"),
         ("max_unseen", Real, "a number"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nbsql import commits
 from nbsql.database import Source
 from nbsql.destinations import new_table
 from nbsql.engines import Engine
@@ -23,7 +24,7 @@ def load(engine: Engine, source: Source, table: str, na: Sequence[str], *, repla
 
     def work(place: Engine, relation: Relation) -> int:
         select = f"select {', '.join(_typed(place, relation, na))} from {relation.sql} as source"
-        with engine.borrow(place, select) as rows:
+        with engine.borrow(place, select) as rows, commits.final(engine.transaction()):
             engine.create_table(name, f"select * from {rows} as loaded", replace=replace)
         return int(engine.rows(f"select count(*) from {name}")[0][0])
 

@@ -5,9 +5,10 @@ import secrets
 import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from nbsql import commits
 from nbsql.errors import InputError, StorageError
 from nbsql.threads import alongside
 
@@ -55,8 +56,11 @@ def check_writable(path: Path | str, protected: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
-def atomic(path: Path | str) -> Iterator[Path]:
-    """Give a temporary file beside `path`, which takes its place if the block succeeds."""
+def atomic(path: Path | str, *, final: bool = True) -> Iterator[Path]:
+    """Give a temporary file beside `path`, which takes its place if the block succeeds.
+
+    A file that is not `final` only tells of the command, and is written if that fails too.
+    """
     check_writable(path)
     target = _target(path)
     # Hidden, and with no data extension, so that no pattern picks up what a killed job leaves.
@@ -70,7 +74,8 @@ def atomic(path: Path | str) -> Iterator[Path]:
             yield temporary
         if target.exists():
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        with commits.final() if final else nullcontext():
+            temporary.replace(target)
     except BrokenPipeError:
         raise
     except OSError as error:

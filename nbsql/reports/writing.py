@@ -38,7 +38,9 @@ def write_report(
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report's name ends with .html")
-    outputs.check_overwrite(out, filter(None, [engine.path]), replace=replace, earlier=_is_report)
+    outputs.check_overwrite(
+        out, destinations.inputs(engine, source), replace=replace, earlier=_is_report
+    )
     library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
     with engine.nearby(stored.counts(engine)) as (near, counts):
         discretion = Discretion.of(near, stored.spec, counts, least)
@@ -49,7 +51,6 @@ def write_report(
     columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
 
     def work(place: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
-        outputs.check_writable(out, destinations.protected(engine, relation))
         with scored_rows(
             engine, stored, place, relation, na=na, keep=columns, numbered=True
         ) as scored:

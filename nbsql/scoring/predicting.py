@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from nbsql import destinations
+from nbsql import commits, destinations
 from nbsql import options as given
 from nbsql.database import Source
 from nbsql.destinations import Output
@@ -15,7 +15,7 @@ from nbsql.engines import Engine
 from nbsql.errors import UsageError
 from nbsql.notices import plural, warn
 from nbsql.options import Out
-from nbsql.queries.fields import kept_columns
+from nbsql.queries.fields import find_columns, kept_columns
 from nbsql.queries.results import Extras
 from nbsql.relations import Relation
 from nbsql.scoring.frames import side_by_side, with_room_for_undecided
@@ -107,11 +107,11 @@ def predict(
             _checked(prepared, request.max_unseen, run) as select,
         ):
             if table:
-                with engine.borrow(place, select) as scored:
+                with engine.borrow(place, select) as scored, commits.final(engine.transaction()):
                     everything = f"select * from {scored} as scores"
                     engine.create_table(table, everything, replace=request.replace)
             elif request.out is not None:
-                passed = [column for column in relation.columns if column.name in kept]
+                passed = [*find_columns(relation, kept).values()]
                 request.out.write(place, select, passed)
             else:
                 scores = destinations.frame(place, select)

@@ -78,7 +78,8 @@ def scoring_by(place: Engine, rows: Rows, counts: str, **choices: Any) -> Iterat
 @contextmanager
 def read_once(engine: Engine, source: Relation, names: Sequence[str]) -> Iterator[Relation]:
     """Some columns of a source that is costly to scan, held where scanning them is cheap."""
-    columns = tuple(column for column in source.columns if column.name in set(names))
+    wanted = set(names)
+    columns = tuple(column for column in source.columns if column.name in wanted)
     listed = ", ".join(f"source.{engine.dialect.identifier(column.name)}" for column in columns)
     with engine.temporary(f"select {listed} from {source.sql} as source") as table:
         yield replace(source.copied(table), columns=columns)

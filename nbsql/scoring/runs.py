@@ -60,7 +60,7 @@ class RunReport:
 
     def write(self, fields: dict[str, Any]) -> None:
         if self._safe:
-            with outputs.atomic(self._path) as temporary:
+            with outputs.atomic(self._path, final=False) as temporary:
                 text = json.dumps(fields, indent=2, ensure_ascii=False)
                 temporary.write_text(text + "\n", encoding="utf-8")
 

@@ -11,6 +11,7 @@ import pytest
 import nbsql
 from nbsql import InputError
 from nbsql.sklearn import NaiveBayes
+from tests.changes.tools import sql
 
 
 def rows(seed, size=40):
@@ -109,6 +110,17 @@ def test_a_change_that_is_made_succeeds_though_it_cannot_say_so(job, streams):
     status, messages, counted = job(f"update new.csv {streams}")
     assert (status, counted) == (0, 80)
     assert len(messages) == ("2>" not in streams)
+
+
+@pytest.mark.parametrize("command", ["load new.csv --table t", "predict new.csv --into t"])
+def test_a_table_that_is_written_is_a_success(job, duckdb_db, command):
+    assert job(f"{command} >&- 2</dev/null")[0] == 0
+    assert sql(duckdb_db, "select count(*) from t") == [(40,)]
+
+
+def test_a_run_report_does_not_make_a_failure_a_success(job, tmp_path):
+    assert job("predict absent.csv --run-report run.json")[0] == 3
+    assert '"failed"' in (tmp_path / "run.json").read_text()
 
 
 @pytest.mark.parametrize("command", ["show >&-", "predict new.csv >&-", "predict - <&-", "-h >&-"])

@@ -134,7 +134,7 @@ def test_what_cannot_be_reported_is_refused_and_nothing_is_lost(tmp_path, capsys
     for arguments, status, message in [
         (["--out", db], 3, "it is the input or the database"),
         (["--out", tmp_path / "index.html"], 3, "--replace"),
-        ([source, "--out", tmp_path / "link.html"], 3, "--replace"),
+        ([source, "--out", tmp_path / "link.html"], 3, "it is the input or the database"),
         (
             [source, "--out", tmp_path / "link.html", "--replace"],
             3,

@@ -135,7 +135,7 @@ def explain(
     rows, explainer = _rows(source, values), place.model(model)
     if worked and out:
         raise UsageError("--worked is for reading, and --out for rows; give one of them")
-    if worked or (sys.stdout.isatty() and not out):
+    if worked or (sys.stdout.isatty() and out in (None, "-")):
         print_worked(explainer.work_out(rows, row=1 if row is None else row, **reading))
         if row is None and not values:
             note("this is row 1; --row picks another, and --out or a pipe gets them all")
