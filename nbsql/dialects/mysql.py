@@ -90,7 +90,10 @@ DIALECT = Dialect(
         ),
         # Other numbers pass too, and have no zeros to lose.
         "is_decimal": "charset({0}) = 'binary'",
-        "mark": "cast(quote({0}) as binary)",
+        # As text, a FLOAT has only six digits.
+        "mark": (
+            "cast(quote(if(charset({0}) = 'binary', concat({0}, ' ', {0} + 0e0), {0})) as binary)"
+        ),
         "digest": "sha2({0}, 256)",
         "once": "",
         "anew": "",

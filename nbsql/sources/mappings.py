@@ -57,6 +57,8 @@ def plain(value: object) -> object:
         return value.item()
     if isinstance(value, Integral) or (isinstance(value, Decimal) and value.same_quantum(1)):
         return int(value)
+    if isinstance(value, Decimal) and value.is_finite() and Decimal(repr(float(value))) != value:
+        return str(value)  # A double would round it.
     if isinstance(value, Real | Decimal):
         return None if value != value else float(value)
     return value

@@ -58,7 +58,7 @@ def test_a_job_replaces_its_own_output_whatever_has_changed(run, ending):
         ("latin.csv", b"caf\xe9\n\0"),
         ("a.jsonl", b'{"prediction": "yes"}\n'),
         ("a.jsonl", b"[" * 5000),
-        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n")[:-9]),
+        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n", mtime=0)[:-9]),
         *((f"a.{ending}", b"notes") for ending in ENDINGS),
     ],
     ids=lambda value: value[:12],

@@ -205,3 +205,11 @@ def test_an_export_overwrites_only_an_export(duckdb_db, tmp_path):
     assert export(out=out, prefix="new_").encode() == out.read_bytes()
     with pytest.raises(nbsql.InputError, match="the database"):
         export(out=duckdb_db, replace=True)
+
+
+def test_floats_that_print_alike_are_scored_apart(mariadb):
+    rows = pd.DataFrame({"x": [1000.0, 1000.001, 1000.002, 1000.003], "y": list("aabb")})
+    clients.run(mariadb, "create table narrow (x float)")
+    clients.run(mariadb, "insert into narrow values (1000.0), (1000.003)")
+    found = clients.run(mariadb, nbsql.train(rows, "y").export(dialect="mysql", table="narrow"))
+    assert sorted(found.prediction) == ["a", "b"]

@@ -12,6 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import nbsql
 from nbsql import sources
 
 DAY = dt.date(2024, 1, 2)
@@ -201,3 +202,12 @@ def test_text_that_was_never_decoded_is_named(refusal, count):
 
 def test_a_list_of_tuples_is_told_what_to_hold(refusal):
     assert "must hold mappings, not a tuple" in refusal([{"a": 1}, (2,)])
+
+
+@pytest.mark.parametrize("rows", [2, 500])
+def test_a_long_decimal_in_a_list_of_dicts_keeps_its_digits(rows):
+    model = nbsql.train([{"x": x, "y": x > 2} for x in (1.0, 2.0, 3.0, 4.0)], "y")
+    long = Decimal("3.1234567890123456789012")
+    scores = model.predict([{"x": Decimal("1.5")}, *[{"x": long}] * (rows - 1)])
+    assert [Decimal(each) for each in scores.x[:2]] == [Decimal("1.5"), long]
+    assert list(scores.prediction[:2]) == [False, True]
