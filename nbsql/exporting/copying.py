@@ -2,8 +2,11 @@
 
 from nbsql import commits, store
 from nbsql.database import Database
+from nbsql.learning.retraining import with_rule_of
 from nbsql.live import revision, steady_counts
+from nbsql.notices import note
 from nbsql.queries.model import model_query
+from nbsql.spec import Rule
 
 
 def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool) -> None:
@@ -20,7 +23,15 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
         commits.final(engine.transaction()),
     ):
         store.refuse_to_replace(engine, name, replace=replace, option="--name")
+        spec, old = stored.spec, store.find(engine, name)
+        # A rule that came with an earlier copy is the original's, and goes when that one does.
+        if old and spec.rule == Rule() and _was_tuned(old):
+            spec = with_rule_of(engine, old, spec, counts, "tune --reset-rule there first")
         about = {key: getattr(stored.storage, key) for key in ("batches", "ledger", "rounding")}
-        store.commit(
-            engine, name, stored.spec, f"select * from {counts} as counts", "copy", **about
-        )
+        store.commit(engine, name, spec, f"select * from {counts} as counts", "copy", **about)
+    if spec.rule != stored.spec.rule:
+        note(f"kept the decision rule that {name!r} had there, which tune --reset-rule drops")
+
+
+def _was_tuned(stored: store.Stored) -> bool:
+    return any(change["action"] == "tune" for change in stored.storage.history)

@@ -73,3 +73,20 @@ def test_a_model_that_is_merged_again_keeps_its_rule(duckdb_db):
     model.tune(threshold=0.1)
     nbsql.merge("north", "south", db=duckdb_db, replace=True)
     assert predicted(model) == "yes"
+
+
+def test_a_rule_that_was_set_on_a_copy_outlasts_the_next_copy(database):
+    there = nbsql.train(PLANS, "label").copy(database)
+    there.tune(threshold=0.1)
+    nbsql.train(PLANS, "label").copy(database, replace=True)
+    assert predicted(there) == "yes"
+    with pytest.raises(InputError, match="tune --reset-rule there first"):
+        nbsql.train(PLANS, "plan").copy(database, replace=True)
+
+
+def test_a_rule_that_came_with_a_copy_follows_the_original(duckdb_db):
+    model = nbsql.train(PLANS, "label")
+    model.tune(threshold=0.1)
+    assert predicted(model.copy(duckdb_db)) == "yes"
+    model.tune(reset_rule=True)
+    assert predicted(model.copy(duckdb_db, replace=True)) == "no"
