@@ -29,7 +29,7 @@ def arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("suites", nargs="*", help="suites, parts of them, or all (table and corpus)")
     add("--scale", type=float, default=1, help="multiplies the size of the data (1)")
-    add("--repeats", type=int, default=5, help="the most runs of each program (5)")
+    add("--repeats", type=int, default=3, help="the most runs of each program (3)")
     add("--timeout", type=float, default=300, help="seconds before a program is stopped (300)")
     add("--sms", type=existing, metavar="FILE", help="the SMS Spam Collection, as the corpus")
     add("--splits", type=existing, metavar="FOLDER", help="NAME-train.csv and NAME-test.csv files")
