@@ -38,14 +38,14 @@ def fitted(engine: Engine, spec: Spec, parts: str) -> Spec:
 
 def sampled(engine: Engine, rows: Rows) -> Spec:
     """The spec, with cells as coarse as the first rows need, so that many rows make few groups."""
-    spec, source = rows.spec, rows.source
-    if source.few or not spec.histograms:
+    spec, source, names = rows.spec, rows.source, rows.spec.histograms
+    if source.few or not names:
         return spec
     if not engine.rows(f"select 1 from {source.sql} as source limit 1 offset {_FEW_ROWS}"):
         return spec
     numbers = replace(
         spec,
-        inputs=tuple(each for each in spec.inputs if each.name in spec.histograms),
+        inputs=tuple(each for each in spec.inputs if each.name in names),
         features=tuple(each for each in spec.features if each.kind == "histogram"),
     )
     first = f"(select * from {source.sql} as source limit {_SAMPLE_ROWS})"
