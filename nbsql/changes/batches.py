@@ -33,7 +33,7 @@ def fingerprint(
     for *exact, n, mean, m2 in sorted(engine.rows(select)):
         digest.update(ascii(exact).encode())
         figures = [math.log(n) if n else -1e3]
-        if mean is not None and (size := abs(mean) + math.sqrt(max(0, m2) / n)):
+        if mean is not None and (size := abs(mean) + math.sqrt(max(0, m2 or 0) / n)):
             figures += [1 + mean / size, 1 + math.log(size)]
         # Uneven factors keep a change in one count from hiding a change in another.
         factors = digest.digest()

@@ -84,7 +84,7 @@ def test_na_is_no_label_where_it_marks_missing_numbers(tmp_path, options):
     # The model remembers, for rows that have no such sign.
     measured = pd.read_csv(PENGUINS).dropna(subset="body_mass_g").fillna({"sex": "NA"})
     assert model.evaluate(measured).rows == 333
-    assert model.update(measured).rows == 666
+    assert model.update(measured, batch="again").rows == 666
 
 
 def test_na_with_no_sign_is_refused_and_both_remedies_work(database):
