@@ -27,7 +27,7 @@ def test_only_earlier_output_or_nothing_is_overwritten_unasked(tmp_path):
         check(path, replace=True)
 
 
-@pytest.mark.filterwarnings("ignore:.people. no longer has 'label'")
+@pytest.mark.filterwarnings("ignore:.people. no longer has")
 def test_scores_never_replace_a_table_that_their_query_reads(database, engine_name):
     model = nbsql.train(plans(), "label", db=database)
     for table in ("people", "others"):
