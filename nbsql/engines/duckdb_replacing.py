@@ -41,6 +41,12 @@ class OldDuckDBTable(OldTable):
         back = f"try_cast(try_cast(cast({value} as text) as {old.type}) as {new.type})"
         return not self.ask(f"select 1 from {staged} where {back} is distinct from {value} limit 1")
 
+    def empty(self) -> None:
+        # DuckDB 1.4 loads an index for an insert but not for a delete, whose keys then stay taken.
+        first = DUCKDB.identifier(self.declared(self.name)[0].name)
+        self.ask(f"insert into {self.name} ({first}) select null where false")
+        super().empty()
+
     def alter(self, changes: Sequence[str]) -> None:
         if all(change.startswith("add ") for change in changes):
             super().alter(changes)
