@@ -45,7 +45,9 @@ def _split(bench: Bench, name: str, training: Path, test: Path) -> tuple[np.ndar
             options = learner.removeprefix("default").split()
             timing = bench.run(train(training, "m.duckdb", *options), Timing(name, learner))
             seconds[learner] = timing.seconds
-            scoring = nbsql("predict", test, "--db", "m.duckdb", "--keep", "y", "--out", "p.csv")
+            scoring = nbsql(
+                "predict", test, "--db", "m.duckdb", "--keep", "y", "--out", "p.csv", "--replace"
+            )
         else:
             scoring = peer("sklearn_learners", learner, training, test, "p.csv")
         bench.run(scoring, Timing(name, learner))
