@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from nbsql.errors import DataWarning, Error, InputError, LimitError, StorageError, UsageError
+from nbsql.core.errors import DataWarning, Error, InputError, LimitError, StorageError, UsageError
 
 if TYPE_CHECKING:
     from nbsql.api.evaluating import validate

@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 
-from nbsql import commits
-from nbsql.errors import INTERRUPTED
+from nbsql.core import commits
+from nbsql.core.errors import INTERRUPTED
 
 
 def main() -> None:

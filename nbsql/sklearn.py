@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from nbsql import options as given
 from nbsql.api.held import HeldModel
 from nbsql.api.model import Model
 from nbsql.api.training import train
-from nbsql.database import Database
+from nbsql.compiler.cells import Cells
+from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.spec import Reading, TextModel
 from nbsql.dialects import DUCKDB
 from nbsql.engines.base import missing_extra
-from nbsql.errors import InputError, UsageError, listing
-from nbsql.learning.labels import repeats_an_answer
-from nbsql.options import Names, Priors
-from nbsql.queries.cells import Cells
+from nbsql.engines.database import Database
+from nbsql.model import options as given
+from nbsql.model.fit.labels import repeats_an_answer
+from nbsql.model.options import Names, Priors
 from nbsql.relations import name_key
-from nbsql.spec import Reading, TextModel
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

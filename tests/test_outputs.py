@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from nbsql.core.errors import InputError, StorageError, UsageError
 from nbsql.dialects import DUCKDB
 from nbsql.engines import connect
-from nbsql.errors import InputError, StorageError, UsageError
-from nbsql.outputs import atomic, check_destination, check_writable, write_csv, write_file
+from nbsql.io.write import atomic, check_destination, check_writable, write_csv, write_file
 
 ENDINGS = ["csv", "CSV.GZ", "tsv", "tsv.gz", "parquet", "jsonl", "xlsx"]
 TEXTS = ["0042", 'a,"b"\tc\nd', "=1+1", "<r>é</r>", "http://localhost/"]
@@ -106,14 +106,16 @@ def test_a_failed_query_publishes_nothing(duck, tmp_path, ending):
 
 PRELUDE = """
 import resource, sys
-from nbsql import engines, errors, outputs
+from nbsql import engines
+from nbsql.core import errors
+from nbsql.io.write import write_file
 engine = engines.connect(None, write=True)
 """
 
 
 def test_a_kill_leaves_the_old_file(tmp_path):
     path = old_file(tmp_path, "csv")
-    script = PRELUDE + "outputs.write_file(engine, 'from range(10000000000)', sys.argv[1])"
+    script = PRELUDE + "write_file(engine, 'from range(10000000000)', sys.argv[1])"
     with subprocess.Popen([sys.executable, "-c", script, path]) as writer:
         try:
             while not any(file.stat().st_size > 1000 for file in tmp_path.iterdir()):
@@ -132,7 +134,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
 resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 for path in sys.argv[1:]:
     try:
-        outputs.write_file(engine, "select md5(range::text) from range(20000)", path)
+        write_file(engine, "select md5(range::text) from range(20000)", path)
     except errors.StorageError as error:
         print(path in str(error))
 """

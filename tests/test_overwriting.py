@@ -3,9 +3,9 @@
 import pytest
 
 import nbsql
+from nbsql.core.errors import InputError
 from nbsql.engines import connect
-from nbsql.errors import InputError
-from nbsql.outputs import check_overwrite
+from nbsql.io.write import check_overwrite
 from tests.model.examples import plans
 
 

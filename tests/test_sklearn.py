@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nbsql
-from nbsql.options import ModelOptions
+from nbsql.model.options import ModelOptions
 from nbsql.sklearn import NaiveBayes
 
 PENGUINS = pd.read_csv(Path(__file__).parents[1] / "data" / "penguins.csv")

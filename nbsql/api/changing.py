@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from nbsql import options as given
 from nbsql.api.handle import Handle
-from nbsql.options import SmoothingOptions, SourceOptions
+from nbsql.model import options as given
+from nbsql.model.options import SmoothingOptions, SourceOptions
 
 if TYPE_CHECKING:
-    from nbsql.changes.results import Change
+    from nbsql.update.results import Change
 
 
 class TuneOptions(SourceOptions, SmoothingOptions, total=False):
@@ -37,7 +37,7 @@ class ChangingMethods(Handle):
 
     def tune(self, source: Any = None, **options: Unpack[TuneOptions]) -> "Change":
         """Change the smoothing, priors or decision rule. Only a learnt rule needs rows."""
-        from nbsql.changes import tuning
+        from nbsql.update import tuning
 
         given.refuse_unknown(options, TuneOptions)
         has_rows = source is not None or options.get("query") is not None
@@ -47,35 +47,35 @@ class ChangingMethods(Handle):
 
     def history(self) -> list[dict[str, Any]]:
         """Each revision, oldest first: its revision, at, action, rows and batch."""
-        from nbsql.changes import revisions
+        from nbsql.update import revisions
 
         with self._database.open() as engine:
             return revisions.history(engine, self.name)
 
     def rollback(self) -> "Change":
         """Undo the last change, as a new revision."""
-        from nbsql.changes import revisions
+        from nbsql.update import revisions
 
         with self._database.open(write=True) as engine:
             return revisions.rollback(engine, self.name)
 
     def purge(self) -> "Change":
         """Remove the revision that is kept for rollback, and the batches' fingerprints."""
-        from nbsql.changes import revisions
+        from nbsql.update import revisions
 
         with self._database.open(write=True) as engine:
             return revisions.purge(engine, self.name)
 
     def freeze(self) -> "Change":
         """Store a live model's counts as they are now, so that it no longer follows its table."""
-        from nbsql.changes import revisions
+        from nbsql.update import revisions
 
         with self._database.open(write=True) as engine:
             return revisions.freeze(engine, self.name)
 
     def drop(self) -> None:
         """Remove the model, with its counts, views and macros."""
-        from nbsql.changes import revisions
+        from nbsql.update import revisions
 
         with self._database.open(write=True) as engine:
             revisions.drop(engine, self.name)
@@ -87,7 +87,7 @@ class ChangingMethods(Handle):
         batch: str | None,
         options: SourceOptions,
     ) -> "Change":
-        from nbsql.changes import updating
+        from nbsql.update import updating
 
         given.refuse_unknown(options, SourceOptions)
         rows, na = given.source(source, options), given.names(options.get("na"))

@@ -4,12 +4,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from nbsql import options as given
-from nbsql import summaries
 from nbsql.api.handle import Handle
-from nbsql.errors import Error, UsageError
-from nbsql.options import SourceOptions
-from nbsql.summaries import Summary
+from nbsql.core.errors import Error, UsageError
+from nbsql.model import options as given
+from nbsql.model.options import SourceOptions
+from nbsql.report import summaries
+from nbsql.report.summaries import Summary
 
 
 class DescribingMethods(Handle):
@@ -33,7 +33,7 @@ class DescribingMethods(Handle):
         `row` is the one whose prediction is explained, from 1. Only with `show_rows` does the file
         hold rows' cells, and what fewer than 5 rows have.
         """
-        from nbsql.reports.writing import write_report
+        from nbsql.report.writing import write_report
 
         given.refuse_unknown(options, SourceOptions)
         given.check_types(show_rows=show_rows, replace=replace)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from nbsql import options as given
 from nbsql.api.handle import Handle
-from nbsql.options import SourceOptions, TrainOptions
+from nbsql.model import options as given
+from nbsql.model.options import SourceOptions, TrainOptions
 
 if TYPE_CHECKING:
-    from nbsql.evaluation.results import Evaluation
+    from nbsql.evaluate.results import Evaluation
 
 
 class TermOptions(TypedDict, total=False):
@@ -30,7 +30,7 @@ class ValidateOptions(TrainOptions, TermOptions, total=False):
 class EvaluatingMethods(Handle):
     def evaluate(self, source: Any = None, **options: Unpack[EvaluateOptions]) -> "Evaluation":
         """Measure the model, under its decision rule, against labelled rows."""
-        from nbsql.evaluation import evaluating
+        from nbsql.evaluate import evaluating
 
         given.refuse_unknown(options, EvaluateOptions)
         rows = given.source(source, options)
@@ -53,8 +53,8 @@ def validate(
     Rows that share a value of `group` stay together. Nothing is stored: `db` is opened only to
     read a table or a query.
     """
-    from nbsql.evaluation import validating
-    from nbsql.evaluation.folds import checked_split
+    from nbsql.evaluate import validating
+    from nbsql.evaluate.folds import checked_split
 
     given.refuse_unknown(options, ValidateOptions)
     split = checked_split(folds, holdout, options.get("seed"), group)

@@ -4,11 +4,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from nbsql import dialects, outputs
-from nbsql import options as given
+from nbsql import dialects
 from nbsql.api.handle import Handle
-from nbsql.errors import UsageError
-from nbsql.options import Names
+from nbsql.core.errors import UsageError
+from nbsql.io.write import atomic, check_overwrite
+from nbsql.model import options as given
+from nbsql.model.options import Names
 
 
 class ExportingMethods(Handle):
@@ -29,7 +30,7 @@ class ExportingMethods(Handle):
         With `dbt` it is a dbt model, and `table` is a model's name or SOURCE.TABLE.
         Words that were seen only once need `rare_words`. It is also written to `out`, if given.
         """
-        from nbsql.exporting.statement import export, is_export
+        from nbsql.export.statement import export, is_export
 
         given.check_types(dialect=dialect, table=table, dbt=dbt, prefix=prefix)
         given.check_types(rare_words=rare_words, replace=replace)
@@ -40,7 +41,7 @@ class ExportingMethods(Handle):
         with self._revision() as (engine, stored):
             if out is not None:
                 database = filter(None, [engine.path])
-                outputs.check_overwrite(Path(out), database, replace=replace, earlier=is_export)
+                check_overwrite(Path(out), database, replace=replace, earlier=is_export)
             select = export(
                 engine,
                 stored,
@@ -52,13 +53,13 @@ class ExportingMethods(Handle):
                 rare_words=rare_words,
             )
         if out is not None:
-            with outputs.atomic(Path(out)) as temporary:
+            with atomic(Path(out)) as temporary:
                 temporary.write_bytes(select.encode())
         return select
 
     def copy(self, to: Any, name: str | None = None, replace: bool = False) -> Self:
         """Store this revision in the database `to`, which is anything that `db` can be."""
-        from nbsql.exporting.copying import copy
+        from nbsql.export.copying import copy
 
         given.check_types(replace=replace)
         if to is None:

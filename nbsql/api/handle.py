@@ -2,10 +2,10 @@
 
 from contextlib import AbstractContextManager
 
-from nbsql import store
-from nbsql.database import Database
 from nbsql.engines import Engine
-from nbsql.store import Stored
+from nbsql.engines.database import Database
+from nbsql.model import store
+from nbsql.model.store import Stored
 
 
 class Handle:
@@ -15,7 +15,7 @@ class Handle:
 
     def _revision(self, *, write: bool = False) -> AbstractContextManager[tuple[Engine, Stored]]:
         """How each method that reads the model starts."""
-        from nbsql.live import revision
+        from nbsql.model.live import revision
 
         return revision(self._database, self.name, write=write)
 

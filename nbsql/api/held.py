@@ -4,14 +4,15 @@ import json
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from nbsql import destinations, store
 from nbsql.api.model import Model
-from nbsql.changes import updating
-from nbsql.database import Database, Source
+from nbsql.core.spec import Spec
 from nbsql.engines import Engine
+from nbsql.engines.database import Database
+from nbsql.io.read.source import Source
+from nbsql.model import destinations, store
+from nbsql.model.predict.preparing import prepare
 from nbsql.relations import Relation
-from nbsql.scoring.preparing import prepare
-from nbsql.spec import Spec
+from nbsql.update import updating
 
 if TYPE_CHECKING:
     import pandas as pd

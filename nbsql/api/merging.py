@@ -2,12 +2,12 @@
 
 from typing import Any, Unpack
 
-from nbsql import options as given
-from nbsql import store
 from nbsql.api.model import Model
-from nbsql.changes import merging
-from nbsql.errors import UsageError
-from nbsql.options import ResourceOptions
+from nbsql.core.errors import UsageError
+from nbsql.model import options as given
+from nbsql.model import store
+from nbsql.model.options import ResourceOptions
+from nbsql.update import merging
 
 
 def merge(

@@ -5,16 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from nbsql import options as given
 from nbsql.api.handle import Handle
-from nbsql.options import Names, Out, SourceOptions
+from nbsql.model import options as given
+from nbsql.model.options import Names, Out, SourceOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from nbsql.scoring.explaining import Worked
-    from nbsql.scoring.runs import Run
-    from nbsql.scoring.warm import Warm
+    from nbsql.model.predict.explaining import Worked
+    from nbsql.model.predict.prepared_scorer import Warm
+    from nbsql.model.predict.runs import Run
 
 
 class PredictOptions(SourceOptions, total=False):
@@ -60,9 +60,9 @@ class ScoringMethods(Handle):
         **options: Unpack[PredictOptions],
     ) -> "pd.DataFrame | Run":
         """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
-        from nbsql import destinations
-        from nbsql.scoring import predicting
-        from nbsql.scoring.runs import Run, RunReport, reported
+        from nbsql.model import destinations
+        from nbsql.model.predict import predicting
+        from nbsql.model.predict.runs import Run, RunReport, reported
 
         given.refuse_unknown(options, PredictOptions)
         plain = out is None and into is None and view is None and not options
@@ -81,7 +81,7 @@ class ScoringMethods(Handle):
                     report.spare(destinations.inputs(engine, rows))
                 run.revision = stored.revision
                 if view is not None:
-                    from nbsql.exporting import views
+                    from nbsql.export import views
 
                     views.create(engine, self.name, rows, view, request, run)
                     return run
@@ -90,7 +90,7 @@ class ScoringMethods(Handle):
 
     @cached_property
     def _warm(self) -> "Warm":
-        from nbsql.scoring.warm import Warm
+        from nbsql.model.predict.prepared_scorer import Warm
 
         return Warm(self._database, self.name)
 
@@ -105,8 +105,8 @@ class ScoringMethods(Handle):
         **options: Unpack[SourceOptions],
     ) -> "pd.DataFrame | None":
         """Each feature's part in each row's score for each class. Rows count from 1."""
-        from nbsql.destinations import Output
-        from nbsql.scoring import explaining
+        from nbsql.model.destinations import Output
+        from nbsql.model.predict import explaining
 
         given.check_types(row=row, out=out, replace=replace, verbatim=verbatim)
         output = None if out is None else Output(out, replace, verbatim)
@@ -119,7 +119,7 @@ class ScoringMethods(Handle):
         self, source: Any = None, *, row: int = 1, **options: Unpack[SourceOptions]
     ) -> "Worked":
         """Bayes' theorem for one row, with each likelihood as a fraction of its counts."""
-        from nbsql.scoring import explaining
+        from nbsql.model.predict import explaining
 
         given.check_types(row=row)
         given.refuse_unknown(options, SourceOptions)

@@ -2,10 +2,10 @@
 
 from typing import Any, Unpack
 
-from nbsql import options as given
-from nbsql import store, training
 from nbsql.api.model import Model
-from nbsql.options import LoadOptions, ResourceOptions, TrainOptions
+from nbsql.model import options as given
+from nbsql.model import store, training
+from nbsql.model.options import LoadOptions, ResourceOptions, TrainOptions
 
 
 def train(
@@ -62,7 +62,7 @@ def load(
     **options: Unpack[LoadOptions],
 ) -> int:
     """Copy a file or a data frame into a table of `db`, and give the number of rows."""
-    from nbsql.learning import loading
+    from nbsql.model import loading
 
     given.refuse_unknown(options, LoadOptions)
     given.check_types(table=table, replace=replace)

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 import nbsql
-from nbsql import commits
 from nbsql.cli import console
 from nbsql.cli.parsing import QuickGroup
-from nbsql.errors import INTERRUPTED
+from nbsql.core import commits
+from nbsql.core.errors import INTERRUPTED
 
 #: The modules of nbsql.cli.commands, in the order of the help.
 _TOPICS = ("training", "scoring", "evaluating", "describing", "changing", "exporting")

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from nbsql.core.errors import DataWarning, InputError
+from nbsql.core.notices import NOTES, STATEMENTS
 from nbsql.dialects.terminal import CODES, visible
-from nbsql.errors import DataWarning, InputError
-from nbsql.notices import NOTES, STATEMENTS
 
 _BAR_WIDTH = 30
 

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from nbsql.cli import console
-from nbsql.notices import plural
+from nbsql.core.notices import plural
 
 if TYPE_CHECKING:
-    from nbsql.evaluation.results import Evaluation
+    from nbsql.evaluate.results import Evaluation
 
 #: A matrix wider than this is shown as a list of the commonest mistakes.
 _WIDEST = 100

@@ -16,11 +16,11 @@ import typer
 
 from nbsql.cli import console
 from nbsql.cli.parsing import QuickCommand
-from nbsql.errors import UsageError
+from nbsql.core.errors import UsageError
 
 if TYPE_CHECKING:
     from nbsql import Model
-    from nbsql.database import Database
+    from nbsql.engines.database import Database
 
 Keywords = dict[str, Any]
 Command = Callable[..., None]
@@ -115,7 +115,7 @@ class Place(NamedTuple):
         return Model(self.database(), name)
 
     def database(self) -> "Database":
-        from nbsql import options
+        from nbsql.model import options
 
         return options.database(self.db, self.resources)
 

@@ -6,8 +6,8 @@ from inspect import Parameter, Signature
 from typing import Annotated
 
 from nbsql.cli.groups import Keywords, given, listed, option, pairs
-from nbsql.errors import UsageError
-from nbsql.kinds import OPTIONS
+from nbsql.core.errors import UsageError
+from nbsql.core.kinds import OPTIONS
 
 TargetOption = Annotated[str, option("The column to predict.", "--target", value="COL")]
 

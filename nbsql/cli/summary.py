@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from nbsql.cli import console
-from nbsql.notices import plural, rows_text
+from nbsql.core.notices import plural, rows_text
 
 if TYPE_CHECKING:
-    from nbsql.summaries import ColumnSummary, FeatureSummary, Summary
+    from nbsql.report.summaries import ColumnSummary, FeatureSummary, Summary
 
 #: Longer tables are cut short. JSON has every row.
 _MOST_ROWS = 100

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 from nbsql.cli import console
-from nbsql.errors import listing
+from nbsql.core.errors import listing
 
 if TYPE_CHECKING:
-    from nbsql.scoring.explaining import Worked
+    from nbsql.model.predict.explaining import Worked
 
 _CLASSES_SHOWN = 5
 
 
 def print_worked(worked: "Worked") -> None:
-    from nbsql.scoring.explaining import magnitude
+    from nbsql.model.predict.explaining import magnitude
 
     ranked = sorted(worked.classes, key=lambda each: -each.probability)
     total = magnitude(worked.log_total)

@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
+from nbsql.core.errors import UsageError, did_you_mean
 from nbsql.dialects.base import Dialect, Sql
 from nbsql.dialects.duckdb import DIALECT as DUCKDB
-from nbsql.errors import UsageError, did_you_mean
 
 __all__ = ["DUCKDB", "NAMES", "Dialect", "Sql", "named"]
 

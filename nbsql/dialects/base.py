@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from nbsql.core.errors import InputError
 from nbsql.dialects.terminal import CODES
-from nbsql.errors import InputError
 
 
 class Sql(str):

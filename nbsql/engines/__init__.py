@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from nbsql.core.errors import UsageError
 from nbsql.engines.base import Engine, ObjectType, Resources, Row
-from nbsql.errors import UsageError
-from nbsql.threads import alongside
 
 __all__ = ["Engine", "ObjectType", "Row", "connect"]
 
@@ -20,14 +19,12 @@ def connect(
     threads: int | None = None,
     memory_limit: str | None = None,
     progress: Callable[[float | None], None] | None = None,
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> Engine:
     """Open `db`: None for memory, a DuckDB file, a URL, or a connection or session that is open.
 
     A missing file is made only with `create`. `threads`, `memory_limit` and `progress` concern
     DuckDB, whether it is the database or only reads files for one. `progress` is called
-    with a long statement's percentage, and with None when that statement ends. `meanwhile` is
-    work that could wait, and is done on another core if DuckDB has to start.
+    with a long statement's percentage, and with None when that statement ends.
     """
     resources = Resources(threads, memory_limit, progress)
     # An object is known by its classes' packages, so that only its own driver is imported.
@@ -36,17 +33,17 @@ def connect(
     scheme = url[1].lower().partition("+")[0] if url else None
 
     if scheme in ("postgresql", "postgres"):
-        from nbsql.engines import postgresql_open
+        from nbsql.engines.postgresql import opening as postgresql
 
-        return postgresql_open.connect(db, resources)
+        return postgresql.connect(db, resources)
     if scheme == "sqlite" or "sqlalchemy" in packages:
-        from nbsql.engines import alchemy_open
+        from nbsql.engines import alchemy
 
-        return alchemy_open.connect(db, resources, create=create)
+        return alchemy.connect(db, resources, create=create)
     if scheme in ("spark", "sc") or "pyspark" in packages:
-        from nbsql.engines import spark_open
+        from nbsql.engines.spark import opening as spark
 
-        return spark_open.connect(db, resources, create=create)
+        return spark.connect(db, resources, create=create)
     if scheme:
         raise UsageError(
             f"nbsql has no engine for {scheme}://; --db takes a DuckDB file, or a URL that starts "
@@ -59,16 +56,14 @@ def connect(
 
     import duckdb
 
-    from nbsql.engines import duckdb_open
+    from nbsql.engines.duckdb import opening
 
     if isinstance(db, duckdb.DuckDBPyConnection):
-        return duckdb_open.lent(db, resources)
+        return opening.lent(db, resources)
     if db is None or (isinstance(db, str) and db == ":memory:"):
-        with alongside(meanwhile):
-            return duckdb_open.in_memory(resources)
+        return opening.in_memory(resources)
     if isinstance(db, str | os.PathLike):
-        with alongside(meanwhile):
-            return duckdb_open.on_file(os.fspath(db), resources, write=write, create=create)
+        return opening.on_file(os.fspath(db), resources, write=write, create=create)
     raise UsageError(
         "db must be a path, a URL, a DuckDB connection, an SQLAlchemy engine or a SparkSession, "
         f"not {type(db).__name__}"

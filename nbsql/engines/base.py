@@ -11,13 +11,13 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
+from nbsql.core.errors import Error, InputError, StorageError, UsageError
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
-from nbsql.errors import Error, InputError, StorageError, UsageError
 from nbsql.relations import Column
 
 if TYPE_CHECKING:
-    from nbsql.engines.duckdb import DuckDBEngine
+    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 __all__ = ["Engine", "ObjectType", "Resources", "Row"]
 
@@ -72,7 +72,7 @@ class Engine(ABC):
     def local(self) -> "DuckDBEngine":
         """The DuckDB that reads files and data frames for this engine, and closes with it."""
         if self._local is None:
-            from nbsql.engines.duckdb_open import in_memory
+            from nbsql.engines.duckdb.opening import in_memory
 
             self._local = in_memory(self._resources)
             self._local.on_statement = self._show

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
+from nbsql.core.errors import Error
 from nbsql.engines.base import Engine, ObjectType, Resources, unique_name
-from nbsql.errors import Error
 
 
 class DriverEngine(Engine):

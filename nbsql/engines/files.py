@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nbsql.errors import InputError, StorageError
+from nbsql.core.errors import InputError, StorageError
 
 _DATA_FILE = re.compile(r"\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx)(\.gz|\.zst)?$", re.IGNORECASE)
 

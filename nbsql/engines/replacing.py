@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from nbsql.core.errors import InputError, listing
+from nbsql.core.notices import warn
 from nbsql.engines.base import Engine
 from nbsql.engines.fields import Row
-from nbsql.errors import InputError, listing
-from nbsql.notices import warn
 
 
 class Declared(NamedTuple):

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from nbsql.core.errors import Error, InputError, StorageError, UsageError
 from nbsql.engines import connect
-from nbsql.errors import Error, InputError, StorageError, UsageError
 
 
 @pytest.mark.parametrize("prefix", ["", "sqlite:///"])

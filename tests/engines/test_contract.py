@@ -9,8 +9,8 @@ from decimal import Decimal
 
 import pytest
 
+from nbsql.core.errors import InputError
 from nbsql.engines import connect
-from nbsql.errors import InputError
 from nbsql.relations import Column
 
 AWKWARD = "it's \"q\" `b` \\ \\n \\' % %s :x ? ${x} ${java:version} $1 {0} ; -- é 😀\n\t"

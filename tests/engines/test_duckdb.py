@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import duckdb
@@ -9,9 +8,9 @@ import polars
 import pyarrow
 import pytest
 
+from nbsql.core.errors import InputError, StorageError, UsageError
 from nbsql.engines import connect
-from nbsql.errors import InputError, StorageError, UsageError
-from tests.changes.tools import object_names
+from tests.update.tools import object_names
 
 
 @pytest.fixture
@@ -139,11 +138,3 @@ def test_progress_is_told_until_the_statement_ends():
             engine.rows("select max(md5(repeat(range::text, 200))) from t")
     assert 0 <= told[0] <= 100
     assert told[-1] is None
-
-
-def test_other_work_is_done_while_duckdb_starts(file):
-    for db in (None, file):
-        threads = []
-        with connect(db, write=False, meanwhile=lambda t=threads: t.append(threading.get_ident())):
-            assert len(threads) == 1
-            assert threads != [threading.get_ident()]

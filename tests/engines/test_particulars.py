@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import pytest
 
+from nbsql.core.errors import InputError, StorageError
 from nbsql.engines import connect
-from nbsql.errors import InputError, StorageError
 from nbsql.relations import Column
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import nbsql
-from nbsql.errors import InputError, StorageError
+from nbsql.core.errors import InputError, StorageError
 
 ROWS = pd.DataFrame({"id": [1, 2, 3, 4], "x": list("uuvv"), "y": list("aabb")})
 OTHER = ROWS.assign(y=list("aacc"))

@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 import nbsql
-from nbsql.notices import STATEMENTS
+from nbsql.core.notices import STATEMENTS
 from tests import servers
 from tests.engines.jobs import READERS, visits
 from tests.portability import clients

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import nbsql
+from nbsql.core.errors import DataWarning, InputError
 from nbsql.engines import connect
-from nbsql.errors import DataWarning, InputError
 
 ROWS = pd.DataFrame({"id": [1, 2], "x": [1.2345, 2.0], "code": ["007", "12"]})
 NEW = [(1, 1.2345, "007"), (2, 2.0, "12")]

@@ -52,7 +52,7 @@ def test_threads_score_and_update_at_once(db):
 def test_a_fork_does_not_wait_for_its_parents_threads():
     script = """if True:
         import os, signal, sys, threading
-        from nbsql.threads import turn
+        from nbsql.core.threads import turn
 
         held = turn("key")
         holder = threading.Thread(target=held.acquire)

@@ -12,9 +12,9 @@ import duckdb
 import pytest
 import sqlalchemy
 
+from nbsql.core.errors import InputError, StorageError
 from nbsql.engines import connect
-from nbsql.engines.progress import watched
-from nbsql.errors import InputError, StorageError
+from nbsql.engines.duckdb.progress import watched
 from nbsql.relations import Column
 
 
@@ -150,7 +150,7 @@ def test_ctrl_c_as_a_statement_is_handed_to_its_thread_keeps_it_from_running(mon
         jobs.append(job)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("nbsql.engines.progress._hand_over", interrupted)
+    monkeypatch.setattr("nbsql.engines.duckdb.progress._hand_over", interrupted)
     with duckdb.connect() as connection, pytest.raises(KeyboardInterrupt):
         watched(connection, lambda: ran.append(True), None)
     # The system may run the thread only now.

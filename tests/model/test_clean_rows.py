@@ -10,7 +10,7 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB
 
 import nbsql
-from nbsql.scoring.coverage import Coverage
+from nbsql.model.predict.coverage import Coverage
 from tests.model.examples import probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")

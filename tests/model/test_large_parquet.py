@@ -16,7 +16,7 @@ ROWS, LATE = 3_000, 2_500
 
 @pytest.fixture(autouse=True)
 def _these_rows_are_many(monkeypatch):
-    monkeypatch.setattr("nbsql.database._FEW_BYTES", 0)
+    monkeypatch.setattr("nbsql.io.read.source._FEW_BYTES", 0)
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import nbsql
 from nbsql.cli import run
-from nbsql.learning.precision import MOST_CELLS
-from tests.changes.tools import assert_same_counts, counts, sql
+from nbsql.model.fit.precision import MOST_CELLS
+from tests.update.tools import assert_same_counts, counts, sql
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives the label away")
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import nbsql
-from nbsql.queries.scoring import Scoring
+from nbsql.compiler.scoring import Scoring
 from tests.model.examples import probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")

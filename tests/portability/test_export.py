@@ -10,9 +10,9 @@ import pytest
 
 import nbsql
 from nbsql import cli
-from nbsql.queries.export import Export
-from nbsql.queries.plain import plain
-from nbsql.queries.scoring import Scoring
+from nbsql.compiler.export import Export
+from nbsql.compiler.plain import plain
+from nbsql.compiler.scoring import Scoring
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import nbsql
+from nbsql.core.errors import Error
 from nbsql.engines import connect
-from nbsql.errors import Error
 from tests.portability import examples
 from tests.portability.examples import agree, expected
 
@@ -80,7 +80,7 @@ def test_two_executors_train_and_score_through_spark_connect(tmp_path, monkeypat
 
 
 def test_only_counts_reach_the_driver_and_no_python_runs(spark_db, monkeypatch):
-    from nbsql.engines.spark import SparkEngine
+    from nbsql.engines.spark.engine import SparkEngine
 
     spark_db.sql("""
         create table facts using parquet as

@@ -4,11 +4,12 @@ import pandas as pd
 import pytest
 
 import nbsql
-from nbsql import cli, store
+from nbsql import cli
 from nbsql.engines import connect
-from tests.changes.tools import objects
+from nbsql.model import store
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
+from tests.update.tools import objects
 
 pytestmark = examples.quietly
 

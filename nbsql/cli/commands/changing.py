@@ -7,10 +7,10 @@ import typer
 
 from nbsql.cli import console, groups, model_options
 from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
-from nbsql.notices import plural
+from nbsql.core.notices import plural
 
 if TYPE_CHECKING:
-    from nbsql.changes.results import Change
+    from nbsql.update.results import Change
 
 commands = typer.Typer()
 
@@ -101,8 +101,8 @@ def merge(
     place: Place,
 ) -> None:
     """Add two models' counts together, and store them as --model."""
-    from nbsql import store
-    from nbsql.changes import merging
+    from nbsql.model import store
+    from nbsql.update import merging
 
     database = place.database()
     pair = [(database, store.checked_name(each)) for each in (first, second)]

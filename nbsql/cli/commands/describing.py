@@ -8,7 +8,7 @@ import nbsql
 from nbsql.cli import console, groups
 from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.summary import print_summary
-from nbsql.notices import note, rows_text
+from nbsql.core.notices import note, rows_text
 
 commands = typer.Typer()
 

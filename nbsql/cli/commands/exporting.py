@@ -6,7 +6,7 @@ import typer
 
 from nbsql.cli import console, groups
 from nbsql.cli.groups import ModelOption, Place, option
-from nbsql.notices import note
+from nbsql.core.notices import note
 
 commands = typer.Typer()
 

@@ -15,8 +15,8 @@ import typer
 from nbsql.cli import console, groups
 from nbsql.cli.groups import Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.worked import print_worked
-from nbsql.errors import UsageError
-from nbsql.notices import note, plural
+from nbsql.core.errors import UsageError
+from nbsql.core.notices import note, plural
 
 commands = typer.Typer()
 
@@ -145,7 +145,7 @@ def explain(
 
 
 def _rows(source: str | None, values: list[str] | None) -> Any:
-    from nbsql.database import TypedRow
+    from nbsql.io.read.source import TypedRow
 
     if values and source is not None:
         raise UsageError("give the rows once: as SOURCE or with --set")

@@ -9,7 +9,7 @@ from nbsql.cli import console, groups, model_options
 from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
 from nbsql.cli.model_options import TargetOption
 from nbsql.cli.summary import print_summary
-from nbsql.notices import note, plural
+from nbsql.core.notices import note, plural
 
 commands = typer.Typer()
 

@@ -1,0 +1,135 @@
+"""A model's columns, found in a source."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from nbsql.compiler.cells import Cells
+from nbsql.core.errors import InputError, did_you_mean, listing
+from nbsql.core.spec import Input
+from nbsql.dialects import Dialect, Sql
+from nbsql.relations import Column, Family, Percentage, Relation, name_key
+
+
+@dataclass(frozen=True)
+class Respelt(Column):
+    """Numbers that lost their spelling on the way, as 1.10 does, and so cannot serve as levels."""
+
+    complaint: str = ""
+
+
+def find_columns(source: Relation, names: Iterable[str]) -> dict[str, Column]:
+    """The source's column for each name, whatever its letter case or surrounding spaces."""
+    exact = {column.name: column for column in source.columns}
+    loose = {name_key(column.name): column for column in source.columns}
+    twins = {column.spelt: column for column in source.columns if name_key(column.spelt) in loose}
+    found = {
+        name: (exact.get(name) or twins.get(name) or loose.get(name_key(name))) for name in names
+    }
+    if absent := [name for name, column in found.items() if column is None]:
+        unused = [column.name for column in source.columns if column not in found.values()]
+        hint = did_you_mean(absent[0], unused or exact) if len(absent) == 1 else ""
+        hint = hint or f"; it has {listing(exact)}"
+        raise InputError(f"{source.label} has no column {listing(absent)}{hint}")
+    return {name: column for name, column in found.items() if column}
+
+
+def refuse_reserved(source: Relation, columns: Iterable[Column], option: str) -> None:
+    """Folds and samples put nbsql's working columns beside the user's, which would hide them."""
+    if taken := [column.name for column in columns if name_key(column.name).startswith("nbsql_")]:
+        raise InputError(
+            f"{source.label} has {listing(taken)}, and names that start with nbsql_ are reserved; "
+            f"rename such a column, or leave it out with {option}"
+        )
+
+
+def kept_columns(source: Relation, keep: Sequence[str] | None) -> list[str]:
+    """The columns to pass on, as the source spells them. None is all."""
+    columns = source.columns if keep is None else find_columns(source, keep).values()
+    return list(dict.fromkeys(column.name for column in columns))
+
+
+def cell_of(dialect: Dialect, column: Column) -> Sql:
+    """A column of `source`, rid of a collation that would group different texts together."""
+    cell = Sql(f"source.{dialect.identifier(column.name)}")
+    collated = column.family == "text" and not column.coded
+    return dialect.say("binary", dialect.cast(cell, "text")) if collated else cell
+
+
+def _stored(cell: str, decimal: str) -> Sql:
+    """A workbook's 10.65% as the 0.1065 that format 1 counted. Only DuckDB reads workbooks."""
+    number = f"try_cast(replace(replace({cell}, ',', '.'), '%', 'e-2') as double)"
+    text = f"replace(regexp_replace(cast({number} as text), '[.]0$', ''), '.', '{decimal}')"
+    return Sql(f"coalesce(case when suffix({cell}, '%') then {text} end, {cell})")
+
+
+def find_cell(dialect: Dialect, source: Relation, name: str) -> tuple[Sql, Family]:
+    """A column that rows are grouped by, such as the label, and its family."""
+    column = find_columns(source, [name])[name]
+    return cell_of(dialect, column), column.family
+
+
+@dataclass(frozen=True)
+class Field:
+    """One input, as the steps of sql/read/ present it."""
+
+    input: Input
+    column: Column
+    number: int
+    decimal: str
+    cells: Cells
+
+    @property
+    def name(self) -> str:
+        return self.input.name
+
+    @property
+    def raw(self) -> Sql:
+        cell = cell_of(self.cells.dialect, self.column)
+        if self.cells.reading.format_1_keys and Percentage in self.column.cell_types:
+            return _stored(cell, self.decimal)
+        return cell
+
+    @property
+    def family(self) -> Family:
+        return self.column.family
+
+    @property
+    def numeric(self) -> bool:
+        return self.input.role in ("number", "counts")
+
+    @property
+    def written(self) -> bool:
+        """A number that may be written as text, so that it can be unreadable."""
+        return self.numeric and self.family not in ("integer", "float", "boolean")
+
+    def alias(self, what: str) -> Sql:
+        return Sql(f"nbsql_{what}_{self.number}")
+
+    @property
+    def value(self) -> Sql:
+        """The column that holds a finite number, a text, or a category as it came."""
+        return self.alias("value")
+
+    @property
+    def level(self) -> Sql:
+        """The field as a category, in whatever form is cheapest to group by."""
+        return self.cells.bin(self.value, self.input.cuts) if self.numeric else self.value
+
+    def level_text(self, level: str) -> Sql:
+        return Sql(level) if self.numeric else self.cells.level_text(level, self.family, self.input)
+
+
+def bind(
+    inputs: Iterable[Input], source: Relation, cells: Cells, decimals: Mapping[str, str]
+) -> dict[str, Field]:
+    inputs = tuple(inputs)
+    columns = find_columns(source, (column.name for column in inputs))
+    for column in inputs:
+        if column.role == "category" and isinstance(found := columns[column.name], Respelt):
+            raise InputError(found.complaint)
+    return {
+        column.name: Field(
+            column, columns[column.name], number, decimals.get(column.name, column.decimal), cells
+        )
+        for number, column in enumerate(inputs, 1)
+    }

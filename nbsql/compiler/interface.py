@@ -1,0 +1,73 @@
+"""The views and macros through which a model is used from SQL alone."""
+
+from dataclasses import replace
+from typing import Literal
+
+from nbsql.compiler.constants import Constants
+from nbsql.compiler.counting import Rows
+from nbsql.compiler.macro_rows import for_macros, named_rows
+from nbsql.compiler.model import model_query
+from nbsql.compiler.scoring import Scoring
+from nbsql.core.spec import Spec
+from nbsql.dialects import Dialect, Sql
+from nbsql.relations import Column, Relation
+
+_VIEWS = ("counts", "priors", "likelihoods", "gaussians")
+_MACROS = ("predict", "explain")
+_LIVE_COUNTS = "nbsql_live_counts"
+
+
+def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["table", "view", "macro"]]:
+    macros = _MACROS if dialect.has("macro") else ()
+    return {f"{name}_{each}": "view" if each in _VIEWS else "macro" for each in _VIEWS + macros}
+
+
+def public_views(
+    dialect: Dialect, name: str, spec: Spec, counts: str, *, live: bool = False
+) -> dict[str, Sql]:
+    query = model_query(dialect, spec, _LIVE_COUNTS if live else counts)
+    selects = {f"{name}_{view}": query.select(f"model/{view}") for view in _VIEWS}
+    return {
+        view: _counting_once(dialect, counts, select) if live else select
+        for view, select in selects.items()
+    }
+
+
+def unseen_source(spec: Spec, sql: str) -> Relation:
+    """A table that is not at hand, and is taken to have the model's columns."""
+    columns = tuple(Column(column.name, "unknown") for column in spec.inputs)
+    return Relation(sql, columns, "the table", ordered=True)
+
+
+def public_macros(
+    dialect: Dialect,
+    name: str,
+    spec: Spec,
+    counts: str,
+    constants: Constants,
+    *,
+    live: bool = False,
+) -> dict[str, Sql]:
+    rows = Rows(for_macros(dialect), spec, unseen_source(spec, named_rows(dialect, spec)))
+    scoring = Scoring(rows, counts, constants, keep=None, strict=True)
+    if live:
+        # A class that came after the costs were given has none.
+        costed = {key for key, _, _ in spec.rule.costs}
+        classes = tuple(each for each in constants.classes if each.key in costed or not costed)
+        scoring = replace(
+            scoring, counts=_LIVE_COUNTS, constants=Constants(classes, {}), forced="long"
+        )
+    bodies = {
+        "predict": scoring.predictions(),
+        "explain": scoring.explaining().select("score/explanation", worked=False),
+    }
+    return {
+        f"{name}_{macro}": _counting_once(dialect, counts, body) if live else body
+        for macro, body in bodies.items()
+    }
+
+
+def _counting_once(dialect: Dialect, counts: str, select: str) -> Sql:
+    """Each mention of a live model's counts would otherwise scan its table again."""
+    once = f"{_LIVE_COUNTS} as {dialect.say('once')} (select * from {counts})"
+    return Sql(f"with {once}\nselect * from (\n{select}\n) as nbsql_live")

@@ -1,0 +1,1 @@
+"""Values, errors and notices that every other package shares."""

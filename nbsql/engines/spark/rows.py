@@ -1,0 +1,99 @@
+"""A small table that changes in one step on Spark, which has no transactions.
+
+Readers see a view. Each change writes the rows to a new table, numbered in turn, and points the
+view at it. Only one writer can create the next number, so writers at once lose no rows.
+"""
+
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from typing import TYPE_CHECKING
+
+from nbsql.core.errors import Error, InputError
+from nbsql.engines.base import lock_timeout, split_name
+from nbsql.engines.fields import Field, Row, as_text
+
+if TYPE_CHECKING:
+    from nbsql.engines.spark.engine import SparkEngine
+
+BACKING = re.compile(r"nbsql_rows_(\w+)_(\d+)")
+
+
+class SwitchedTable:
+    def __init__(self, engine: "SparkEngine", view: str) -> None:
+        self.engine = engine
+        self.view = view
+
+    def replace_row(self, fields: Sequence[Field], key: str, row: Row | None) -> None:
+        engine, literal = self.engine, self.engine.dialect.literal
+        number = self._claim(fields)
+        table, previous = self._table(number), self._table(number - 1)
+        first = engine.dialect.identifier(fields[0].name)
+        selects = [f"select * from {previous} where {first} <> {literal(key)}"] * (number > 1)
+        if row is not None:
+            values = (
+                f"cast({literal(as_text(value) if isinstance(value, date) else value)}"
+                f" as {engine._type_name(field)})"
+                for field, value in zip(fields, row, strict=True)
+            )
+            selects.append(f"select {', '.join(values)}")
+        try:
+            if selects:
+                engine.execute(f"insert into {table} {' union all '.join(selects)}")
+        except BaseException:
+            with suppress(Error):
+                engine.drop(table, "table")
+            raise
+        engine.replace_view(self.view, f"select * from {table}")
+        # The previous table stays for readers who have started on it.
+        if number > 2:
+            engine.drop(self._table(number - 2), "table")
+
+    def drop_rows(self) -> None:
+        """Remove the tables behind the view, if it has any."""
+        *schema, name = split_name(self.view)
+        place = f" in {self.engine.dialect.identifier(*schema)}" if schema else ""
+        for _, table, _ in self.engine._ask(f"show tables{place} like 'nbsql_rows_*'"):
+            if (match := BACKING.fullmatch(table)) and match[1] == name.lower():
+                self.engine.drop(self._table(int(match[2])), "table")
+
+    def _claim(self, fields: Sequence[Field]) -> int:
+        """Create the next table, empty, and give its number."""
+        engine, definitions = self.engine, self.engine._definitions(fields)
+        deadlines: dict[int, float] = {}
+        while True:
+            number = self._current() + 1
+            table = self._table(number)
+            try:
+                engine.execute(f"create table {table} ({definitions}) using parquet")
+            except InputError as error:
+                if "already exists" not in str(error):
+                    raise
+                if time.monotonic() < deadlines.setdefault(number, time.monotonic() + _patience()):
+                    time.sleep(0.2)
+                else:  # Its writer was killed.
+                    engine.drop(table, "table")
+                    del deadlines[number]
+                continue
+            if self._current() == number - 1:
+                return number
+            engine.drop(table, "table")  # Others have used that number, dropped it and moved on.
+
+    def _current(self) -> int:
+        if not self.engine._exists(self.view):
+            return 0
+        [(definition,)] = self.engine._ask(f"show create table {self.view}")
+        if match := BACKING.search(definition):
+            return int(match[2])
+        raise InputError(f"{self.view} was not made by nbsql; rename it, or use another schema")
+
+    def _table(self, number: int) -> str:
+        *schema, name = split_name(self.view)
+        return self.engine.dialect.identifier(*schema, f"nbsql_rows_{name}_{number}")
+
+
+def _patience() -> float:
+    # A short NBSQL_LOCK_TIMEOUT must not make a writer that is at work pass for dead.
+    return max(lock_timeout(), 30)

@@ -1,0 +1,114 @@
+"""Part labelled rows into folds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nbsql.compiler.counting import Apart
+from nbsql.compiler.evaluation import FOLD, Split, split_query
+from nbsql.compiler.fields import find_columns, refuse_reserved
+from nbsql.core.errors import InputError, UsageError
+from nbsql.core.notices import plural
+from nbsql.core.spec import Spec
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.model import options as given
+from nbsql.relations import Relation
+
+_USUAL_FOLDS = 5
+_MOST_FOLDS = 200
+_MOST_LISTED = 50
+#: Rows this far apart share a lot. Both are primes, so that neither is a period of the data's. A
+#: large source has the smaller, whose lots fit the processor's cache.
+_PERIOD, _LARGE_PERIOD, _LARGE = 20_011, 2_003, 1_000_000
+
+
+@dataclass(frozen=True)
+class Folds:
+    #: The rows, in the source's order.
+    numbered: Relation
+    #: The labelled rows, in no order. Their number and fold are there too, unlisted in `columns`.
+    source: Relation
+    #: Each fold that is tested. Fold 0 only ever trains.
+    tested: Sequence[int]
+    apart: Apart
+
+    def only(self, fold: int) -> Relation:
+        return self._where(f"= {fold}")
+
+    def without(self, fold: int) -> Relation:
+        return self._where(f"<> {fold}")
+
+    def _where(self, condition: str) -> Relation:
+        select = f"select * from {self.source.sql} as source where {FOLD} {condition}"
+        return replace(self.source, sql=f"({select})")
+
+
+def checked_split(folds: Any, holdout: Any, seed: Any, group: Any) -> Split:
+    if folds is not None and holdout is not None:
+        raise UsageError("give --folds or --holdout, not both")
+    if holdout is not None and not 0 < given.at_least(0, "holdout", holdout) < 1:
+        raise UsageError(f"--holdout is a share between 0 and 1, such as 0.2, not {holdout!r}")
+    return Split(
+        given.whole(2, "folds", _USUAL_FOLDS if folds is None else folds, _MOST_FOLDS),
+        None if holdout is None else float(holdout),
+        given.whole(0, "seed", seed or 0),
+        None if group is None else str(group),
+    )
+
+
+@contextmanager
+def deal(
+    engine: Engine, source: Relation, spec: Spec, split: Split, names: set[str]
+) -> Iterator[Folds]:
+    """The named columns of the source, each row with its fold."""
+    columns = tuple(column for column in source.columns if column.name in names)
+    refuse_reserved(source, columns, "--query")
+    query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
+    # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
+    in_place = source.numbered and not split.group
+    with ExitStack() as stack:
+
+        def hold(step: str) -> Sql:
+            query.given[step] = table = stack.enter_context(engine.temporary(query.select(step)))
+            return table
+
+        step = "evaluate/numbered"
+        numbered = Sql(f"({query.select(step)})") if in_place else hold(step)
+        [(size,)] = engine.rows(f"select count(*) from {numbered} as numbered")
+        query.context["period"] = _LARGE_PERIOD if size > _LARGE else _PERIOD
+        lots = hold("evaluate/lots")
+        by_fold = f"select fold, count(*) from {lots} as lots group by fold"
+        sizes: dict[int, int] = dict(engine.rows(by_fold))
+        _check(source, split, sizes)
+        spellings = None if split.group else _spellings(engine, lots, source, spec.target)
+        query.context["spellings"] = spellings
+        if spellings:
+            hold("evaluate/slots")
+        rows = replace(source, sql=numbered, numbered=None) if in_place else source.copied(numbered)
+        rows = replace(rows, columns=columns)
+        folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
+        strata = None if split.group else Sql(f"({query.select('evaluate/strata')})")
+        yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))
+
+
+def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:
+    """The labels as text, if that tells them apart and the engine can look them up in a list."""
+    # 0.0 and -0.0 are one label with two texts.
+    fractional = find_columns(source, [target])[target].family == "float"
+    if fractional or not engine.dialect.has("position"):
+        return None
+    text = engine.dialect.cast("nbsql_class", "text")
+    found = engine.rows(f"select distinct {text} from {lots} as lots limit {_MOST_LISTED + 1}")
+    return sorted(label for (label,) in found) if len(found) <= _MOST_LISTED else None
+
+
+def _check(source: Relation, split: Split, lots: dict[int, int]) -> None:
+    unit = f"{split.group!r} group" if split.group else "labelled row"
+    has = f"{source.label} has {plural(sum(lots.values()), unit)}"
+    if split.holdout and len(lots) == 1:
+        side = "train on" if 1 in lots else "test"
+        raise InputError(f"{has}, so --holdout {split.holdout:g} leaves none to {side}")
+    if not split.holdout and 0 < len(lots) < split.folds:
+        raise InputError(f"{has}, too few for {split.folds} folds; lower --folds")

@@ -1,0 +1,114 @@
+"""From scored rows to an Evaluation. The figures are computed in sql/evaluate/."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from nbsql.compiler.evaluation import figures_query
+from nbsql.compiler.positive import positive_class
+from nbsql.core.spec import Rule
+from nbsql.dialects import Sql
+from nbsql.evaluate import verdicts
+from nbsql.evaluate.results import ClassFigures, Decile, Evaluation
+from nbsql.evaluate.scored import Scored
+
+#: Past this many classes, the confusion matrix leaves out its zeros.
+_MOST_IN_FULL = 200
+#: Sorting more probabilities than this would take longer than scoring them did. They are gathered
+#: into steps of log-odds instead: the widest that cannot move an AUC by more than the doubt.
+_MOST_SORTED = 2_000_000
+_STEPS = (512, 4096, 32_768)
+_MOST_DOUBT = 1e-4
+
+
+def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
+    """`rule` names the positive class and the costs, if the model's own should not."""
+    engine, names = scored.engine, scored.labels.names
+    own_rule = scored.scoring.rows.spec.rule
+    rule = rule or own_rule
+    numbers = {each.key: each.number for each in scored.classes}
+    sought = positive_class(scored.classes, rule)
+    positive = sought.number if sought else 0
+    ranked = [positive] if len(numbers) == 2 else sorted({positive, *numbers.values()})
+
+    given = {"evaluate/scored": scored.table}
+    counting = figures_query(engine.dialect, scored.classes, given).select("evaluate/confusion")
+    with engine.temporary(counting) as confusion, ladder(scored, ranked, exact=False) as rungs:
+        given = {"evaluate/confusion": confusion, "evaluate/ladder": rungs}
+        query = figures_query(engine.dialect, scored.classes, given, positive=positive)
+        [summary] = engine.rows(query.select("evaluate/summary"))
+        by_class = engine.rows(query.select("evaluate/classes"))
+        deciles = engine.rows(query.select("evaluate/deciles"))
+        pairs = engine.rows(f"select truth, chosen, tally from {confusion} as confusion")
+        costs: Sequence[Any] = (None, None, None)
+        if rule.costs:
+            prices = [(numbers[true], numbers[said], cost) for true, said, cost in rule.costs]
+            [costs] = engine.rows(query.select("evaluate/costs", prices=prices))
+
+    rows, coverage, accuracy, baseline, f1, loss, baseline_loss, *rest = summary
+    brier, auc, precision, expected, right = rest
+    total_cost, mean_cost, baseline_cost = costs
+    found = Evaluation(
+        rows=int(rows),
+        rows_without_label=scored.labels.missing,
+        coverage=coverage,
+        accuracy=accuracy,
+        baseline_accuracy=baseline,
+        macro_f1=f1,
+        log_loss=loss,
+        baseline_log_loss=baseline_loss,
+        brier_score=brier,
+        roc_auc=auc,
+        average_precision=precision,
+        total_cost=total_cost,
+        mean_cost=mean_cost,
+        baseline_mean_cost=baseline_cost,
+        positive=names.get(positive),
+        classes=_classes(names, by_class),
+        confusion=_confusion(names, pairs),
+        calibration=[
+            Decile(decile=int(decile), rows=int(n), probability=p, observed=observed, lift=lift)
+            for decile, n, p, observed, lift in deciles
+        ],
+        remarks=[],
+    )
+    sizes = [scored.labels.rows.get(number, 0) for number in ranked]
+    remarks = [
+        *verdicts.against_baseline(found, own_rule, sizes),
+        *verdicts.overconfidence(expected, right, found.rows),
+    ]
+    return replace(found, remarks=remarks)
+
+
+@contextmanager
+def ladder(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Iterator[Sql]:
+    """A table of sql/evaluate/ladder.sql for these class numbers, to give to evaluate/curve."""
+    engine, ranked = scored.engine, [{"number": number} for number in classes]
+    query = figures_query(engine.dialect, scored.classes, {"evaluate/scored": scored.table})
+    for steps in _STEPS if not exact and scored.rows * len(classes) > _MOST_SORTED else ():
+        with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=steps)) as table:
+            check = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": table})
+            [(doubt,)] = engine.rows(check.select("evaluate/doubt"))
+            if doubt <= _MOST_DOUBT:
+                yield table
+                return
+    with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=None)) as table:
+        yield table
+
+
+def _classes(names: dict[int, str], rows: Sequence[tuple[Any, ...]]) -> dict[str, ClassFigures]:
+    absent = ClassFigures(precision=None, recall=None, f1=None, support=0)
+    found = {
+        number: ClassFigures(precision=precision, recall=recall, f1=f1, support=int(support))
+        for number, precision, recall, f1, support in rows
+    }
+    return {name: found.get(number) or absent.copy() for number, name in names.items()}
+
+
+def _confusion(names: dict[int, str], rows: Sequence[tuple[Any, ...]]) -> dict[str, dict[str, int]]:
+    zeros = dict.fromkeys(names.values() if len(names) <= _MOST_IN_FULL else (), 0)
+    matrix = {name: zeros.copy() for name in names.values()}
+    for truth, chosen, tally in sorted(row for row in rows if row[1] is not None):
+        matrix[names[truth]][names[chosen]] = tally
+    return matrix

@@ -1,0 +1,71 @@
+"""What evaluate and validate give back."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
+
+from nbsql.io import html
+
+
+class ClassFigures(TypedDict):
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    support: int
+
+
+class Decile(TypedDict):
+    #: 1 is the tenth of the rows with the highest probabilities.
+    decile: int
+    rows: int
+    #: The mean probability, and the share of rows in which it came true.
+    probability: float
+    observed: float
+    lift: float | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A model against labelled rows. Labels are text, and an undefined figure is None.
+
+    Figures of predictions are over the rows that the rule decided, and figures of probabilities
+    over all of them.
+    """
+
+    rows: int
+    rows_without_label: int
+    #: The share of `rows` that the rule decided.
+    coverage: float
+    accuracy: float | None
+    #: The accuracy of always answering with the commonest label of these rows.
+    baseline_accuracy: float | None
+    macro_f1: float | None
+    log_loss: float
+    #: The log loss of giving every row each label's share of these rows.
+    baseline_log_loss: float
+    brier_score: float
+    roc_auc: float | None
+    average_precision: float | None
+    total_cost: float | None
+    mean_cost: float | None
+    #: The mean cost of always answering with the one cheapest class.
+    baseline_mean_cost: float | None
+    #: The class that `calibration` is of. None means each row's likeliest class.
+    positive: str | None
+    classes: dict[str, ClassFigures]
+    #: Rows by true label, then by predicted label.
+    confusion: dict[str, dict[str, int]]
+    calibration: list[Decile]
+    #: What is wrong with the model, in plain words.
+    remarks: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def _repr_html_(self) -> str:
+        return html.display("evaluation", self)
+
+    def __repr__(self) -> str:
+        shown = ("rows", "accuracy", "baseline_accuracy", "macro_f1", "log_loss", "roc_auc")
+        figures = ((name, getattr(self, name)) for name in shown)
+        listed = ", ".join(f"{name}={value and round(value, 4)}" for name, value in figures)
+        return f"<Evaluation {listed}>"

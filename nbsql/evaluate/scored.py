@@ -1,0 +1,116 @@
+"""Labelled rows with their scores, held in the engine that has the rows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from nbsql.compiler.constants import Class
+from nbsql.compiler.evaluation import labels_select, scored_select
+from nbsql.compiler.fields import find_columns
+from nbsql.compiler.scoring import Scoring
+from nbsql.core.errors import InputError, listing
+from nbsql.core.notices import plural, warn
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.model.fit.labels import settle_markers
+from nbsql.model.predict.preparing import prepare
+from nbsql.model.schema.inference import MOST_CLASSES
+from nbsql.model.store import Stored
+from nbsql.relations import Relation
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The result of sql/evaluate/labels.sql, in a temporary table."""
+
+    table: Sql
+    #: By class number: the model's classes, then any that it never saw.
+    names: dict[int, str]
+    #: Rows by class number, for the classes that have any.
+    rows: dict[int, int]
+    missing: int
+
+
+@dataclass(frozen=True)
+class Scored:
+    engine: Engine
+    #: What follows FROM for the rows that have a label: truth and chosen (class numbers; chosen is
+    #: null where the rule left the row undecided), and p_1, p_2, ... by class.
+    table: Sql
+    labels: Labels
+    #: The model and the rows, as they are in `engine`.
+    scoring: Scoring
+
+    @property
+    def classes(self) -> Sequence[Class]:
+        return self.scoring.constants.classes
+
+    @cached_property
+    def rows(self) -> int:
+        return int(self.engine.rows(f"select count(*) from {self.table} as scored")[0][0])
+
+
+@contextmanager
+def scored_rows(
+    engine: Engine,
+    stored: Stored,
+    place: Engine,
+    source: Relation,
+    *,
+    na: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    numbered: bool = False,
+) -> Iterator[Scored]:
+    """Score a source inside `Source.visit`, which gives `place` and `source`.
+
+    The table also has the columns in `keep` as nbsql_kept_2, nbsql_kept_3, ... and, if `numbered`,
+    each row's place in the source as nbsql_row.
+    """
+    target = stored.spec.target
+    found = find_columns(source, [target, *keep])
+    kept = [found[name].name for name in (target, *keep)]
+    with (
+        prepare(engine, stored, place, source, na=na, keep=kept) as prepared,
+        read_labels(place, prepared.scoring) as labels,
+    ):
+        scoring = prepared.scoring
+        select = scored_select(scoring, labels.table, scoring.constants.classes, numbered=numbered)
+        with place.temporary(select) as table:
+            for message in prepared.coverage.warnings():
+                warn(message)
+            if labels.missing:
+                warn(f"skipped {plural(labels.missing, 'row')} with no {target!r}")
+            yield Scored(place, table, labels, scoring)
+
+
+@contextmanager
+def read_labels(engine: Engine, scoring: Scoring) -> Iterator[Labels]:
+    """Match the labels of the rows to the model's classes."""
+    source, target = scoring.rows.source, scoring.rows.spec.target
+    names = {each.number: each.label for each in scoring.constants.classes}
+    with engine.temporary(labels_select(scoring)) as table:
+        found = engine.rows(
+            f"select truth, min(label), sum(tally) from {table} as labels group by truth"
+            f" limit {2 * MOST_CLASSES + 2}"
+        )
+        rows: dict[Any, int] = {truth: int(tally) for truth, _, tally in found}
+        missing = rows.pop(None, 0)
+        if missing:
+            skipped = engine.rows(f"select label from {table} as labels where truth is null")
+            settle_markers(engine, scoring.rows, (label for (label,) in skipped))
+        unseen = dict(sorted((n, label) for n, label, _ in found if n and n not in names))
+        if not rows:
+            raise InputError(f"{source.label} has no row with a label in {target!r}")
+        if len(unseen) == len(rows) or len(unseen) > MOST_CLASSES:
+            raise InputError(
+                f"{target!r} in {source.label} holds {listing(unseen.values(), 3)}, and the "
+                f"model's classes are {listing(names.values())}; give rows that are labelled alike"
+            )
+        if unseen:
+            warn(
+                f"the model never saw {listing(unseen.values())} in {target!r}, so it is wrong "
+                f"on {plural(sum(rows[truth] for truth in unseen), 'row')}"
+            )
+        yield Labels(table, names | unseen, rows, missing)

@@ -1,0 +1,175 @@
+"""Validate: score each fold with a model of the other folds, and measure all the scores as one."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+from nbsql.compiler.evaluation import NUMBER, Split, scored_select
+from nbsql.compiler.fields import find_columns
+from nbsql.compiler.scoring import Scoring
+from nbsql.core.errors import DataWarning, InputError, UsageError, listing
+from nbsql.core.notices import NOTES, note, warn
+from nbsql.core.spec import Rule
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.evaluate.folds import Folds, deal
+from nbsql.evaluate.measuring import measure
+from nbsql.evaluate.results import Evaluation
+from nbsql.evaluate.rules import with_terms
+from nbsql.evaluate.scored import Scored, read_labels
+from nbsql.evaluate.stacking import can_stack, stacked_select
+from nbsql.io.read.source import Source
+from nbsql.model import options as given
+from nbsql.model import search
+from nbsql.model.fit.counting import Counted, count_draft
+from nbsql.model.predict.preparing import scoring_by
+from nbsql.model.schema.inference import Draft, expected_columns
+from nbsql.relations import Relation, name_key
+
+
+def validate(
+    engine: Engine, source: Source, target: str, split: Split, options: Mapping[str, Any]
+) -> Evaluation:
+    if split.group:
+        options = _without_group(split.group, target, options)
+
+    def work(place: Engine, relation: Relation) -> Evaluation:
+        draft = Draft(place, relation, target, options)
+        with (
+            deal(place, relation, draft.spec, split, _needed(draft, split, options)) as folds,
+            _count(draft, folds) as counted,
+            _scoring(place, counted, counted.parts, folds.numbered) as whole,
+        ):
+            terms = with_terms(place, counted.spec, whole.counts, Rule(), options)
+            with _score_folds(place, folds, counted, whole, options) as scored:
+                replace(counted, unlabelled=scored.labels.missing).announce()
+                if counted.spec.reading.weight:
+                    note("weights count in training; in the figures each row counts once")
+                return measure(scored, terms)
+
+    return source.visit(engine, work, expected_columns(target, options))
+
+
+def _without_group(group: str, target: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    ignored = given.names(options.get("ignore"))
+    others = expected_columns(target, {**options, "ignore": None})
+    if name_key(group) in map(name_key, others):
+        raise UsageError(f"{group!r} is the --group, so it cannot have another role")
+    return {**options, "ignore": (*ignored, group)}
+
+
+def _needed(draft: Draft, split: Split, options: Mapping[str, Any]) -> set[str]:
+    if search.learns_from_rows(options):
+        return {column.name for column in draft.source.columns}
+    spec = draft.spec
+    names = [spec.target, spec.reading.weight, split.group, *(each.name for each in spec.inputs)]
+    return {column.name for column in find_columns(draft.source, filter(None, names)).values()}
+
+
+@contextmanager
+def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
+    """The one counting pass, with each fold's counts apart."""
+    draft.source = folds.source
+    with ExitStack() as stack:
+        try:
+            counted = stack.enter_context(count_draft(draft, folds.apart))
+        except InputError:
+            # Folds have lost the rows' order, which the error needs to name the place of a fault.
+            draft.source = folds.numbered
+            with count_draft(draft):
+                raise
+        yield counted
+
+
+@contextmanager
+def _score_folds(
+    engine: Engine, folds: Folds, counted: Counted, whole: Scoring, options: Mapping[str, Any]
+) -> Iterator[Scored]:
+    with read_labels(engine, whole) as labels, ExitStack() as stack:
+        _check_classes(engine, folds, counted, whole)
+        # Each fold's model could have its own spelling of a label, and so its own order for ties.
+        alike = not search.learns_from_rows(options) and counted.spec.target not in counted.merged
+        # A row of weight 0 is scored, and may hold what counting never saw.
+        all_counted = counted.labelled == sum(labels.rows.values())
+        together = None
+        if alike and all_counted and len(folds.tested) > 1 and can_stack(whole):
+            complete = frozenset(() if labels.missing else counted.complete)
+            rows = replace(whole.rows, source=folds.source, complete=complete)
+            stacked = stacked_select(
+                engine, replace(whole, rows=rows), counted.parts, folds.tested, labels.table
+            )
+            together = stack.enter_context(stacked)
+        if together:
+            selects = [together]
+        else:
+            models = (_model_without(engine, k, folds, counted, options) for k in folds.tested)
+            selects = [
+                scored_select(stack.enter_context(model), labels.table, whole.constants.classes)
+                for model in models
+            ]
+        tables = [stack.enter_context(engine.temporary(select)) for select in selects]
+        union = " union all ".join(f"select * from {table}" for table in tables)
+        yield Scored(engine, Sql(f"({union})"), labels, whole)
+
+
+def _check_classes(engine: Engine, folds: Folds, counted: Counted, whole: Scoring) -> None:
+    found = engine.rows(
+        f"select class_key, min(fold), max(fold) from {counted.parts} as parts"
+        " where kind = 'class' and class_key is not null group by class_key"
+    )
+    lone = {key: first for key, first, last in found if first == last and first in folds.tested}
+    if len(lone) == len(found) and len(set(lone.values())) == 1:
+        raise InputError("one fold has all the weight, so the others train nothing; change --seed")
+    if rare := [each.label for each in whole.constants.classes if each.key in lone]:
+        warn(
+            f"every row of {listing(rare)} is in one fold, whose model then has no such class; "
+            "those rows count as wrong"
+        )
+
+
+@contextmanager
+def _model_without(
+    engine: Engine, fold: int, folds: Folds, counted: Counted, options: Mapping[str, Any]
+) -> Iterator[Scoring]:
+    """How to score a fold by the other folds."""
+    with ExitStack() as model:
+        if search.learns_from_rows(options):
+            rest = folds.without(fold)
+            in_order = f"select * from {rest.sql} as source order by {NUMBER}"
+            with engine.temporary(in_order) as table, _quietly():
+                rest = replace(rest.copied(table), ordered=True)
+                with search.learn(
+                    Draft(engine, rest, counted.spec.target, options), options
+                ) as own:
+                    scoring = model.enter_context(
+                        _scoring(engine, own, own.parts, folds.only(fold))
+                    )
+        else:
+            others = f"(select * from {counted.parts} as parts where fold <> {fold})"
+            scoring = model.enter_context(_scoring(engine, counted, others, folds.only(fold)))
+        yield scoring
+
+
+@contextmanager
+def _scoring(engine: Engine, counted: Counted, parts: str, source: Relation) -> Iterator[Scoring]:
+    """How to score a source by some parts of what was counted."""
+    with engine.temporary(counted.counts(parts)) as counts:
+        rows = replace(counted.rows, source=source, training=False)
+        with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
+            yield scoring
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    def silence(_: logging.LogRecord) -> bool:
+        return False
+
+    NOTES.addFilter(silence)
+    try:
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            yield
+    finally:
+        NOTES.removeFilter(silence)

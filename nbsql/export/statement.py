@@ -1,0 +1,130 @@
+"""Export: work out a model's weights, and write them into one SELECT for any engine."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from nbsql import __version__
+from nbsql.compiler.constants import Constants, speaking
+from nbsql.compiler.export import Export, Values
+from nbsql.compiler.model import model_query
+from nbsql.compiler.templates import Query
+from nbsql.core.errors import InputError, UsageError
+from nbsql.core.notices import note, plural
+from nbsql.core.spec import COUNTS_FEATURE, Spec
+from nbsql.dialects import Dialect, Sql
+from nbsql.dialects.terminal import CODES, visible
+from nbsql.engines import Engine
+from nbsql.engines.base import split_name
+from nbsql.model.live import steady_counts
+from nbsql.model.store import Stored, score_views
+
+#: Stands for the table until the rest is escaped for dbt. No literal or name holds a NUL.
+_TABLE = Sql("\0")
+#: An export has no stored model to join, so all its levels are constants.
+_NO_LIMIT = 2**62
+_HEADING = re.compile(rb"-- Naive Bayes for .*\n-- Written for \w+ by nbsql ")
+
+
+def export(
+    engine: Engine,
+    stored: Stored,
+    dialect: Dialect,
+    table: str,
+    *,
+    dbt: bool,
+    keep: Sequence[str] | None,
+    prefix: str,
+    rare_words: bool,
+) -> str:
+    dialect = replace(dialect, printable=True)
+    relation = _dbt_relation(table) if dbt else _quoted(dialect, table)
+    spec, local = stored.spec, engine.local()
+    with steady_counts(engine, stored, local) as counts:
+        given = score_views.aliased(local, dialect, spec, counts)
+        model = model_query(local.dialect, spec, counts, given, features=speaking(spec))
+        limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}
+        constants = Constants.from_rows(local.rows(model.select("model/constants", **limits)))
+        dialect = score_views.folding(local, dialect, spec, counts)
+        statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
+        statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
+        steps, values = statement.steps, {}
+        if not rare_words and any(step.startswith("words/") for step in steps):
+            _refuse_rare_words(local, model, spec)
+        for step in steps:
+            select = given.get(step) or f"({model.select(step, classes=constants.classes)})"
+            # Sorted, so that exports of one model are the same text.
+            select = f"select * from {select} order by all"
+            values[step] = Values(local.columns(select), local.rows(select))
+    text = _heading(stored, dialect) + _without_codes(statement.select(values), statement) + "\n"
+    return (_as_jinja_text(text) if dbt else text).replace(_TABLE, relation)
+
+
+def is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_HEADING.match(file.read(1 << 16)))
+
+
+def _refuse_rare_words(engine: Engine, model: Query, spec: Spec) -> None:
+    # A text of weight 0 gives no evidence, but its words are listed with the others.
+    texts = [f.name for f in spec.features if f.kind == "words" and f.name != COUNTS_FEATURE]
+    if texts and (rare := engine.rows(model.select("words/rare", names=texts))[0][0]):
+        raise InputError(
+            f"the export would hold {plural(rare, 'word')} seen only once, which may identify "
+            "someone; leave them out with tune --min-count 2, or export them with --rare-words"
+        )
+
+
+def _without_codes(select: str, statement: Export) -> str:
+    """Take control characters out of the names that have no escape. No literal holds any."""
+    dialect, kept = statement.dialect, statement.keep or ()
+    if dialect.unicode_names:
+        return select
+    results = list(filter(CODES.search, statement.scoring.result_names))
+    if results:
+        note(f"{dialect.name} cannot escape a name, so one result is called {visible(results[0])}")
+    read = []
+    if dialect.has("member"):
+        read = [name for name in statement.spec.columns if CODES.search(name) and name not in kept]
+    for name in read:
+        member = dialect.say("member", dialect.say("pack", "nbsql_table"), dialect.literal(name))
+        select = select.replace(f"nbsql_table.{dialect.identifier(name)}", member)
+    for name in results + read:
+        select = select.replace(dialect.identifier(name), dialect.identifier(visible(name)))
+    return select
+
+
+def _heading(stored: Stored, dialect: Dialect) -> str:
+    # JSON keeps a line break in a name from ending the comment.
+    name, target = (json.dumps(each) for each in (stored.name, stored.spec.target))
+    return (
+        f"-- Naive Bayes for {target}: model {name}, revision {stored.revision}, "
+        f"from {stored.rows:,} rows.\n"
+        f"-- Written for {dialect.name} by nbsql {__version__}. It holds values from training.\n"
+    )
+
+
+def _parts(table: str) -> tuple[str, ...]:
+    if parts := split_name(table):
+        return parts
+    raise UsageError(f"{table!r} is not a table's name; give --table as TABLE or SCHEMA.TABLE")
+
+
+def _quoted(dialect: Dialect, table: str) -> str:
+    folded = dialect.folds_names and dialect.quote not in table
+    return dialect.identifier(*_parts(table.lower() if folded else table))
+
+
+def _dbt_relation(table: str) -> str:
+    parts = _parts(table)
+    if len(parts) > 2:
+        raise UsageError(f"with --dbt, --table is MODEL or SOURCE.TABLE, not {table!r}")
+    arguments = ", ".join(map(repr, parts))
+    return f"{{{{ {'source' if len(parts) == 2 else 'ref'}({arguments}) }}}}"
+
+
+def _as_jinja_text(text: str) -> str:
+    """dbt would run what follows {{ or {%, drop what follows {#, and change a carriage return."""
+    return re.sub(r"\{(?=[{%#\r])|\r", lambda found: f"{{{{ {found[0]!r} }}}}", text)

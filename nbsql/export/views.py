@@ -1,0 +1,52 @@
+"""Predict into a view, which any client can read."""
+
+from dataclasses import asdict, replace
+
+from nbsql.core import commits
+from nbsql.core.errors import InputError, UsageError
+from nbsql.core.notices import warn
+from nbsql.engines import Engine
+from nbsql.io.read.source import Source
+from nbsql.model import destinations, store
+from nbsql.model.predict.predicting import Request
+from nbsql.model.predict.preparing import prepare
+from nbsql.model.predict.runs import Run
+from nbsql.model.store import score_views
+from nbsql.model.store.score_views import ScoreView
+from nbsql.relations import Relation
+
+
+def create(
+    engine: Engine, model: str, source: Source, typed: str, request: Request, run: Run
+) -> None:
+    """Check the rows that are there now, as predict does, and then make the view."""
+    if request.out is not None or request.into is not None:
+        raise UsageError("scores go to one place; give only one of --out, --into and --view")
+    if source.local:
+        raise UsageError("--view follows a table in --db; put the rows there first, with load")
+
+    def work(_: Engine, relation: Relation) -> ScoreView:
+        stored = store.fetch(engine, model)
+        with prepare(engine, stored, engine, relation, na=request.na) as prepared:
+            coverage, decimals = prepared.coverage, prepared.scoring.rows.decimals
+        run.record(coverage, request.max_unseen)
+        extras = asdict(request.extras)
+        return ScoreView(
+            relation.sql[:], request.keep, request.prefix, extras, request.na, decimals
+        )
+
+    name = destinations.new_table(engine, typed, source, replace=request.replace)
+    if engine.find_table(typed) and not engine.definition(name):
+        raise InputError(f"{typed!r} is a table, which a view cannot replace; choose another name")
+    view = source.visit(engine, work)
+    with commits.final(engine.transaction()):
+        stored = store.fetch(engine, model)
+        counts = stored.counts(engine)
+        live = score_views.is_live(engine, counts)
+        engine.replace_view(name, view.select(view.scoring(engine, stored.spec, counts, live=live)))
+        views = score_views.standing(engine, stored.storage.score_views) | {name: view}
+        recorded = {str(each): view.to_json() for each, view in views.items()}
+        storage = replace(stored.storage, score_views=recorded)
+        store.register(engine, replace(stored, storage=storage))
+    for message in run.warnings:
+        warn(message)

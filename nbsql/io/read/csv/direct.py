@@ -1,0 +1,117 @@
+"""DuckDB's scan of a delimited file where it lies, written to fail at any surprise."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from nbsql.dialects.duckdb import SPACES
+from nbsql.io.read.csv.copies import read_csv, text_relation
+from nbsql.io.read.csv.records import Record, Syntax
+from nbsql.io.read.layout import Layout, filled
+from nbsql.io.read.scans import SURPRISE, Care, literal, quote
+from nbsql.io.read.text import File
+from nbsql.io.read.totals import TOTAL, TOTAL_STARTS
+from nbsql.relations import Column, Relation
+
+_FAIL = f"error({literal(SURPRISE)})"
+#: Comparing a label with more texts than this costs more than its code saves.
+_MOST_COMPARED = 8
+_MARKS = '\ufeff"'
+
+
+@dataclass(frozen=True)
+class Direct:
+    file: File
+    syntax: Syntax
+    layout: Layout
+    #: The first rows, as Python read them.
+    rows: Sequence[Record]
+    records: Callable[[], Iterable[Record]]
+
+    def relation(self, care: Care) -> Relation:
+        """It lets a row have empty fields past the last column."""
+        layout = self.layout
+        empty = {position for position in layout.optional if not any(self._fills(position))}
+        shortest = min(len(layout.names), *(len(row.cells) for row in self.rows))
+        width = max(shortest, max(set(range(len(layout.names))) - empty) + 1)
+
+        # The tests share the first two columns, where they can, so that others need not be read.
+        named = [position for position in (1, 0) if position < min(width, len(layout.header))]
+        surprises = [_holds_data(position) for position in sorted(empty) if position < width]
+        surprises += [self._repeats_header(*named)] if len(named) == 2 else []
+        # To see that a row is empty takes all its columns, which would stop DuckDB from skipping
+        # those that a query does not use. To see that it is not takes one that is always filled.
+        full = (position for position in range(width) if all(self._fills(position)))
+        witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
+        # A row that is empty as far as the last witness fails anyway.
+        leading = range(max(1, *witnesses) + 1 if witnesses else width)
+        surprises += [self._may_be_total(leading)] if width > 1 else []
+        cases = [f"when {surprise} then {_FAIL}" for surprise in surprises]
+        cases += [f"when {_holds_data(at)} then true" for at in witnesses or range(width)]
+        where = f"case {' '.join(cases)} else {_FAIL if witnesses or width == 1 else 'false'} end"
+
+        def scan(numbers: Collection[str] = ()) -> Relation:
+            # The tests above need their columns as text.
+            doubles = {layout.names.index(name) for name in numbers} - set(leading)
+            source = read_csv(
+                self.file.path, width, self.syntax, skip=layout.start, doubles=doubles
+            )
+            found = text_relation(source, where, layout, empty, self.records, self.file.label)
+            parsed = {layout.names[position] for position in doubles}
+            columns = (Column(c.name, "float") if c.name in parsed else c for c in found.columns)
+            return replace(found, columns=tuple(columns))
+
+        def typed(numbers: Collection[str], label: str) -> Relation:
+            return self._coded(scan(numbers), label)
+
+        return replace(scan(), typed=typed if witnesses else None)
+
+    def _repeats_header(self, one: int, other: int) -> str:
+        """A test that every repeat of the header meets, even with a byte-order mark."""
+        header = self.layout.header
+        again = f"f{one} = {literal(header[one])}" if header[one] else f"f{one} is null"
+        unmarked = f"trim(coalesce(f{other}, ''), {literal(_MARKS)})"
+        return f"case when {again} then {unmarked} = {literal(header[other].strip(_MARKS))} end"
+
+    def _may_be_total(self, leading: range) -> str:
+        """A test for a row called Total or the like, unless that is a level in the first rows."""
+        label = f"coalesce({', '.join(f'f{position}' for position in leading)})"
+        starts = ", ".join(str(ord(start)) for start in TOTAL_STARTS)
+        seen = {next(filter(None, row.cells), "") for row in self.rows}
+        tests = [
+            f"{label} <> {literal(text)}" for text in sorted(seen) if re.fullmatch(TOTAL, text)
+        ]
+        tests += [f"regexp_full_match({label}, {literal(TOTAL)})"]
+        # Its first character spares most rows the pattern.
+        return f"case when unicode({label}) in ({starts}) then {' and '.join(tests)} end"
+
+    def _coded(self, relation: Relation, name: str) -> Relation:
+        """With a column as an enum, which every grouping then need not hash and compare as text."""
+        seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
+        # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
+        likely_all = 1 < len(seen) <= _MOST_COMPARED and min(seen.values()) > 1
+        if not (likely_all and all(map(str.isprintable, seen))):
+            return relation
+        column, texts = quote(name), [literal(text) for text, _ in seen.most_common()]
+        cases = [f"when {column} = {t} then cast({t} as enum({literal(texts)}))" for t in texts]
+        coded = f"case {' '.join(cases)} when {column} is not null then {_FAIL} end"
+        return replace(
+            relation,
+            sql=f"(select * replace ({coded} as {column}) from {relation.sql})",
+            columns=tuple(replace(c, coded=c.name == name) for c in relation.columns),
+        )
+
+    def _cells(self, position: int) -> Iterator[str]:
+        return ("".join(row.cells[position : position + 1]) for row in self.rows)
+
+    def _fills(self, position: int) -> Iterator[bool]:
+        return map(filled, self._cells(position))
+
+
+def _holds_data(position: int) -> str:
+    field = f"f{position}"
+    # The comparison settles nearly every row by its first byte, far faster than trim.
+    trimmed = f"trim({field}, {literal(SPACES)}) <> ''"
+    return f"case when {field} between '!' and '~' then true else {trimmed} end"

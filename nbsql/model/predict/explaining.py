@@ -1,0 +1,193 @@
+"""Explain: each feature's part in a row's score, as rows or as Bayes' theorem worked by hand."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from nbsql.compiler.constants import speaking
+from nbsql.compiler.scoring import Scoring
+from nbsql.compiler.templates import Query
+from nbsql.core.errors import InputError, UsageError
+from nbsql.core.notices import plural, warn
+from nbsql.core.spec import Spec
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.io import html
+from nbsql.io.read.source import Source
+from nbsql.model import destinations
+from nbsql.model.destinations import Output
+from nbsql.model.predict.preparing import Prepared, prepare
+from nbsql.model.store import Stored
+from nbsql.relations import Relation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+_COLUMNS = ("row", "class", "feature", "value", "log_likelihood")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One factor of a class's product: (numerator / denominator) ^ (times × weight)."""
+
+    feature: str
+    value: str | None
+    log_likelihood: float
+    #: None for a factor that is no fraction of counts, such as a density.
+    numerator: float | None
+    denominator: float | None
+    times: float
+    weight: float
+    parents: tuple[str, ...] = ()
+
+    def described(self, label: str) -> str:
+        if self.value is None:
+            return f"P({label})"
+        if self.parents:
+            child, _, parents = self.feature.rpartition(" | ")
+            level, _, levels = self.value.partition(" | ")
+            return f"P({child} = {level} | {parents} = {levels}; {label})"
+        return f"P({self.feature} = {self.value} | {label})"
+
+    @property
+    def fraction(self) -> str:
+        shown = ""
+        if self.numerator is not None and self.denominator is not None:
+            shown = f"{self.numerator:.10g}/{self.denominator:.10g}"
+        power = self.times * self.weight
+        return shown if power == 1 else f"{f'({shown})' if shown else ''}^{power:.4g}"
+
+
+@dataclass(frozen=True)
+class WorkedClass:
+    label: str
+    #: The prior comes first.
+    terms: tuple[Term, ...]
+    #: The logarithm of the terms' product.
+    score: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Worked:
+    """Bayes' theorem for one row."""
+
+    row: int
+    classes: tuple[WorkedClass, ...]
+    #: None if the decision rule leaves the row undecided.
+    prediction: str | None
+    #: The features that said nothing, being missing, unseen or constant.
+    silent: tuple[str, ...]
+
+    @property
+    def log_total(self) -> float:
+        """The logarithm of P(B): the sum of the products, by which each is divided."""
+        best = max(self.classes, key=lambda each: each.probability)
+        return best.score - math.log(best.probability)
+
+    @property
+    def ruled_out(self) -> bool:
+        """Every product is 0, so the probabilities are the priors."""
+        return self.log_total == -math.inf
+
+    def _repr_html_(self) -> str:
+        return html.display("worked", self, magnitude=magnitude)
+
+
+def magnitude(logarithm: float) -> str:
+    """The number that has this logarithm, written out even if no float could hold it."""
+    if logarithm == -math.inf or abs(logarithm) < 700:
+        return f"{math.exp(logarithm):.5g}"
+    exponent, fraction = divmod(logarithm / math.log(10), 1)
+    return f"{10**fraction:.5g}e{exponent:.0f}"
+
+
+def explain(
+    engine: Engine,
+    stored: Stored,
+    source: Source,
+    row: int | None,
+    na: Sequence[str],
+    out: Output | None,
+) -> "pd.DataFrame | None":
+    if out:
+        out.check(engine, source, lambda names, _: tuple(names) == _COLUMNS)
+
+    def work(prepared: Prepared, query: Query) -> "pd.DataFrame | None":
+        select = query.select("score/explanation", worked=False)
+        if out is None:
+            return destinations.frame(prepared.place, select)
+        out.write(prepared.place, select)
+        return None
+
+    return _visit(engine, stored, source, row, na, work)
+
+
+def work_out(engine: Engine, stored: Stored, source: Source, row: int, na: Sequence[str]) -> Worked:
+    def work(prepared: Prepared, query: Query) -> Worked:
+        return _worked(prepared.place, query, stored.spec, row)
+
+    return _visit(engine, stored, source, row, na, work)
+
+
+def worked_row(place: Engine, scoring: Scoring, row: int) -> Worked:
+    """One of the rows that have been prepared together."""
+    rows = replace(scoring.rows, source=_one_row(scoring.rows.source, row))
+    return _worked(place, replace(scoring, rows=rows).explaining(row), rows.spec, row)
+
+
+def check_row(source: Relation, row: int, rows: int) -> None:
+    if row > rows:
+        raise InputError(f"{source.label} has {plural(rows, 'row')}, so no row {row}")
+
+
+def _worked(place: Engine, query: Query, spec: Spec, row: int) -> Worked:
+    weights = {feature.name: feature.weight for feature in speaking(spec)}
+    parents = {feature.name: feature.parents for feature in spec.features}
+    terms: dict[str, list[Term]] = {}
+    select = query.select("score/explanation", worked=True, label=Sql)
+    for _, label, feature, value, log, above, below, times in place.rows(select):
+        weight, given = weights.get(feature, 1.0), parents.get(feature, ())
+        term = Term(feature, value, log, above, below, times, weight, given)
+        terms.setdefault(label, []).append(term)
+    verdicts = place.rows(query.select("score/verdict"))
+    classes = tuple(
+        WorkedClass(label, tuple(terms[label]), score, probability)
+        for label, score, probability, _ in verdicts
+    )
+    prediction = next((label for label, _, _, chosen in verdicts if chosen), None)
+    heard = {term.feature for term in classes[0].terms}
+    return Worked(row, classes, prediction, tuple(name for name in weights if name not in heard))
+
+
+def _visit(
+    engine: Engine,
+    stored: Stored,
+    source: Source,
+    row: int | None,
+    na: Sequence[str],
+    work: Callable[[Prepared, Query], T],
+) -> T:
+    if row is not None and row < 1:
+        raise UsageError(f"--row counts from 1, so it cannot be {row}")
+
+    def visit(place: Engine, relation: Relation) -> T:
+        chosen = _one_row(relation, row) if row else relation
+        with prepare(engine, stored, place, chosen, na=na, forced="long") as prepared:
+            if row and not prepared.coverage.rows:
+                [(rows,)] = place.rows(f"select count(*) from {relation.sql} as source")
+                check_row(relation, row, rows)
+            result = work(prepared, prepared.scoring.explaining(row))
+        for message in prepared.coverage.warnings():
+            warn(message)
+        return result
+
+    return source.visit(engine, visit, stored.spec.columns)
+
+
+def _one_row(source: Relation, row: int) -> Relation:
+    sql = f"(select * from {source.sql} as source limit 1 offset {row - 1})"
+    return replace(source, sql=sql, costly=True, numbered=None, locate=lambda _: source.locate(row))

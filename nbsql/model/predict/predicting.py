@@ -1,0 +1,173 @@
+"""Predict: check the rows, score them, and publish the scores whole or not at all."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from nbsql.compiler.fields import find_columns, kept_columns
+from nbsql.compiler.results import Extras
+from nbsql.core import commits
+from nbsql.core.errors import UsageError
+from nbsql.core.notices import plural, warn
+from nbsql.engines import Engine
+from nbsql.io.read.frames import is_pandas
+from nbsql.io.read.source import Source
+from nbsql.model import destinations
+from nbsql.model import options as given
+from nbsql.model.destinations import Output
+from nbsql.model.options import Out
+from nbsql.model.predict.frames import side_by_side, with_room_for_undecided
+from nbsql.model.predict.prepared_scorer import Warm
+from nbsql.model.predict.preparing import Prepared, prepare
+from nbsql.model.predict.runs import Run
+from nbsql.model.store import Stored
+from nbsql.relations import Relation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_REASONS = 100
+#: The results' names after `prediction`, without their prefix and each ended by a NUL.
+_RESULTS = re.compile(
+    r"probability\0(log_odds\0)?"
+    r"((p_[^\0]*\0)+|(top_\d+\0top_\d+_probability\0)+)"
+    r"(reason_\d+\0reason_\d+_strength\0)*"
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asks of predict, besides the rows."""
+
+    keep: Sequence[str] | None
+    prefix: str
+    extras: Extras
+    na: Sequence[str]
+    max_unseen: float | None
+    out: Output | None
+    into: str | None
+    replace: bool
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], out: Out | None, into: str | None) -> "Request":
+        def how_many(key: str, most: float = math.inf) -> int:
+            return 0 if options.get(key) is None else given.whole(1, key, options[key], most)
+
+        keep, max_unseen = options.get("keep"), options.get("max_unseen")
+        if out is not None and into is not None:
+            raise UsageError("scores go to one place; give --out or --into, not both")
+        if max_unseen is not None and not 0 <= max_unseen <= 1:
+            raise UsageError(f"--max-unseen is a share from 0 to 1, not {max_unseen}")
+        log_odds, replace = options.get("log_odds", False), options.get("replace", False)
+        return cls(
+            keep=None if keep is None else given.names(keep),
+            prefix=options.get("prefix") or "",
+            extras=Extras(how_many("top"), how_many("reasons", _MOST_REASONS), log_odds),
+            na=given.names(options.get("na")),
+            max_unseen=max_unseen,
+            out=None if out is None else Output(out, replace, options.get("verbatim", False)),
+            into=into,
+            replace=replace,
+        )
+
+
+def predict(
+    engine: Engine, stored: Stored, source: Source, request: Request, run: Run
+) -> "pd.DataFrame | None":
+    """The scores as a frame, unless the request sends them elsewhere. `run` is filled in."""
+    table = None
+    if request.into is not None:
+        table = destinations.new_table(engine, request.into, source, replace=request.replace)
+    if request.out:
+        request.out.check(engine, source, _are_scores)
+    # These rows' own columns never enter SQL, so they keep their types whatever those are.
+    beside = not (table or request.out) and (is_pandas(source.rows) or type(source.rows) is dict)
+
+    def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
+        kept = kept_columns(relation, request.keep)
+        if table and place.local() is not place:
+            relation = replace(relation, ordered=False)
+        with (
+            prepare(
+                engine,
+                stored,
+                place,
+                relation,
+                na=request.na,
+                check=lambda scoring: scoring.refuse_clashes(kept),
+                keep=() if beside else kept,
+                prefix=request.prefix,
+                extras=request.extras,
+                filed=request.out is not None,
+                # Writing the weights into a statement pays only over many rows.
+                forced="long" if source.single or request.extras.steps else None,
+            ) as prepared,
+            _checked(prepared, request.max_unseen, run) as select,
+        ):
+            if table:
+                with engine.borrow(place, select) as scored, commits.final(engine.transaction()):
+                    everything = f"select * from {scored} as scores"
+                    engine.create_table(table, everything, replace=request.replace)
+            elif request.out is not None:
+                passed = [*find_columns(relation, kept).values()]
+                request.out.write(place, select, passed)
+            else:
+                scores = destinations.frame(place, select)
+                scores = with_room_for_undecided(scores, stored.spec, request.prefix)
+                return side_by_side(source.rows, request.keep, scores) if beside else scores
+        return None
+
+    scores = source.visit(engine, work, stored.spec.columns)
+    for message in run.warnings:
+        warn(message)
+    return scores
+
+
+def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
+    """The scores of a single row, if the warm scorer can give them."""
+    if type(rows) is dict:
+        return warm.score(rows, beside=rows)
+    if is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
+        cells = zip(rows.columns, rows.to_numpy(object, na_value=None)[0], strict=True)
+        scores = warm.score(dict(cells), beside={})
+        return None if scores is None else side_by_side(rows, None, scores)
+    return None
+
+
+def _are_scores(names: Sequence[str], row: Sequence[Any]) -> bool:
+    """Whether a table ends with predict's results, for any classes and options."""
+    for at, name in enumerate(names):
+        prefix = name.removesuffix("prediction")
+        if prefix == name or not all(each.startswith(prefix) for each in names[at:]):
+            continue
+        results = [each.removeprefix(prefix) for each in names[at + 1 :]]
+        if _RESULTS.fullmatch("".join(f"{each}\0" for each in results)):
+            cells = zip(results, row[at + 1 :], strict=False)
+            shares = [float(str(cell)) for each, cell in cells if each.startswith("p_")]
+            return not shares or math.isclose(sum(shares), 1, abs_tol=1e-6)
+    return False
+
+
+@contextmanager
+def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
+    """The SELECT of the predictions, once all that can be said against them is in `run`."""
+    place, scoring, coverage = prepared.place, prepared.scoring, prepared.coverage
+    run.record(coverage, max_unseen)
+    with ExitStack() as stack:
+        scored, blank, ruled_out = None, 0, 0
+        if coverage.rows and (scoring.can_be_blank or scoring.can_rule_out):
+            if scoring.regroups:
+                scored = stack.enter_context(place.temporary(scoring.scored()))
+            [(blank, ruled_out)] = place.rows(scoring.oddities(scored))
+        run.rows_without_evidence, run.rows_ruled_out = int(blank), int(ruled_out)
+        if blank:
+            run.warnings.append(f"{plural(blank, 'row')} had no evidence, and got the priors")
+        if ruled_out:
+            run.warnings.append(
+                f"{plural(ruled_out, 'row')} had probability 0 in every class, and got the "
+                "priors; an --alpha above 0 avoids that"
+            )
+        yield scoring.predictions(scored)

@@ -1,0 +1,1 @@
+"""What a source's columns hold, and the role that each gets."""

@@ -1,0 +1,214 @@
+"""A spec drafted from the user's options and a look at the columns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from nbsql.compiler.cells import Cells
+from nbsql.compiler.fields import find_columns, refuse_reserved
+from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.kinds import OPTIONS, kind_for
+from nbsql.core.spec import COUNTS_FEATURE, Feature, Input, Reading, Smoothing, Spec
+from nbsql.engines import Engine
+from nbsql.io.read import UNNAMED
+from nbsql.model import options as given
+from nbsql.model.schema.profiles import NUMBERS, WHOLE, Profile, decimal_marks, profile
+from nbsql.model.schema.roles import Choice, choose, in_one_unit
+from nbsql.relations import Relation
+
+MOST_CLASSES = 5_000
+MOST_COLUMNS = 5_000
+_MOST_NGRAMS = 6
+
+_COLUMN_OPTIONS = (*OPTIONS, "ignore")
+
+
+def expected_columns(target: str, options: Mapping[str, Any]) -> list[str]:
+    """The columns that the user has named, which help to find a file's header."""
+    keys = (*_COLUMN_OPTIONS, "weight")
+    return [target, *(name for key in keys for name in given.names(options.get(key)))]
+
+
+class Draft:
+    """Roles are first chosen from the first rows, and again from all where counting disagrees."""
+
+    def __init__(
+        self, engine: Engine, source: Relation, target: str, options: Mapping[str, Any]
+    ) -> None:
+        self.engine, self.source, self._options = engine, source, options
+        self._smoothing = given.smoothing(options, Smoothing())
+        self._reading = self._resolved(given.reading(options))
+        self._target = self._column(target)
+        self._asked = self._asked_options()
+        columns = [
+            column
+            for column in source.columns
+            if self._asked.get(column.name) != "ignore" and column.family != "other"
+        ]
+        if len(columns) > MOST_COLUMNS:
+            raise InputError(
+                f"{source.label} has {len(columns):,} columns, and a model takes up to "
+                f"{MOST_COLUMNS:,}; leave some out with --ignore or --query"
+            )
+        refuse_reserved(source, columns, "--ignore")
+        self.profiles = profile(engine, source, self._reading, columns, sampled=True)
+        self._check_target()
+        self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)
+
+    def look_closer(self, names: Iterable[str]) -> bool:
+        """Profile these columns over all rows. False if that had been done already."""
+        found = [self.profiles[name] for name in names if name in self.profiles]
+        columns = [each.column for each in found if not each.complete]
+        if columns:
+            self.profiles |= profile(
+                self.engine, self.source, self._reading, columns, sampled=False
+            )
+        return bool(columns)
+
+    def inferred(self, name: str) -> bool:
+        return name not in self._asked
+
+    @property
+    def decimals(self) -> dict[str, str]:
+        choices = self._choices()
+        numeric = [name for name in choices if choices[name].role in ("number", "counts")]
+        numeric += filter(None, [self._reading.weight])
+        return decimal_marks(self.source, [self.profiles[name] for name in numeric], {})
+
+    @property
+    def spec(self) -> Spec:
+        choices, decimals = self._choices(), self.decimals
+        fractions = {column.name for column in self.source.columns if column.family == "float"}
+        inputs = tuple(
+            Input(
+                name,
+                choice.role,
+                choice.reason,
+                decimals.get(name, "."),
+                unit=choice.unit,
+                fractional=choice.role == "category" and name in fractions,
+            )
+            for name, choice in choices.items()
+            if choice.role
+        )
+        ignored = {name: choice.reason for name, choice in choices.items() if not choice.role}
+        if not inputs:
+            reasons = "".join(f"; {name!r}: {why}" for name, why in list(ignored.items())[:4])
+            raise InputError(
+                f"{self.source.label} has no column to learn from{reasons}; "
+                "name one with --category, --number or --text"
+            )
+        features = tuple(self._features(inputs, choices))
+        spec = Spec(self._target, inputs, features, "text", ignored, self._reading, self._smoothing)
+        check_smoothing(spec)
+        return spec
+
+    def _features(
+        self, inputs: tuple[Input, ...], choices: Mapping[str, Choice]
+    ) -> Iterable[Feature]:
+        ngrams = given.whole(1, "ngrams", self._option("ngrams", 1), _MOST_NGRAMS)
+        characters = self._character_ngrams([each.name for each in inputs if each.role == "text"])
+        for column in inputs:
+            kind = kind_for(self._asked.get(column.name, column.role))
+            feature = Feature(column.name, kind.name, (column.name,))
+            if kind.name == "gaussian" and not given.settles_bins(self._options):
+                feature = replace(feature, kind="histogram")
+            if column.role == "text":
+                size = characters.get(column.name, 2 * choices[column.name].unspaced)
+                yield replace(feature, ngrams=size or ngrams, characters=bool(size))
+            elif column.role != "counts":
+                yield feature
+            if column.role == "number" and self._reading.missing == "level":
+                yield replace(feature, name=f"{column.name} (given)", kind="category")
+        if counted := tuple(column.name for column in inputs if column.role == "counts"):
+            yield Feature(COUNTS_FEATURE, kind_for("counts").name, counted)
+
+    def _character_ngrams(self, texts: list[str]) -> dict[str, int]:
+        asked = self._option("char_ngrams", {})
+        sizes = asked if isinstance(asked, Mapping) else dict.fromkeys(texts, asked)
+        found = {self._column(name): size for name, size in sizes.items()}
+        if (asked and not texts) or set(found) - set(texts):
+            raise UsageError("--char-ngrams is for text columns; name them with --text")
+        return {name: given.whole(1, "char_ngrams", n, _MOST_NGRAMS) for name, n in found.items()}
+
+    def _choices(self) -> dict[str, Choice]:
+        choices = {}
+        for column in self.source.columns:
+            name = column.name
+            if name in (self._target, self._reading.weight):
+                continue
+            if name in self._asked:
+                option = OPTIONS.get(self._asked[name])
+                role = option.role if option else None
+                amounts = role in ("number", "counts") and in_one_unit(self.profiles[name])
+                unit = self.profiles[name].unit if amounts else ""
+                choices[name] = Choice(role, "as asked", unit=unit)
+            elif name not in self.profiles:
+                choices[name] = Choice(None, "neither text nor numbers")
+            elif name.startswith(UNNAMED):
+                choices[name] = Choice(None, "it has no name")
+            else:
+                choices[name] = choose(self.profiles[name])
+        return choices
+
+    def _asked_options(self) -> dict[str, str]:
+        """The option that names a column, for each that the user named."""
+        asked: dict[str, str] = {}
+        used = {self._reading.weight: "--weight"}
+        if self._target in used:
+            raise UsageError(f"{self._target!r} cannot be both --target and --weight")
+        used[self._target] = "--target"
+        for key in _COLUMN_OPTIONS:
+            for name in map(self._column, given.names(self._options.get(key))):
+                if used.setdefault(name, given.flag(key)) != given.flag(key):
+                    raise UsageError(f"{name!r} cannot be both {used[name]} and {given.flag(key)}")
+                asked[name] = key
+        unfit = {column.name for column in self.source.columns if column.family == "other"}
+        if names := [name for name in used if name in unfit and asked.get(name) != "ignore"]:
+            raise InputError(
+                f"{listing(names)} holds neither text nor numbers; cast it with --query"
+            )
+        return asked
+
+    def _check_target(self) -> None:
+        labels = self.profiles[self._target]
+        if not labels.rows:
+            raise InputError(f"{self.source.label} has no rows to learn from")
+        # Among many classes, few repeat within the first rows either.
+        if _too_varied(labels) and self.look_closer([self._target]):
+            labels = self.profiles[self._target]
+        if _too_varied(labels):
+            raise InputError(
+                f"the target {self._target!r} has {labels.different():,} different values in "
+                f"{labels.tally():,} rows, so it holds no classes; choose another column, or group "
+                "its values first"
+            )
+
+    def _resolved(self, reading: Reading) -> Reading:
+        """With the weight's column as the source spells it, and stop words as texts would."""
+        weight = self._column(reading.weight) if reading.weight else None
+        stop_words: list[str] = []
+        if reading.stop_words:
+            dialect = self.engine.dialect
+            text = Cells(dialect, reading).folded(dialect.literal(" ".join(reading.stop_words)))
+            spaced = dialect.say("spaced", dialect.say("words", text))
+            stop_words = (self.engine.rows(f"select {spaced}")[0][0] or "").split()
+        return replace(reading, weight=weight, stop_words=tuple(sorted(set(stop_words))))
+
+    def _column(self, typed: str) -> str:
+        return find_columns(self.source, [typed])[typed].name
+
+    def _option(self, key: str, default: Any) -> Any:
+        return default if self._options.get(key) is None else self._options[key]
+
+
+def _too_varied(labels: Profile) -> bool:
+    fractions = labels.different(*NUMBERS) - labels.different(*WHOLE, "padded")
+    return fractions > 50 or (labels.tally() >= 20 and labels.different() > 0.9 * labels.tally())
+
+
+def check_smoothing(spec: Spec) -> None:
+    model = spec.reading.text_model
+    worded = any(column.role in ("text", "counts") for column in spec.inputs)
+    if worded and model != "multinomial" and spec.smoothing.alpha == 0:
+        raise UsageError(f"--text-model {model} would divide by 0 with --alpha 0; raise --alpha")

@@ -1,0 +1,87 @@
+"""The rows that the search reads: a seeded sample of bounded size, kept on the engine."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from nbsql.compiler.counting import Rows
+from nbsql.compiler.tuning import CLASS_KEY, sample_select
+from nbsql.core.spec import Spec
+from nbsql.dialects import Sql
+from nbsql.engines import Engine
+from nbsql.model.fit.counting import Counted
+from nbsql.model.schema.inference import Draft
+from nbsql.relations import Relation
+
+_MOST_ROWS = 50_000
+_LEAST_ROWS = 2_000
+_MOST_CELLS = 3_000_000
+#: Scoring a text takes a weight for each word and class, so these bound words, and words × classes.
+_MOST_WORDS = 1_000_000
+_MOST_WORD_WEIGHTS = 20_000_000
+#: Where rows are left out, a rare class still gets this much of an even share.
+_RARE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Sample:
+    engine: Engine
+    table: Relation
+    size: int
+    #: The keys of the classes that it has, each with its rows, counted by their weights.
+    classes: Mapping[str, float]
+    #: Each category's levels in all the rows, of which it may have only some.
+    levels: Mapping[str, int]
+    #: About how many words a row's texts have.
+    words: float
+
+    @property
+    def scale(self) -> float:
+        """What brings the rows' weights to a mean of 1: their unit is no sign of certainty."""
+        return self.size / sum(self.classes.values())
+
+    def rows(self, spec: Spec, sql: str | None = None, *, training: bool = True) -> Rows:
+        """The sample, or `sql` in its place, with just the columns that a spec's features read."""
+        read = {name for each in spec.features for name in (*each.columns, *each.parents)}
+        spec = replace(spec, inputs=tuple(each for each in spec.inputs if each.name in read))
+        source = replace(self.table, sql=sql or self.table.sql)
+        return Rows(self.engine.dialect, spec, source, training=training)
+
+    def weight(self, spec: Spec) -> Sql:
+        """A row's weight, for a query that calls the sample `source`."""
+        return self.rows(spec).column(spec.reading.weight) if spec.reading.weight else Sql("1")
+
+
+@contextmanager
+def draw(draft: Draft, plain: Counted, seed: int) -> Iterator[Sample]:
+    engine = draft.engine
+    labelled = "kind = 'class' and class_key is not null"
+    select = f"select class_key, sum(tally) from {plain.parts} as parts where {labelled}"
+    tallies = {key: int(tally) for key, tally in engine.rows(f"{select} group by class_key")}
+    texts = [draft.profiles[column.name] for column in plain.spec.inputs if column.role == "text"]
+    words = sum(shape.words / seen.rows for seen in texts for shape in seen.of())
+    rates = _rates(tallies, _wanted(len(plain.spec.inputs), words, len(tallies)))
+    with engine.temporary(sample_select(plain.rows, rates, seed)) as name:
+        table = Relation(name, engine.columns(f"select * from {name}"), draft.source.label)
+        sample = Sample(engine, table, 0, {}, plain.levels, words)
+        found = sorted(
+            engine.rows(
+                f"select {CLASS_KEY}, count(*), sum({sample.weight(plain.spec)})"
+                f" from {name} as source group by {CLASS_KEY}"
+            )
+        )
+        classes = {key: float(n) for key, _, n in found}
+        yield replace(sample, size=sum(tally for _, tally, _ in found), classes=classes)
+
+
+def _wanted(columns: int, words: float, classes: int) -> float:
+    wanted = _MOST_CELLS / columns
+    if words:
+        wanted = min(wanted, _MOST_WORDS / words, _MOST_WORD_WEIGHTS / words / classes)
+    return min(max(wanted, _LEAST_ROWS), _MOST_ROWS)
+
+
+def _rates(tallies: Mapping[str, int], wanted: float) -> dict[str, float]:
+    """Keeping more of one class changes only the prior, which the search takes from its sample."""
+    usual, least = wanted / sum(tallies.values()), _RARE_SHARE * wanted / len(tallies)
+    return {key: min(1.0, max(usual, least / tally)) for key, tally in sorted(tallies.items())}

@@ -1,0 +1,63 @@
+"""From the textbook model to the one that the options ask for."""
+
+from dataclasses import replace
+
+from nbsql.core.errors import InputError
+from nbsql.core.notices import note
+from nbsql.core.spec import Spec
+from nbsql.model.fit.counting import Counted
+from nbsql.model.schema.inference import Draft
+from nbsql.model.search import samples
+from nbsql.model.search.bins import binned
+from nbsql.model.search.candidates import compare
+from nbsql.model.search.parents import Kinship
+from nbsql.model.search.requests import Request
+
+#: Columns × classes. Past this, the evidence of even a few rows would not fit the search's bounds.
+_MOST_TERMS = 100_000
+
+
+def choose_spec(draft: Draft, plain: Counted, request: Request) -> Spec:
+    spec = plain.spec
+    if request.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
+        raise InputError(
+            f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
+            f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
+        )
+    with samples.draw(draft, plain, request.seed) as sample:
+        if request.bins:
+            spec = binned(sample, spec, request.bins)
+        if request.auto:
+            return _best(sample, spec, plain, request)
+        if request.parents:
+            spec = Kinship.measure(sample, spec, len(plain.labels)).classic(request.parents)
+    if request.parents and any(each.kind in ("gaussian", "histogram") for each in spec.features):
+        note("numbers have no parents, and are none, unless --bins cuts them into categories")
+    return spec
+
+
+def _best(sample: samples.Sample, spec: Spec, plain: Counted, request: Request) -> Spec:
+    tried = compare(sample, spec, request, len(plain.labels), gaps=_has_gaps(sample, plain))
+    best = min(tried, key=lambda each: each.score)
+    scores = ", ".join(f"{each.name} {each.score:.4g}" for each in tried)
+    note(f"--auto chose {best.name!r}, by cross-validated log loss: {scores}")
+    spec = replace(best.spec, candidates=tuple((each.name, each.score) for each in tried))
+    return _with_one_alpha(spec)
+
+
+def _with_one_alpha(spec: Spec) -> Spec:
+    """An alpha that all features share is the model's, where show and tune look for it."""
+    alpha, *others = {spec.alpha(feature) for feature in spec.features}
+    if others:
+        return spec
+    features = tuple(replace(feature, alpha=None) for feature in spec.features)
+    return replace(spec, features=features, smoothing=replace(spec.smoothing, alpha=alpha))
+
+
+def _has_gaps(sample: samples.Sample, plain: Counted) -> bool:
+    """Whether a category or a number is missing in some labelled row."""
+    tallies = sample.engine.rows(
+        f"select sum(tally) from {plain.parts} as parts where class_key is not null"
+        " and kind in ('class', 'category', 'gaussian') group by feature"
+    )
+    return len(set(tallies)) > 1

@@ -1,0 +1,50 @@
+"""Models in a database.
+
+A revision's counts are a table that never changes. The model's row in nbsql_models names that
+table, so writing the row is what commits a revision, even where there are no transactions.
+"""
+
+from nbsql.model.store.registry import (
+    COUNTS_COLUMNS,
+    FORMAT_VERSION,
+    REGISTRY,
+    Storage,
+    Stored,
+    checked_name,
+    counted_rows,
+    entries,
+    fetch,
+    find,
+    moment,
+    opened,
+    refuse_to_replace,
+    register,
+    stamp,
+)
+from nbsql.model.store.revisions import commit, drop, restore, revise, strip, uniform
+from nbsql.model.store.score_views import constants
+
+__all__ = [
+    "COUNTS_COLUMNS",
+    "FORMAT_VERSION",
+    "REGISTRY",
+    "Storage",
+    "Stored",
+    "checked_name",
+    "commit",
+    "constants",
+    "counted_rows",
+    "drop",
+    "entries",
+    "fetch",
+    "find",
+    "moment",
+    "opened",
+    "refuse_to_replace",
+    "register",
+    "restore",
+    "revise",
+    "stamp",
+    "strip",
+    "uniform",
+]

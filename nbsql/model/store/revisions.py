@@ -1,0 +1,209 @@
+"""Making a model's next revision, with its views and macros, and dropping a model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
+
+from nbsql.compiler.interface import public_macros, public_objects, public_views
+from nbsql.core import commits
+from nbsql.core.errors import InputError, listing
+from nbsql.core.spec import Spec
+from nbsql.engines import Engine, ObjectType
+from nbsql.model.store import score_views
+from nbsql.model.store.registry import (
+    COUNTS_COLUMNS,
+    Storage,
+    Stored,
+    counted_rows,
+    fetch,
+    find,
+    register,
+    unregister,
+)
+
+#: The fields of `Storage` that belong to one revision's counts, and so return with them.
+_OF_COUNTS = ("table", "live", "batches", "ledger", "rounding")
+
+
+def commit(
+    engine: Engine,
+    name: str,
+    spec: Spec,
+    counts: str,
+    action: str,
+    remarks: Mapping[str, Any] | None = None,
+    *,
+    undoable: bool = True,
+    **about_counts: Any,
+) -> Stored:
+    """Make the counts that a SELECT gives, with this spec, the model's next revision.
+
+    `remarks` go into its history, and `about_counts` are fields of `Storage`.
+    """
+    with engine.transaction():
+        old, taken = find(engine, name), _taken(engine)
+        # Views and macros are half of a small training's time, and are for other clients.
+        objects = {} if engine.private else public_objects(engine.dialect, name)
+        if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
+            raise _foreign(engine, foreign)
+        table = _free_name(name, old, taken)
+        previous = _kept(old) if old and undoable else None
+        storage = Storage(table, objects, previous=previous, **about_counts)
+        quoted = engine.dialect.identifier(table)
+        create = engine.replace_view if storage.live else engine.create_table
+        create(quoted, uniform(engine, counts))
+        try:
+            views = _score_views(engine, old, spec, storage)
+        except InputError:
+            engine.drop(quoted, "view" if storage.live else "table")  # There may be no rollback.
+            raise
+        remarks = {"action": action, **(remarks or {})}
+        return _publish(engine, name, old, spec, storage, remarks, views)
+
+
+def revise(engine: Engine, old: Stored, spec: Spec, action: str) -> Stored:
+    """Make the next revision from the same counts. Fetch `old` in the same transaction."""
+    storage = replace(old.storage, previous=_kept(old))
+    return _publish(engine, old.name, old, spec, storage, {"action": action})
+
+
+def restore(engine: Engine, old: Stored) -> Stored:
+    """Make the next revision what the one before `old` was. Nothing is kept of `old`."""
+    previous = old.storage.previous
+    if not previous:
+        raise InputError(
+            f"model {old.name!r} has no earlier revision to go back to; "
+            "only the last change can be undone, once, and not after forget or purge; "
+            "to bring forgotten rows back, use update"
+        )
+    spec, about = (
+        Spec.from_json(previous["spec"]),
+        {key: previous[key] for key in _OF_COUNTS if key in previous},
+    )
+    storage = Storage(**about, objects=old.storage.objects)
+    if storage.live and storage.table != old.storage.table:
+        table = _free_name(old.name, old, _taken(engine))
+        select = uniform(engine, storage.live["select"])
+        engine.replace_view(engine.dialect.identifier(table), select)
+        storage = replace(storage, table=table)
+    return _publish(engine, old.name, old, spec, storage, {"action": "rollback"})
+
+
+def strip(engine: Engine, old: Stored, **about_counts: Any) -> Stored:
+    """Make the next revision the same model, with no earlier one kept."""
+    storage = replace(old.storage, previous=None, **about_counts)
+    return _publish(engine, old.name, old, old.spec, storage, {"action": "purge"})
+
+
+def drop(engine: Engine, name: str) -> None:
+    with commits.final(engine.transaction()):
+        stored = fetch(engine, name, recount=False)
+        score_views.drop(engine, stored.storage.score_views)
+        _drop(engine, stored.owned)
+        unregister(engine, name)
+
+
+def _publish(
+    engine: Engine,
+    name: str,
+    old: Stored | None,
+    spec: Spec,
+    storage: Storage,
+    remarks: Mapping[str, Any],
+    views: Sequence[score_views.Rewrite] | None = None,
+) -> Stored:
+    """Point the registry, the views and the macros at counts that are there already."""
+    views = _score_views(engine, old, spec, storage) if views is None else views
+    counts = engine.dialect.identifier(storage.table)
+    if old and old.storage.table != storage.table:
+        engine.inherit_access(counts, old.counts(engine))
+    revision, rows = old.revision + 1 if old else 1, counted_rows(engine, counts)
+    now = datetime.now(UTC)
+    change = {
+        "revision": revision,
+        "at": now.isoformat(timespec="seconds"),
+        "rows": rows,
+        **remarks,
+    }
+    before = old.storage if old else storage
+    storage = replace(storage, history=(*before.history, change), score_views=before.score_views)
+    new = Stored(name, revision, rows, now, spec, storage)
+
+    register(engine, new)
+    if storage.objects:
+        _write_interface(engine, new, old)
+    score_views.refresh(engine, views)
+    if old:
+        _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
+    return new
+
+
+def _score_views(
+    engine: Engine, old: Stored | None, spec: Spec, storage: Storage
+) -> list[score_views.Rewrite]:
+    views = old.storage.score_views if old else {}
+    return score_views.rewrites(engine, spec, engine.dialect.identifier(storage.table), views)
+
+
+def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
+    dialect, name, spec = engine.dialect, new.name, new.spec
+    counts, live = new.counts(engine), bool(new.storage.live)
+    for view, select in public_views(dialect, name, spec, counts, live=live).items():
+        engine.replace_view(dialect.identifier(view), select)
+    if dialect.has("macro"):
+        known = score_views.constants(engine, spec, counts)
+        for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
+            _define(engine, macro, body, ours=old is not None and macro in old.owned)
+
+
+def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:
+    """A user's macro shows by the failure, since listing macros takes longer than making them."""
+    name = engine.dialect.identifier(macro)
+    if ours:
+        engine.drop(name, "macro")
+    try:
+        engine.execute(engine.dialect.say("macro", name, body))
+    except InputError as error:
+        if "already exists" in str(error):
+            raise _foreign(engine, [macro]) from error
+        raise
+
+
+def _foreign(engine: Engine, names: Sequence[str]) -> InputError:
+    return InputError(
+        f"{engine.label} has {listing(names)}, which nbsql did not make; "
+        "choose another name with --model"
+    )
+
+
+def _kept(old: Stored) -> dict[str, Any]:
+    return {"spec": old.spec.to_json()} | {key: getattr(old.storage, key) for key in _OF_COUNTS}
+
+
+def _taken(engine: Engine) -> set[str]:
+    return {name.lower() for name in engine.objects()}
+
+
+def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
+    """For the next revision's counts. Users' tables may have taken the obvious one."""
+    names = (f"{name}_counts_{number}" for number in count(old.revision + 1 if old else 1))
+    return next(table for table in names if table not in taken)
+
+
+def uniform(engine: Engine, counts: str) -> str:
+    """With one collation, or none: PostgreSQL cannot change that of a view that has dependants."""
+    plain = "uncollated" if engine.dialect.has("uncollated") else "binary"
+    columns = (
+        f"{engine.dialect.say(plain, each.name)} as {each.name}"
+        if each.family == "text"
+        else each.name
+        for each in COUNTS_COLUMNS
+    )
+    return f"select {', '.join(columns)} from (\n{counts}\n) as counts"
+
+
+def _drop(engine: Engine, objects: Mapping[str, ObjectType]) -> None:
+    for name, object_type in objects.items():
+        engine.drop(engine.dialect.identifier(name), object_type)

@@ -1,0 +1,70 @@
+"""Train: draft a spec, count the rows, store the counts."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from nbsql.compiler.model import model_query
+from nbsql.core import commits
+from nbsql.core.notices import note, warn
+from nbsql.core.spec import Rule
+from nbsql.engines import Engine
+from nbsql.io.read.source import Source
+from nbsql.model import store
+from nbsql.model.fit.retraining import with_rule_of
+from nbsql.model.live import check_source, definition
+from nbsql.model.schema.inference import Draft, expected_columns
+from nbsql.model.search import learn
+from nbsql.model.store import Stored
+from nbsql.relations import Relation
+
+
+def train(
+    engine: Engine,
+    source: Source,
+    target: str,
+    name: str,
+    options: Mapping[str, Any],
+    *,
+    replace: bool,
+    live: bool,
+    reset_rule: bool,
+) -> Stored:
+    def work(place: Engine, relation: Relation) -> Stored:
+        draft = Draft(place, relation, target, options)
+        with learn(draft, options) as counted:
+            view = definition(engine, counted) if live else None
+            with (
+                engine.borrow(place, counted.counts()) as counts,
+                commits.final(engine.transaction()),
+            ):
+                store.refuse_to_replace(engine, name, replace=replace)
+                spec = counted.spec
+                if (old := store.find(engine, name)) and not reset_rule:
+                    spec = with_rule_of(engine, old, spec, counts, "--reset-rule")
+                select = view["select"] if view else f"select * from {counts} as counts"
+                stored = store.commit(engine, name, spec, select, "train", live=view)
+            if spec.rule != Rule():
+                described = spec.rule.described(counted.labels)
+                note(f"kept the decision rule, which --reset-rule drops: {described}")
+            counted.announce()
+            # A live model's view would count the table again at each mention.
+            with engine.temporary(counted.counts()) if live else nullcontext() as held:
+                _warn_of_giveaways(engine, stored, held or stored.counts(engine))
+        return stored
+
+    if live:
+        check_source(engine, source)
+    store.refuse_to_replace(engine, name, replace=replace)
+    return source.visit(engine, work, expected_columns(target, options))
+
+
+def _warn_of_giveaways(engine: Engine, stored: Stored, counts: str) -> None:
+    with engine.nearby(counts) as (near, held):
+        query = model_query(near.dialect, stored.spec, held)
+        giveaways = near.rows(query.select("model/giveaways"))
+    for (feature,) in sorted(giveaways):
+        warn(
+            f"{feature!r} gives the label away; if it is not known at the time of scoring, "
+            "leave it out with --ignore"
+        )

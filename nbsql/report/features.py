@@ -1,0 +1,162 @@
+"""Charts of the model itself: what each feature tells, and how it differs between classes."""
+
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+
+from nbsql.compiler.model import model_query
+from nbsql.compiler.templates import Query
+from nbsql.core.spec import Spec
+from nbsql.engines import Engine
+from nbsql.report import charts
+from nbsql.report.charts import COLOURS, Chart, Figure, figure, named_axis, rounded, text, titled
+from nbsql.report.discretion import Discretion
+from nbsql.report.summaries import FeatureSummary, Summary
+
+_MOST_RANKED = 25
+_MOST_LEVELS = 16
+#: How many features get a chart: with a colour for each class, and with a line for each.
+_MOST_COLOURED = 20
+_MOST_LINED = 6
+
+
+def ranking(features: Sequence[FeatureSummary]) -> Chart:
+    shown = features[:_MOST_RANKED]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": rounded([each.share for each in shown]),
+        "y": list(range(len(shown))),
+        "customdata": [[text(each.name), round(each.bits, 4)] for each in shown],
+        "texttemplate": "%{x:.1%}",
+        "textposition": "outside",
+        "hovertemplate": "%{customdata[0]}: %{customdata[1]} bits<extra></extra>",
+        "marker": {"color": charts.BLUE},
+    }
+    span = [0, 1.1 * shown[0].share or 1]
+    across = titled("share of the uncertainty removed", tickformat=".0%", range=span)
+    down = named_axis([each.name for each in shown], downward=True)
+    drawn = figure([bars], 84 + 24 * len(shown), xaxis=across, yaxis=down, margin={"b": 50})
+    title = f"The first {len(shown)} of {len(features):,}" if features[len(shown) :] else ""
+    return Chart(title, [drawn], wide=True)
+
+
+def likelihoods(
+    engine: Engine,
+    spec: Spec,
+    counts: str,
+    summary: Summary,
+    labels: Sequence[str],
+    discretion: Discretion,
+) -> list[Chart]:
+    """A chart for each of the most telling categories and numbers."""
+    coloured = len(labels) <= len(COLOURS)
+    plain = [each for each in summary.features if each.kind != "words" and not each.parents]
+    shown = plain[: _MOST_COLOURED if coloured else _MOST_LINED]
+    if not shown:
+        return []
+    names = [each.name for each in shown]
+    query = model_query(engine.dialect, spec, counts, names=names, least=discretion.least)
+    levels, bells = _levels(engine, query, spec, discretion), {}
+    for name, label, mean, deviation in engine.rows(query.select("report/bells")):
+        bells[name, discretion.labels[label]] = NormalDist(mean, deviation)
+
+    columns = {column.name: column for column in summary.columns}
+    found = []
+    for feature in shown:
+        name, column = feature.name, columns[feature.columns[0]]
+        if chosen := {label: bells[name, label] for label in labels if (name, label) in bells}:
+            drawn = _curves(chosen, labels) if coloured else _spans(chosen)
+            found.append(Chart(name, [drawn]))
+        elif name in levels:
+            draw, title = _bars if coloured else _shades, name
+            if not column.bins and (column.levels or 0) > len(levels[name]):
+                title += f" (the commonest {len(levels[name])} of {column.levels:,})"
+            found.append(Chart(title, [draw(levels[name], labels)]))
+    return found
+
+
+def _levels(
+    engine: Engine, query: Query, spec: Spec, discretion: Discretion
+) -> dict[str, dict[str, dict[str, float]]]:
+    """Likelihoods by feature, level and class: bins from low to high, then the commonest levels."""
+    binned = [name for name in query.context["names"] if name in discretion.bins]
+    rows = engine.rows(query.select("report/levels", most=_MOST_LEVELS, binned=binned))
+    rows += engine.rows(query.select("report/bins")) if spec.histograms else []
+    levels: dict[str, dict[str, dict[str, float]]] = {}
+    joins: dict[tuple[str, str], str] = {}
+    for name in binned:
+        for joined, parts in discretion.bins[name].items():
+            levels.setdefault(name, {})[joined] = dict.fromkeys(discretion.labels.values(), 0.0)
+            joins |= {(name, part): joined for part in parts}
+    for name, level, label, p in rows:
+        shown, alias = joins.get((name, level), str(level)), discretion.labels[label]
+        by_class = levels.setdefault(name, {}).setdefault(shown, {})
+        by_class[alias] = by_class.get(alias, 0.0) + p
+    return levels
+
+
+def _bars(levels: Mapping[str, Mapping[str, float]], labels: Sequence[str]) -> Figure:
+    traces = [
+        {
+            "type": "bar",
+            "name": text(label, 30),
+            "y": rounded([by_class[label] for by_class in levels.values()]),
+            "customdata": [text(level) for level in levels],
+            "hovertemplate": "%{customdata}: %{y:.1%}",
+            "marker": {"color": colour},
+        }
+        for label, colour in zip(labels, COLOURS, strict=False)
+    ]
+    up = titled("P(level | class)", tickformat=".0%")
+    return figure(traces, 250, xaxis=named_axis(list(levels)), yaxis=up)
+
+
+def _shades(levels: Mapping[str, Mapping[str, float]], labels: Sequence[str]) -> Figure:
+    cells = {
+        "type": "heatmap",
+        "z": [rounded([by_class[label] for by_class in levels.values()]) for label in labels],
+        "zmin": 0,
+        "colorscale": charts.SHADES,
+        "colorbar": {"thickness": 10, "tickformat": ".0%", "outlinewidth": 0},
+        "hovertemplate": "%{x} in %{y}: %{z:.1%}<extra></extra>",
+    }
+    across, down = named_axis(list(levels)), named_axis(labels, downward=True)
+    return figure([cells], 140 + 14 * len(labels), xaxis=across, yaxis=down)
+
+
+def _curves(bells: Mapping[str, NormalDist], labels: Sequence[str]) -> Figure:
+    traces = []
+    for label, bell in bells.items():
+        colour = COLOURS[labels.index(label)]
+        places = [bell.mean + bell.stdev * step / 8 for step in range(-28, 29)]
+        traces.append(
+            {
+                "name": text(label, 30),
+                "x": places,
+                "y": rounded([bell.pdf(place) for place in places]),
+                "mode": "lines",
+                "fill": "tozeroy",
+                "fillcolor": f"{colour}22",
+                "line": {"color": colour},
+                "hovertemplate": f"mean {bell.mean:.6g}, standard deviation {bell.stdev:.4g}",
+            }
+        )
+    # A class in which the number never varies is a spike, and must not flatten the others.
+    peaks = [bell.pdf(bell.mean) for bell in bells.values()]
+    top = max(peak for peak in peaks if peak <= 20 * min(peaks))
+    up = titled("density", showticklabels=False, showgrid=False, range=[0, 1.05 * top])
+    return figure(traces, 250, yaxis=up, showlegend=True)
+
+
+def _spans(bells: Mapping[str, NormalDist]) -> Figure:
+    ordered = sorted(bells, key=lambda label: bells[label].mean)
+    dots = {
+        "x": [bells[label].mean for label in ordered],
+        "y": list(range(len(ordered))),
+        "error_x": {"array": [bells[label].stdev for label in ordered], "width": 0},
+        "mode": "markers",
+        "marker": {"color": charts.BLUE},
+        "hovertemplate": "%{y}: %{x}<extra></extra>",
+    }
+    across, down = titled("mean ± standard deviation"), named_axis(ordered, downward=True)
+    return figure([dots], 80 + 14 * len(ordered), xaxis=across, yaxis=down)

@@ -1,0 +1,62 @@
+"""One row's way from the prior to its prediction."""
+
+import math
+
+from nbsql.model.predict.explaining import Worked
+from nbsql.report import charts
+from nbsql.report.charts import Chart, figure, named_axis, text, titled
+from nbsql.report.discretion import Discretion
+
+_MOST_STEPS = 12
+
+
+def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
+    """The log odds of the likeliest class against the next. None if those are infinite."""
+    best, second, *_ = sorted(worked.classes, key=lambda each: -each.score)
+    if not math.isfinite(best.score - second.score):
+        return None
+    against = {(term.feature, term.value): term.log_likelihood for term in second.terms}
+    parts: dict[str, float] = {}
+    for term in best.terms:
+        name = term.feature if discretion.least else _name(term.feature, term.value)
+        parts[name] = parts.get(name, 0) + term.log_likelihood - against[term.feature, term.value]
+    prior, *steps = parts.items()
+    steps.sort(key=lambda step: -abs(step[1]))
+    if len(rest := steps[_MOST_STEPS:]) > 1:
+        steps[_MOST_STEPS:] = [(f"{len(rest):,} others", math.fsum(size for _, size in rest))]
+    names, sizes = zip(prior, *steps, ("log odds", best.score - second.score), strict=True)
+    size_form, probability_form = "+.2f", ".4g"
+    if discretion.least:
+        # With the bell curves, an exact step would give the row's number back.
+        sizes = tuple(round(float(f"{size:.2g}"), 1) for size in sizes)
+        size_form, probability_form = "+.1f", ".2f"
+    bars = {
+        "type": "waterfall",
+        "orientation": "h",
+        "measure": ["relative"] * (len(names) - 1) + ["total"],
+        "x": sizes,
+        "y": list(range(len(names))),
+        "text": [f"{size:{size_form}}" for size in sizes],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertext": [text(name) for name in names],
+        "hoverinfo": "text",
+        "increasing": {"marker": {"color": charts.BLUE}},
+        "decreasing": {"marker": {"color": charts.ORANGE}},
+        "totals": {"marker": {"color": charts.GREY}},
+        "connector": {"line": {"color": "#b8c0ca", "width": 1}},
+    }
+    across = titled("log odds", zeroline=True, zerolinecolor="#b8c0ca")
+    drawn = figure(
+        [bars], 80 + 26 * len(names), xaxis=across, yaxis=named_axis(names, downward=True)
+    )
+    right, left = (
+        f"{discretion.labels[each.label]} (P = {each.probability:{probability_form}}"
+        for each in (best, second)
+    )
+    title = f"Row {worked.row:,}: {right}, to the right) against {left}, to the left)"
+    return Chart(title, [drawn], wide=True)
+
+
+def _name(feature: str, value: str | None) -> str:
+    return feature if value is None else f"{feature} = {value}"

@@ -1,0 +1,121 @@
+"""Gather what the report shows, and write it as one file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from nbsql.core.errors import UsageError
+from nbsql.engines import Engine
+from nbsql.engines.base import missing_extra
+from nbsql.evaluate.measuring import measure
+from nbsql.evaluate.scored import Scored, scored_rows
+from nbsql.io import html
+from nbsql.io.read.source import Source
+from nbsql.io.write import atomic, check_overwrite
+from nbsql.model import destinations
+from nbsql.model.predict import explaining
+from nbsql.model.store import Stored
+from nbsql.relations import Relation
+from nbsql.report import features, results
+from nbsql.report.discretion import LEAST_ROWS, Discretion
+from nbsql.report.summaries import Summary
+from nbsql.report.waterfall import waterfall
+
+#: Charts show this many of the commonest classes.
+_MOST_CLASSES = 100
+#: A mistake is shown with this many of the most telling columns.
+_MOST_COLUMNS = 5
+
+
+def write_report(
+    engine: Engine,
+    stored: Stored,
+    source: Source | None,
+    out: Path,
+    row: int,
+    na: Sequence[str],
+    *,
+    show_rows: bool,
+    replace: bool,
+) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"cannot write {out}: a report's name ends with .html")
+    check_overwrite(out, destinations.inputs(engine, source), replace=replace, earlier=_is_report)
+    library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
+    with engine.nearby(stored.counts(engine)) as (near, counts):
+        discretion = Discretion.of(near, stored.spec, counts, least)
+        summary = discretion.summary(near, stored, counts)
+        labels = _commonest({each.label: each.n for each in summary.classes})
+        likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, discretion)
+    telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
+    columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
+
+    def work(place: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
+        with scored_rows(
+            engine, stored, place, relation, na=na, keep=columns, numbered=True
+        ) as scored:
+            tested = _tested(discretion.scored(scored), summary, labels, columns, row, discretion)
+            return discretion.without_repeats(summary, scored), tested
+
+    shown, tested = (
+        source.visit(engine, work, stored.spec.labelled_columns) if source else (summary, None)
+    )
+    page = html.render(
+        "report",
+        library=library,
+        summary=shown,
+        ranking=features.ranking(summary.features),
+        likelihoods=likelihoods,
+        tested=tested,
+        least=least,
+    )
+    with atomic(out) as temporary:
+        temporary.write_text(page, encoding="utf-8")
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1 << 16)
+    return start.lstrip().startswith(b"<!doctype html>") and b'<body class="nbsql">' in start
+
+
+def _tested(
+    scored: Scored,
+    summary: Summary,
+    labels: Sequence[str],
+    columns: Sequence[str],
+    row: int,
+    discretion: Discretion,
+) -> dict[str, Any]:
+    source = scored.scoring.rows.source
+    explaining.check_row(source, row, sum(scored.labels.rows.values()) + scored.labels.missing)
+    found = measure(scored)
+    curves = results.curves(scored, sorted(labels, key=lambda label: label != found.positive))
+    supports = {label: figures["support"] for label, figures in found.classes.items()}
+    return {
+        # A file's folder is of no use to whoever is sent the report.
+        "label": Path(source.label).name if source.paths else source.label,
+        "evaluation": found,
+        "confusion": results.confusion(found.confusion, _commonest(supports)),
+        "choices": [each.label for each in curves],
+        "curves": results.curve_charts(curves, found, summary.settings),
+        "waterfall": waterfall(
+            explaining.worked_row(scored.engine, scored.scoring, row), discretion
+        ),
+        "columns": columns,
+        "mistakes": results.mistakes(scored, len(columns)),
+    }
+
+
+def _commonest(rows: Mapping[str, float]) -> list[str]:
+    """In the order that they came in."""
+    chosen = set(sorted(rows, key=lambda label: -rows[label])[:_MOST_CLASSES])
+    return [label for label in rows if label in chosen]
+
+
+def _chart_library() -> str:
+    try:
+        from plotly.offline import get_plotlyjs
+    except ImportError:
+        raise missing_extra("a report", "plotly", "report") from None
+    return str(get_plotlyjs())
