@@ -182,8 +182,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         names = list(getattr(self, "feature_names_in_", [""] * rows.shape[1]))
         taken = [name for name in names if name.strip()]
         names = [
-            name if name.strip() else _unused(f"x{place}", taken)
-            for place, name in enumerate(names)
+            name if name.strip() else _unused(f"x{index}", taken)
+            for index, name in enumerate(names)
         ]
         return rows.set_axis(names, axis=1)
 
@@ -275,7 +275,7 @@ def _class_names(classes: NDArray[Any], na: tuple[str, ...]) -> list[Any]:
         and not any("\0" in text for text in texts)
     ):
         return labels
-    return [unicodedata.normalize("NFC", f"{place}: {text!r}") for place, text in enumerate(texts)]
+    return [unicodedata.normalize("NFC", f"{index}: {text!r}") for index, text in enumerate(texts)]
 
 
 def _named(columns: Columns | None, names: list[Any]) -> list[str]:

@@ -2,7 +2,7 @@
 
 {# ln that takes 0. PostgreSQL would raise an error, and Spark would give null. #}
 {% macro log(probability) -%}
-case when {{ sql(probability) }} > 0 then ln({{ sql(probability) }}) else -{{ say("infinity") }} end
+case when {{ sql(probability) }} > 0 then ln({{ sql(probability) }}) else -{{ render("infinity") }} end
 {%- endmacro %}
 
 {# exp for powers up to 0. PostgreSQL raises an error where the result underflows. #}
@@ -31,9 +31,9 @@ select
     {{ cast(dialect.literal(names[0]), "text") }} as feature,
     {{ caller(items[0]) }} as value
 from {{ relation }} as unpivoted
-{%- elif has("unpivot") %}
+{%- elif supports("unpivot") %}
     {% set values %}{% for item in items %}{{ caller(item) }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-    {{ say("unpivot", dialect.literal(names), values) }}
+    {{ render("unpivot", dialect.literal(names), values) }}
 from {{ relation }} as unpivoted
 {%- else %}
     places.feature,
@@ -58,8 +58,8 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {# The same where every class has a row. Testing each row against each of many classes would take
    their number squared, so they are gathered in a list instead. #}
 {% macro of_each_class(value, class) -%}
-{% if has("gathered") and classes | length > 32 %}
-{{ say("gathered", value, "class_key", places[class.key] | string) }}
+{% if supports("gathered") and classes | length > 32 %}
+{{ render("gathered", value, "class_key", places[class.key] | string) }}
 {%- else %}
 {{ of_class(value, class) }}
 {%- endif %}
@@ -77,7 +77,7 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 
 {# Where a text stands among the literals `known`, or null. #}
 {% macro place_of(known, text, hashed) -%}
-{{ say("hashed_position" if hashed else "position", known, text) }}
+{{ render("hashed_position" if hashed else "position", known, text) }}
 {%- endmacro %}
 
 {# The same for a field's value as it is spelt. With nothing around it, DuckDB searches once for each
@@ -94,7 +94,7 @@ max(case when class_key = {{ class.key }} then {{ sql(value) }} end)
 {{ place_of(known, cells.level(text), hashed) }}
 {%- else %}
 coalesce({{ place_as_spelt(known, field, hashed) }}, case
-            when {{ text }} is null then {{ say("position", known, cells.level("null")) if reading.missing == "level" else none }}
+            when {{ text }} is null then {{ render("position", known, cells.level("null")) if reading.missing == "level" else none }}
             else {{ place_of(known, cells.level(cells.key(text)), hashed) }}
         end)
 {%- endif %}

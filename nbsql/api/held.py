@@ -30,10 +30,10 @@ class HeldModel:
         with self.model._database.open() as engine:
             stored = store.fetch(engine, self.model.name)
 
-            def work(place: Engine, relation: Relation) -> "pd.DataFrame":
-                with prepare(engine, stored, place, relation) as prepared:
+            def work(source_engine: Engine, relation: Relation) -> "pd.DataFrame":
+                with prepare(engine, stored, source_engine, relation) as prepared:
                     select = prepared.scoring.explaining().select("score/long/log_posterior")
-                    return destinations.frame(place, select)
+                    return destinations.frame(source_engine, select)
 
             found = Source(rows).visit(engine, work)
         return found.pivot(index="nbsql_row", columns="class", values="log_probability")

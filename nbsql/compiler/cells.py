@@ -44,10 +44,10 @@ class Cells(NamedTuple):
             return Sql(f"case when {value} then 'true' when not {value} then 'false' end")
         if family == "float":
             whole = cast(cast(value, "integer"), "text")
-            say, has = self.dialect.say, self.dialect.has
-            fraction = say("fraction", value) if has("fraction") else cast(value, "text")
-            if has("is_decimal") and not self.reading.format_1_keys:
-                fraction = say("unpadded", fraction)
+            render, supports = self.dialect.render, self.dialect.supports
+            fraction = render("fraction", value) if supports("fraction") else cast(value, "text")
+            if supports("is_decimal") and not self.reading.format_1_keys:
+                fraction = render("unpadded", fraction)
             return _Numeral(
                 f"case when {self._below(1e15, value)} and {value} = round({value}) then {whole}"
                 f" when {self._below(LARGEST, value)} then {fraction} end"
@@ -61,27 +61,29 @@ class Cells(NamedTuple):
 
     def any_text(self, value: str, column: Input) -> Sql:
         """The same for an export, where the value may have any type of any engine."""
-        text = self._standard(value, self.dialect.say("any_text", value))
+        text = self._standard(value, self.dialect.render("any_text", value))
         return self._as_trained(value, text, "unknown", column)
 
     def _standard(self, value: str, text: Sql) -> Sql:
         """A value's text, whatever a decimal's scale or the session's time zone."""
-        say, has = self.dialect.say, self.dialect.has
-        if self.reading.format_1_keys or not has("is_decimal"):
+        render, supports = self.dialect.render, self.dialect.supports
+        if self.reading.format_1_keys or not supports("is_decimal"):
             return text
-        other = f"coalesce({say('utc', value)}, {text})" if has("utc") else text
-        decimal = f"when {say('is_decimal', value)} then {say('unpadded', text)}"
+        other = f"coalesce({render('utc', value)}, {text})" if supports("utc") else text
+        decimal = f"when {render('is_decimal', value)} then {render('unpadded', text)}"
         return Sql(f"case {decimal} else {other} end")
 
     def _as_trained(self, value: str, text: Sql, family: Family, column: Input) -> Sql:
         """1.50 is 1.5 only if one of them had a number's type. Two texts may be versions."""
-        say, reading = self.dialect.say, self.reading
+        render, reading = self.dialect.render, self.reading
         if column.fractional and family in ("text", "unknown"):
-            return text if reading.exact_values or reading.format_1_keys else say("unpadded", text)
+            return (
+                text if reading.exact_values or reading.format_1_keys else render("unpadded", text)
+            )
         if not (column.places or column.padded) or family not in ("float", "unknown"):
             return text
         literal = self.dialect.literal
-        typed = f"{say('typed_number', value)} is not null and " * (family == "unknown")
+        typed = f"{render('typed_number', value)} is not null and " * (family == "unknown")
         if column.padded:
             levels = (f"when {literal(k.rstrip('0'))} then {literal(k)}" for k in column.padded)
             found = f"case {text} {' '.join(levels)} else {text} end"
@@ -89,7 +91,7 @@ class Cells(NamedTuple):
                 f"case when {typed}true then {found} else {text} end" if typed else found
             )
         steps = (
-            f"when {typed}{text} like '%.{'_' * digits}' then {say('concat', text, zeros)}"
+            f"when {typed}{text} like '%.{'_' * digits}' then {render('concat', text, zeros)}"
             for digits in range(1, column.places)
             for zeros in [literal("0" * (column.places - digits))]
         )
@@ -97,8 +99,8 @@ class Cells(NamedTuple):
 
     def spelling(self, text: str) -> Sql:
         """A level or a label as it is shown."""
-        say = self.dialect.say
-        return Sql(text) if self.reading.exact_values else say("compose", say("trim", text))
+        render = self.dialect.render
+        return Sql(text) if self.reading.exact_values else render("compose", render("trim", text))
 
     def key(self, text: str) -> Sql:
         """What spellings of one level or label share. Null if the cell counts as missing."""
@@ -114,9 +116,9 @@ class Cells(NamedTuple):
         key = self.key(text)
         if self.reading.exact_values or self.reading.format_1_keys:
             return key
-        say, markers = self.dialect.say, self.dialect.literal(NO_LABELS + DOUBTFUL_LABELS)
+        render, markers = self.dialect.render, self.dialect.literal(NO_LABELS + DOUBTFUL_LABELS)
         return Sql(
-            f"case when {say('binary', say('trim', text))} not in ({markers}) then {key} end"
+            f"case when {render('binary', render('trim', text))} not in ({markers}) then {key} end"
         )
 
     def level(self, key: str) -> Sql:
@@ -126,15 +128,15 @@ class Cells(NamedTuple):
         return Sql(f"coalesce({key}, {self.dialect.literal(MISSING_LEVEL)})")
 
     def folded(self, text: str) -> Sql:
-        return self.dialect.say("fold", self.dialect.say("compose", text))
+        return self.dialect.render("fold", self.dialect.render("compose", text))
 
     def free_text(self, text: str) -> Sql:
         """Null if it is blank or named as missing."""
         if self.reading.na:
             return Sql(f"case when {self.key(text)} is not null then {text} end")
         # A text that sorts between these two cannot start with a space, and most do.
-        plain = f"{self.dialect.say('binary', text)} between '!' and '~'"
-        blank = f"{self.dialect.say('trim', text)} = ''"
+        plain = f"{self.dialect.render('binary', text)} between '!' and '~'"
+        blank = f"{self.dialect.render('trim', text)} = ''"
         return Sql(f"case when {plain} then {text} when not {blank} then {text} end")
 
     def finite(self, number: str, *, sure: bool = False) -> Sql:
@@ -151,8 +153,8 @@ class Cells(NamedTuple):
     def _below(self, size: float, number: str) -> str:
         # NaN fails the comparison too, since engines sort it above every number.
         small = f"abs({number}) < {self.dialect.literal(size)}"
-        if self.dialect.has("finite"):
-            return f"{self.dialect.say('finite', number)} and {small}"
+        if self.dialect.supports("finite"):
+            return f"{self.dialect.render('finite', number)} and {small}"
         return small
 
     def bin(self, number: str, cuts: tuple[float, ...]) -> Sql:
@@ -165,12 +167,12 @@ class Cells(NamedTuple):
         return Sql(f"case {' '.join(steps)} when {number} is not null then {literal(last)} end")
 
     def _normal(self, text: str) -> Sql:
-        say = self.dialect.say
+        render = self.dialect.render
         if self.reading.exact_values:
-            return say("binary", text)
+            return render("binary", text)
         if isinstance(text, _Numeral):
-            return say("binary", f"replace({say('whole', text)}, 'E', 'e')")
-        text = say("trim", text)
+            return render("binary", f"replace({render('whole', text)}, 'E', 'e')")
+        text = render("trim", text)
         if not self.reading.format_1_keys:
-            text = say("unsigned", text)
-        return say("binary", self.folded(say("whole", text)))
+            text = render("unsigned", text)
+        return render("binary", self.folded(render("whole", text)))

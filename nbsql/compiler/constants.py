@@ -48,9 +48,9 @@ class Constants:
     def from_rows(cls, rows: Iterable[tuple[Any, ...]]) -> "Constants":
         classes, largest = [], 0.0
         numbers: dict[str, dict[str, dict[str, float]]] = {}
-        for feature, item, place, key, number, n in sorted(rows, key=lambda row: (row[2], row[1])):
+        for feature, item, index, key, number, n in sorted(rows, key=lambda row: (row[2], row[1])):
             if feature is None:
-                classes.append(Class(place, key, item, number, n))
+                classes.append(Class(index, key, item, number, n))
             else:
                 numbers.setdefault(feature, {}).setdefault(item, {})[key] = number
                 largest = max(largest, abs(number))
@@ -74,8 +74,8 @@ class Constants:
 
 def class_weights(weights: Mapping[str, Sequence[float]], of: Class, relative: bool) -> list[float]:
     """Each item's weight in one class, less the first class's if `relative`, and then a 0."""
-    place = of.number - 1
-    return [row[place] - row[0] if relative else row[place] for row in weights.values()] + [0.0]
+    index = of.number - 1
+    return [row[index] - row[0] if relative else row[index] for row in weights.values()] + [0.0]
 
 
 def records(weights: Mapping[str, Sequence[float]], of: Sequence[Class], relative: bool) -> Sql:

@@ -117,7 +117,7 @@ class Rows:
     def first_fault(self, column: str, fault: str) -> Sql:
         cell = self.column(find_columns(self.source, [column])[column].name)
         carried = {
-            "nbsql_row": self.dialect.say("row_number"),
+            "nbsql_row": self.dialect.render("row_number"),
             "nbsql_text": self.dialect.cast(cell, "text"),
         }
         return self.query(carried).select("read/first_fault", column=column, fault=fault)

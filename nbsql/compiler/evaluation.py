@@ -88,10 +88,10 @@ def scored_select(
     passed = [Sql(name) for name in carried][1:]
     carried |= {name: rows.column(name) for name in extra}
     if numbered:
-        carried["nbsql_row"] = rows.dialect.say("row_number")
+        carried["nbsql_row"] = rows.dialect.render("row_number")
         passed.append(Sql("nbsql_row"))
     elif scoring.regroups:
-        carried["nbsql_row"] = rows.dialect.say("row_id")
+        carried["nbsql_row"] = rows.dialect.render("row_id")
     given = {"evaluate/labels": labels}
     # The figures do not say which rows are blank, so those need not be told apart.
     context: dict[str, Any] = {"carried": carried, "can_be_blank": False}

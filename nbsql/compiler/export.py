@@ -75,10 +75,10 @@ class Export:
     @cached_property
     def _query(self) -> Query:
         scoring, dialect = self.scoring, self.dialect
-        packs = dialect.has("pack")
+        packs = dialect.supports("pack")
         carried = {"nbsql_source": "source.nbsql_source"}
         if scoring.regroups:
-            carried["nbsql_row"] = dialect.say("row_id") if packs else "source.nbsql_source"
+            carried["nbsql_row"] = dialect.render("row_id") if packs else "source.nbsql_source"
         cells = Cells(dialect, self.spec.reading)
         values = {
             each.name: cell if each.family == "unknown" else cells.any_text(cell, column)
@@ -97,9 +97,9 @@ class Export:
     @cached_property
     def _body(self) -> str:
         dialect, names = self.dialect, self.keep
-        if dialect.has("pack"):
+        if dialect.supports("pack"):
             fields = ["*"] if names is None else map(dialect.identifier, names)
-            own = [dialect.say("unpack", "nbsql_source", field) for field in fields]
+            own = [dialect.render("unpack", "nbsql_source", field) for field in fields]
         else:
             own = [Sql("nbsql_table.*")] if names is None else list(map(self._cell, names))
         # PostgreSQL's parser cannot follow a row with no named type through a nested WITH.
@@ -110,19 +110,19 @@ class Export:
     @property
     def _checked_table(self) -> Sql:
         """An engine that would rename a result whose name is taken gives an error instead."""
-        if self.keep is not None or not self.dialect.has("columns_unless"):
+        if self.keep is not None or not self.dialect.supports("columns_unless"):
             return self.table
         return Sql(f"(select {self.scoring.columns_unless_clashing} from {self.table})")
 
     @property
     def _fingerprint(self) -> Sql:
-        say = self.dialect.say
-        marks = [say("mark", self._cell(each.name)) for each in self.spec.inputs]
+        render = self.dialect.render
+        marks = [render("mark", self._cell(each.name)) for each in self.spec.inputs]
         while len(marks) > 1:
             # In pairs, since engines limit how deep an expression goes.
             pairs = [marks[start : start + 2] for start in range(0, len(marks), 2)]
-            marks = [say("concat", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
-        return say("digest", marks[0])
+            marks = [render("concat", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
+        return render("digest", marks[0])
 
     def _cell(self, name: str) -> Sql:
         return Sql(f"nbsql_table.{self.dialect.identifier(name)}")

@@ -52,7 +52,7 @@ def cell_of(dialect: Dialect, column: Column) -> Sql:
     """A column of `source`, rid of a collation that would group different texts together."""
     cell = Sql(f"source.{dialect.identifier(column.name)}")
     collated = column.family == "text" and not column.coded
-    return dialect.say("binary", dialect.cast(cell, "text")) if collated else cell
+    return dialect.render("binary", dialect.cast(cell, "text")) if collated else cell
 
 
 def _stored(cell: str, decimal: str) -> Sql:

@@ -18,7 +18,7 @@ _LIVE_COUNTS = "nbsql_live_counts"
 
 
 def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["table", "view", "macro"]]:
-    macros = _MACROS if dialect.has("macro") else ()
+    macros = _MACROS if dialect.supports("macro") else ()
     return {f"{name}_{each}": "view" if each in _VIEWS else "macro" for each in _VIEWS + macros}
 
 
@@ -69,5 +69,5 @@ def public_macros(
 
 def _counting_once(dialect: Dialect, counts: str, select: str) -> Sql:
     """Each mention of a live model's counts would otherwise scan its table again."""
-    once = f"{_LIVE_COUNTS} as {dialect.say('once')} (select * from {counts})"
+    once = f"{_LIVE_COUNTS} as {dialect.render('materialized')} (select * from {counts})"
     return Sql(f"with {once}\nselect * from (\n{select}\n) as nbsql_live")

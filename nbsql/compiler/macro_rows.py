@@ -31,7 +31,7 @@ def named_rows(dialect: Dialect, spec: Spec) -> Sql:
         f" when regexp_matches(nbsql_table, {literal(ending)}, 'i') then {select}"
         for ending, select in cases.items()
     )
-    table = literal(f"from {dialect.say('macro_table').replace('nbsql_table', _NAME)}")
+    table = literal(f"from {dialect.render('macro_table').replace('nbsql_table', _NAME)}")
     quoted = "'''' || replace(nbsql_table, '''', '''''') || ''''"
     return Sql(f"query(replace(case{whens} else {table} end, {literal(_NAME)}, {quoted}))")
 

@@ -64,7 +64,7 @@ def model_query(
         coarse_histograms=coarse_histograms(spec),
         largest=LARGEST,
         by_feature=by_feature,
-        places={key: place for place, key in enumerate(keys, 1)},
+        places={key: index for index, key in enumerate(keys, 1)},
         **context,
     )
 

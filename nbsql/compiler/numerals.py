@@ -46,10 +46,10 @@ class Numerals(NamedTuple):
             number = dialect.cast(value, "float")
         else:
             number = self._parsed(self.cells.text(value, family), decimal, unit)
-        if family == "unknown" and dialect.has("typed_number"):
+        if family == "unknown" and dialect.supports("typed_number"):
             # Outside a CASE, DuckDB would write every number as text ahead of the COALESCE.
             written = f"case when {value} is not null then {number} end"
-            number = Sql(f"coalesce({dialect.say('typed_number', value)}, {written})")
+            number = Sql(f"coalesce({dialect.render('typed_number', value)}, {written})")
         for code in self._missing_codes(decimal):
             number = Sql(f"nullif({number}, {dialect.literal(code)})")
         return number
@@ -64,7 +64,7 @@ class Numerals(NamedTuple):
 
     def _parsed(self, text: str, decimal: str, unit: str) -> Sql:
         dialect = self.cells.dialect
-        trimmed = dialect.say("trim", text)
+        trimmed = dialect.render("trim", text)
         marked = self._marked(trimmed, unit) if unit else trimmed
         # The first WHEN stops DuckDB from trimming every value ahead of the COALESCE.
         cases = [f"when {text} is null then null"]
@@ -73,34 +73,34 @@ class Numerals(NamedTuple):
             cases.append(f"when lower({trimmed}) in ({named}) then null")
         if unit:
             cases.append(f"when {self._is_nil(marked)} then 0")
-        read = self._by_pattern if dialect.has("matches") else self._by_likeness
+        read = self._by_pattern if dialect.supports("matches") else self._by_likeness
         written = f"case {' '.join(cases)} {read(marked, decimal, unit)} end"
         if decimal == ",":
             return Sql(written)
-        return Sql(f"coalesce({dialect.say('try_number', text)}, {written})")
+        return Sql(f"coalesce({dialect.render('try_number', text)}, {written})")
 
     def _by_pattern(self, text: str, decimal: str, unit: str) -> str:
         dialect, number = self.cells.dialect, _unsigned(decimal)
         pattern = dressed(number) if unit else f"^([-+−]?{number}|[(]{number}[)])$"
         dropped = dict.fromkeys(f"{_THOUSANDS[decimal]}){UNIT * bool(unit)}", "")
         digits = self._swapped(text, dropped | {"−": "-", "(": "-", decimal: "."})
-        readable = dialect.say("matches", text, dialect.literal(pattern))
-        return f"when {readable} then {dialect.say('try_number', digits)}"
+        readable = dialect.render("matches", text, dialect.literal(pattern))
+        return f"when {readable} then {dialect.render('try_number', digits)}"
 
     def _by_likeness(self, text: str, decimal: str, unit: str) -> str:
         """As near as LIKE comes to the pattern. Spaces group digits only before a comma."""
-        say, group = self.cells.dialect.say, _THOUSANDS[decimal][0]
+        render, group = self.cells.dialect.render, _THOUSANDS[decimal][0]
         around = f" \u00a0{UNIT * bool(unit)}"
         digits = f"rtrim(ltrim({text}, '{around}(+-−'), '{around})')"
         if decimal == ",":
             digits = self._swapped(digits, dict.fromkeys(" \u00a0\u202f", group))
-        ended = say("concat", digits, f"'{decimal}'")
+        ended = render("concat", digits, f"'{decimal}'")
         grouped = (
             f"substr({digits}, 2, 3) like '%{group}%' and {digits} not like '0%'"
             f" and {ended} like '%{group}___{decimal}%' and {digits} not like '%{decimal}%{group}%'"
         )
         negative = f"substr(ltrim({text}, '{around}'), 1, 1) in ('-', '−', '(')"
-        number = say("try_number", self._swapped(digits, {group: "", decimal: "."}))
+        number = render("try_number", self._swapped(digits, {group: "", decimal: "."}))
         return (
             f"when {text} like '%{UNIT}%{UNIT}%' or ({text} like '%(%') <> ({text} like '%)%')"
             f" then null when {digits} not like '%{group}%' or {grouped}"
@@ -110,8 +110,10 @@ class Numerals(NamedTuple):
     def magnitude(self, cell: str, unit: str) -> Sql:
         """The digits of an amount in this unit. Any other `cell` is only put in lower case."""
         dialect, marked = self.cells.dialect, self._marked(cell, unit)
-        fits = dialect.say("matches", marked, dialect.literal(dressed(f"[0-9.,][0-9.,{_GAPS}]*")))
-        digits = dialect.say("trim", self._swapped(marked, dict.fromkeys(f"{UNIT}()+-−", "")))
+        fits = dialect.render(
+            "matches", marked, dialect.literal(dressed(f"[0-9.,][0-9.,{_GAPS}]*"))
+        )
+        digits = dialect.render("trim", self._swapped(marked, dict.fromkeys(f"{UNIT}()+-−", "")))
         return Sql(
             f"case when {self._is_nil(marked)} then '0' when {fits} then {digits}"
             f" else lower({cell}) end"
@@ -139,17 +141,17 @@ class Numerals(NamedTuple):
 
     def is_marker(self, text: str, unit: str = "") -> Sql:
         """Whether text that is no number means that the number is missing."""
-        say, literal = self.cells.dialect.say, self.cells.dialect.literal
+        render, literal = self.cells.dialect.render, self.cells.dialect.literal
         markers = (
             "",
             *MARKERS,
             *_INFINITIES,
             *(na.strip().lower() for na in self.cells.reading.na),
         )
-        named = f"lower({say('trim', text)}) in ({literal(markers)})"
+        named = f"lower({render('trim', text)}) in ({literal(markers)})"
         if codes := sorted({*self._missing_codes("."), *self._missing_codes(",")}):
             swaps = dict.fromkeys(spellings(unit), "") | {",": "."}
-            number = say("try_number", self._swapped(f"lower({text})", swaps))
+            number = render("try_number", self._swapped(f"lower({text})", swaps))
             return Sql(
                 f"(case when {number} in ({literal(tuple(codes))}) then true else {named} end)"
             )

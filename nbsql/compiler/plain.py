@@ -21,13 +21,13 @@ Alias = tuple[str, str, str]
 
 
 class _Plain(Dialect):
-    def say(self, phrase: str, *arguments: str) -> Sql:
-        if not self.has(phrase):
+    def render(self, phrase: str, *arguments: str) -> Sql:
+        if not self.supports(phrase):
             raise InputError(
                 f"this model has to {_PURPOSES.get(phrase, f'use {phrase!r}')}, which plain "
                 f"{self.name} SQL cannot; score with predict --into, or on another engine"
             )
-        return super().say(phrase, *arguments)
+        return super().render(phrase, *arguments)
 
 
 def plain(dialect: Dialect, without: Iterable[str] = ()) -> Dialect:

@@ -28,9 +28,9 @@ def result_columns(
     found["probability"] = ("nbsql_probability", False)
     if extras.log_odds:
         found["log_odds"] = ("nbsql_log_odds", False)
-    for place in range(1, min(extras.top, len(classes)) + 1):
-        found[f"top_{place}"] = (f"nbsql_top_{place}", True)
-        found[f"top_{place}_probability"] = (f"nbsql_top_p_{place}", False)
+    for index in range(1, min(extras.top, len(classes)) + 1):
+        found[f"top_{index}"] = (f"nbsql_top_{index}", True)
+        found[f"top_{index}_probability"] = (f"nbsql_top_p_{index}", False)
     spellings: set[str] = set()
     for each in () if extras.top else classes:
         # Labels may hold a NUL, or differ in letter case alone. Columns' names can do neither.
@@ -38,7 +38,7 @@ def result_columns(
         name = f"p_{label}" + (f"_{each.number}" * (label.lower() in spellings))
         spellings.add(label.lower())
         found[name] = (f"nbsql_p_{each.number}", False)
-    for place in range(1, extras.reasons + 1):
-        found[f"reason_{place}"] = (f"nbsql_reason_{place}", False)
-        found[f"reason_{place}_strength"] = (f"nbsql_strength_{place}", False)
+    for index in range(1, extras.reasons + 1):
+        found[f"reason_{index}"] = (f"nbsql_reason_{index}", False)
+        found[f"reason_{index}_strength"] = (f"nbsql_strength_{index}", False)
     return {prefix + name: column for name, column in found.items()}

@@ -26,7 +26,7 @@ _LARGEST_SAFE = 1e80
 #: Few rows lack a value in all of this many features, and testing more would gain nothing.
 _WITNESSES = 8
 #: How many texts' words are compared with the vocabulary.
-COVERAGE_TEXTS = 20_000
+DRIFT_TEXTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Scoring:
         if self.forced or self.extras.steps:
             return self.forced or "long"
         dialect, classes = self.rows.dialect, len(self.constants.classes)
-        most = dialect.max_terms if dialect.has("position") else _MOST_TERMS_JOINED
+        most = dialect.max_terms if dialect.supports("position") else _MOST_TERMS_JOINED
         columns = classes * (len(self._kinds) + 5) + 4 * len(self.rows.source.columns)
         fits = (
             all(exists(f"{kind.name}/wide") for kind in self._kinds)
@@ -97,7 +97,7 @@ class Scoring:
             "features": speaking(self.rows.spec),
             "groups": [Sql("nbsql_row")],
             "shared": self.regroups,
-            "strict": self.strict and dialect.has("fail"),
+            "strict": self.strict and dialect.supports("fail"),
             # Faults would take a column each, and an engine allows only so many.
             "checked": True,
             "plan": self.plan,
@@ -108,14 +108,16 @@ class Scoring:
             "costs": {(truth, chosen): cost / scale for truth, chosen, cost in rule.costs},
             "extras": self.extras,
             "familiar": self.familiar,
-            "coded": self.filed and dialect.has("coded"),
+            "coded": self.filed and dialect.supports("coded"),
             "can_be_blank": can_be_blank,
             "can_rule_out": self.can_rule_out,
             # Weights as differences: one that is 0 would pass for no evidence, and -∞ has none.
             "relative": not (can_be_blank or self.can_rule_out),
             "class_weights": class_weights,
             "records": records,
-            "worth_hashing": worth_hashing if dialect.has("hashed_position") else lambda *_: [],
+            "worth_hashing": worth_hashing
+            if dialect.supports("hashed_position")
+            else lambda *_: [],
             "results": [Sql(column) for column, _ in self._results.values()],
             "per_class": lambda stem: [Sql(f"{stem}_{each.number}") for each in classes],
             "label": self._label,
@@ -130,10 +132,10 @@ class Scoring:
     def predictions(self, scored: str | None = None) -> Sql:
         """`scored` is a table that holds what `self.scored()` selects, if one was made."""
         outputs: list[tuple[str | None, Sql]] = [
-            (name, Sql(f"nbsql_kept_{place}")) for place, name in enumerate(self.keep or (), 1)
+            (name, Sql(f"nbsql_kept_{index}")) for index, name in enumerate(self.keep or (), 1)
         ]
         if self.keep is None:
-            outputs = [(None, self.rows.dialect.say("own_columns"))]
+            outputs = [(None, self.rows.dialect.render("own_columns"))]
         outputs += self.outputs
         # The results do not say which rows are blank, so those need not be told apart.
         return self.query({"score/scored": scored} if scored else None, can_be_blank=False).select(
@@ -157,29 +159,27 @@ class Scoring:
         """The features whose values are first checked against the model's own spellings."""
         spec = self.rows.spec
         # A spelling of the model's may be among those that now count as missing.
-        if not self.rows.dialect.has("listed") or spec.reading.na:
+        if not self.rows.dialect.supports("listed") or spec.reading.na:
             return []
         listed = self.constants.features
         return [f for f in spec.features if f.kind == "category" and f.name in listed]
 
-    def coverage(self, doubtful: Sequence[Feature] = ()) -> Sql:
+    def drift(self, doubtful: Sequence[Feature] = ()) -> Sql:
         """It leaves out hopeful features that have other spellings; ask again with those."""
         if doubtful:
-            return self._coverage(doubtful, hopeful=[], watched=[])
+            return self._drift(doubtful, hopeful=[], watched=[])
         # A feature that gives no evidence still reports on its column, which others may read.
         hopeful = set(self.hopeful)
         others = [f for f in self.rows.spec.features if not f.parents and f not in hopeful]
-        return self._coverage(others, hopeful=self.hopeful)
+        return self._drift(others, hopeful=self.hopeful)
 
-    def _coverage(self, features: Sequence[Feature], **context: Any) -> Sql:
+    def _drift(self, features: Sequence[Feature], **context: Any) -> Sql:
         query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
-        return query.select(
-            "score/coverage", checked=False, coverage_texts=COVERAGE_TEXTS, **context
-        )
+        return query.select("score/drift", checked=False, drift_texts=DRIFT_TEXTS, **context)
 
     def explaining(self, number: int | None = None) -> Query:
         """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""
-        row = str(number) if number else self.rows.dialect.say("row_number")
+        row = str(number) if number else self.rows.dialect.render("row_number")
         return self.query(carried={"nbsql_row": row}, shared=True)
 
     @cached_property
@@ -214,7 +214,7 @@ class Scoring:
         literal = self.rows.dialect.literal
         taken = literal([name.lower() for name in self._results])
         message = literal("nbsql: a result would clash with the column ")
-        return self.rows.dialect.say("columns_unless", taken, message)
+        return self.rows.dialect.render("columns_unless", taken, message)
 
     @cached_property
     def _telling(self) -> list[Feature]:
@@ -239,13 +239,13 @@ class Scoring:
     def _carried(self) -> dict[str, str]:
         dialect = self.rows.dialect
         carried = {
-            f"nbsql_kept_{place}": str(self.rows.column(name))
-            for place, name in enumerate(self.keep or (), 1)
+            f"nbsql_kept_{index}": str(self.rows.column(name))
+            for index, name in enumerate(self.keep or (), 1)
         }
         if self.keep is None:
-            carried[dialect.say("own_columns")] = self.columns_unless_clashing
+            carried[dialect.render("own_columns")] = self.columns_unless_clashing
         if self._numbered:
-            carried["nbsql_row"] = dialect.say("row_id")
+            carried["nbsql_row"] = dialect.render("row_id")
         return carried
 
     @property
@@ -260,7 +260,7 @@ class Scoring:
     @cached_property
     def _joins(self) -> int:
         """How many features the wide plan looks up by a join, which may reorder rows."""
-        listed = self.constants.features if self.rows.dialect.has("position") else {}
+        listed = self.constants.features if self.rows.dialect.supports("position") else {}
         features = speaking(self.rows.spec)
         return sum(exists(f"{f.kind}/lookup") and f.name not in listed for f in features)
 

@@ -74,15 +74,15 @@ class Query:
             return Sql(name)
 
         def compute(how: str) -> Sql:
-            advice[0] = dialect.say(how)
+            advice[0] = dialect.render(how)
             return Sql()
 
         template = _environment().get_template(f"{step}.sql")
         rendered = template.render(
             shared | own,
             dialect=dialect,
-            say=dialect.say,
-            has=dialect.has,
+            render=dialect.render,
+            supports=dialect.supports,
             cast=dialect.cast,
             sql=Sql,
             ref=ref,
@@ -94,7 +94,7 @@ class Query:
         return rendered.strip(), advice[0]
 
     def _greatest(self, values: Sequence[str]) -> Sql:
-        return _balanced(values, lambda few: self.dialect.say("greatest", ", ".join(few)))
+        return _balanced(values, lambda few: self.dialect.render("greatest", ", ".join(few)))
 
 
 def common_table(name: str, advice: str, body: str) -> str:

@@ -16,7 +16,7 @@ CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
 def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
     label, family = find_cell(rows.dialect, rows.source, rows.spec.target)
-    carried = {"nbsql_row": rows.dialect.say("row_id"), "nbsql_class": label}
+    carried = {"nbsql_row": rows.dialect.render("row_id"), "nbsql_class": label}
     return rows.query(carried, shared=False).select(
         "tuning/sample", label_family=family, rates=rates, **shuffling(seed)
     )

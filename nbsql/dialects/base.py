@@ -23,7 +23,7 @@ class Dialect:
     #: Type names for CAST: text, float, integer and boolean.
     types: Mapping[str, str]
     #: Expressions that differ between engines, with {0}, {1} for their arguments. DUCKDB lists
-    #: them all. A template asks `has` before it uses one that is marked optional.
+    #: them all. A template asks `supports` before it uses one that is marked optional.
     phrases: Mapping[str, str]
     quote: str = '"'
     #: A string literal, and the replacements that keep its content text.
@@ -56,10 +56,10 @@ class Dialect:
     #: Other forms of phrases whose {0} takes only literals, for when `control` is in one.
     with_expressions: Mapping[str, str] = field(default_factory=dict)
 
-    def has(self, phrase: str) -> bool:
+    def supports(self, phrase: str) -> bool:
         return phrase in self.phrases
 
-    def say(self, phrase: str, *arguments: str) -> Sql:
+    def render(self, phrase: str, *arguments: str) -> Sql:
         """Fill a phrase with arguments that are SQL already."""
         spliced = phrase in self.with_expressions and self.control.split("{")[0] in arguments[0]
         return Sql((self.with_expressions if spliced else self.phrases)[phrase].format(*arguments))
@@ -90,11 +90,13 @@ class Dialect:
             case int():
                 return _signed(str(value))
             case float() if math.isinf(value):
-                return Sql(f"(-{self.say('infinity')})") if value < 0 else self.say("infinity")
+                return (
+                    Sql(f"(-{self.render('infinity')})") if value < 0 else self.render("infinity")
+                )
             case float():
                 # The exponent makes it a double: engines read a bare 0.5 as a decimal.
                 digits = repr(float(value))
-                return _signed(self.say("double", digits if "e" in digits else f"{digits}e0"))
+                return _signed(self.render("double", digits if "e" in digits else f"{digits}e0"))
             case list() | tuple():
                 return Sql(", ".join(map(self.literal, value)))
         raise TypeError(f"no SQL literal for {value!r}")

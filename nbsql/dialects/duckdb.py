@@ -154,10 +154,10 @@ DIALECT = Dialect(
         "digest": "sha256({0})",
         # --- Advice to the planner, which may be empty
         # After `name as`: compute this common table once, or anew wherever it is used.
-        "once": "materialized",
-        "anew": "not materialized",
+        "materialized": "materialized",
+        "not_materialized": "not materialized",
         # After a SELECT: do not copy its expressions into the query that reads it.
-        "fence": "",
+        "optimization_fence": "",
         # After the word select: the relations {0} are small.
         "broadcast": "",
         # --- Optional, together: table macros

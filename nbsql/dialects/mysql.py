@@ -95,9 +95,9 @@ DIALECT = Dialect(
             "cast(quote(if(charset({0}) = 'binary', concat({0}, ' ', {0} + 0e0), {0})) as binary)"
         ),
         "digest": "sha2({0}, 256)",
-        "once": "",
-        "anew": "",
-        "fence": "limit 18446744073709551615",
+        "materialized": "",
+        "not_materialized": "",
+        "optimization_fence": "limit 18446744073709551615",
         "broadcast": "",
     },
 )

@@ -98,10 +98,10 @@ DIALECT = Dialect(
         ),
         "at": "(array[{0}])[{1}]",
         "listed": 'case when ({1} collate "C") in ({0}) then 1 end',
-        "once": "materialized",
-        "anew": "not materialized",
+        "materialized": "materialized",
+        "not_materialized": "not materialized",
         # A bare 0 is cast to bigint too late for the planner, which then shares out no work.
-        "fence": "offset '0'",
+        "optimization_fence": "offset '0'",
         "broadcast": "",
     },
 )

@@ -117,9 +117,9 @@ DIALECT = Dialect(
         # element_at can give the last item for a null position.
         "at": "get(array({0}), cast({1} as int) - 1)",
         "listed": "case when collate({1}, 'UTF8_BINARY') in ({0}) then 1 end",
-        "once": "",
-        "anew": "",
-        "fence": "",
+        "materialized": "",
+        "not_materialized": "",
+        "optimization_fence": "",
         "broadcast": "/*+ broadcast({0}) */",
     },
 )

@@ -74,17 +74,19 @@ def _from_file(engine: Engine, path: Path) -> list[tuple[Any, ...]]:
     if not path.exists():
         raise InputError(f"there is no file {str(path)!r}; {_FORM}")
 
-    def work(place: Engine, source: Relation) -> list[tuple[Any, ...]]:
-        cells, columns = Cells(place.dialect, Reading()), find_columns(source, _COLUMNS)
-        quoted = {key: place.dialect.identifier(column.name) for key, column in columns.items()}
+    def work(source_engine: Engine, source: Relation) -> list[tuple[Any, ...]]:
+        cells, columns = Cells(source_engine.dialect, Reading()), find_columns(source, _COLUMNS)
+        quoted = {
+            key: source_engine.dialect.identifier(column.name) for key, column in columns.items()
+        }
         cost = columns["cost"]
-        seen = profile(place, source, cells.reading, [cost], sampled=False)[cost.name]
+        seen = profile(source_engine, source, cells.reading, [cost], sampled=False)[cost.name]
         mark = decimal_marks(source, [seen], {})[cost.name]
         texts = ", ".join(cells.text(quoted[key], columns[key].family) for key in _COLUMNS)
         number = Numerals(cells).number(quoted["cost"], cost.family, mark)
         return [
             (true or "", predicted or "", text if value is None else value)
-            for true, predicted, text, value in place.rows(
+            for true, predicted, text, value in source_engine.rows(
                 f"select {texts}, {number} from {source.sql} as source"
             )
         ]

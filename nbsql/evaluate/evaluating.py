@@ -20,8 +20,8 @@ def evaluate(
     terms = with_terms(engine, stored.spec, stored.counts(engine), stored.spec.rule, options)
     na = given.names(options.get("na"))
 
-    def work(place: Engine, relation: Relation) -> Evaluation:
-        with scored_rows(engine, stored, place, relation, na=na) as scored:
+    def work(source_engine: Engine, relation: Relation) -> Evaluation:
+        with scored_rows(engine, stored, source_engine, relation, na=na) as scored:
             return measure(scored, terms)
 
     return source.visit(engine, work, stored.spec.labelled_columns)

@@ -97,7 +97,7 @@ def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list
     """The labels as text, if that tells them apart and the engine can look them up in a list."""
     # 0.0 and -0.0 are one label with two texts.
     fractional = find_columns(source, [target])[target].family == "float"
-    if fractional or not engine.dialect.has("position"):
+    if fractional or not engine.dialect.supports("position"):
         return None
     text = engine.dialect.cast("nbsql_class", "text")
     found = engine.rows(f"select distinct {text} from {lots} as lots limit {_MOST_LISTED + 1}")

@@ -109,10 +109,10 @@ def _learn(
 ) -> Rule:
     """`rule`, with the cut-off that is best on the rows: for the goal, or else for its costs."""
 
-    def work(place: Engine, relation: Relation) -> Rule:
+    def work(source_engine: Engine, relation: Relation) -> Rule:
         plain = replace(stored, spec=replace(stored.spec, rule=Rule()))
         na = given.names(options.get("na"))
-        with scored_rows(engine, plain, place, relation, na=na) as scored:
+        with scored_rows(engine, plain, source_engine, relation, na=na) as scored:
             classes, rows = scored.classes, scored.labels.rows
             positive = next(each for each in classes if each.key == rule.positive)
             if positive.number not in rows or len(rows) < 2:
@@ -123,9 +123,9 @@ def _learn(
             other = next(each for each in classes if each is not positive)
             prices = _prices(rule, positive.key, other.key) if not goal else {}
             with ladder(scored, [positive.number]) as rungs:
-                query = figures_query(place.dialect, classes, {"evaluate/ladder": rungs})
+                query = figures_query(source_engine.dialect, classes, {"evaluate/ladder": rungs})
                 select = query.select("evaluate/cutoff", goal=goal, prices=prices, gap=_GAP)
-                [(taken, passed, merit)] = place.rows(select)
+                [(taken, passed, merit)] = source_engine.rows(select)
         result = f"{goal} {merit:.4f}" if goal else f"a mean cost of {-merit + 0:.4g}"
         note(
             f"the best cut-off for {positive.label!r} has {result} on these "

@@ -56,14 +56,14 @@ class Scored:
 def scored_rows(
     engine: Engine,
     stored: Stored,
-    place: Engine,
+    source_engine: Engine,
     source: Relation,
     *,
     na: Sequence[str] = (),
     keep: Sequence[str] = (),
     numbered: bool = False,
 ) -> Iterator[Scored]:
-    """Score a source inside `Source.visit`, which gives `place` and `source`.
+    """Score a source inside `Source.visit`, which gives `source_engine` and `source`.
 
     The table also has the columns in `keep` as nbsql_kept_2, nbsql_kept_3, ... and, if `numbered`,
     each row's place in the source as nbsql_row.
@@ -72,17 +72,17 @@ def scored_rows(
     found = find_columns(source, [target, *keep])
     kept = [found[name].name for name in (target, *keep)]
     with (
-        prepare(engine, stored, place, source, na=na, keep=kept) as prepared,
-        read_labels(place, prepared.scoring) as labels,
+        prepare(engine, stored, source_engine, source, na=na, keep=kept) as prepared,
+        read_labels(source_engine, prepared.scoring) as labels,
     ):
         scoring = prepared.scoring
         select = scored_select(scoring, labels.table, scoring.constants.classes, numbered=numbered)
-        with place.temporary(select) as table:
-            for message in prepared.coverage.warnings():
+        with source_engine.temporary(select) as table:
+            for message in prepared.drift.warnings():
                 warn(message)
             if labels.missing:
                 warn(f"skipped {plural(labels.missing, 'row')} with no {target!r}")
-            yield Scored(place, table, labels, scoring)
+            yield Scored(source_engine, table, labels, scoring)
 
 
 @contextmanager

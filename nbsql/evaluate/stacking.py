@@ -32,7 +32,7 @@ def can_stack(whole: Scoring) -> bool:
     numbers = [f.name for f in spec.features if f.kind in ("gaussian", "histogram")]
     return (
         whole.plan == "wide"
-        and whole.rows.dialect.has("position")
+        and whole.rows.dialect.supports("position")
         and not constants.bins
         and len(categories) + len(numbers) == len(spec.features)
         and set(categories) <= set(constants.features)
@@ -88,8 +88,8 @@ def stacked_select(
         if categories:
             places: dict[str, dict[str, int]] = {name: {} for name in categories}
             listing = f"select feature, item, place from {work_out('evaluate/stacked/places')}"
-            for feature, item, place in near.rows(f"{listing} order by place"):
-                places[feature][item] = place
+            for feature, item, index in near.rows(f"{listing} order by place"):
+                places[feature][item] = index
             entries = brought(
                 work_out("evaluate/stacked/entries", relative=not scoring.can_rule_out)
             )

@@ -36,15 +36,17 @@ def validate(
     if split.group:
         options = _without_group(split.group, target, options)
 
-    def work(place: Engine, relation: Relation) -> Evaluation:
-        draft = Draft(place, relation, target, options)
+    def work(source_engine: Engine, relation: Relation) -> Evaluation:
+        draft = Draft(source_engine, relation, target, options)
         with (
-            deal(place, relation, draft.spec, split, _needed(draft, split, options)) as folds,
+            deal(
+                source_engine, relation, draft.spec, split, _needed(draft, split, options)
+            ) as folds,
             _count(draft, folds) as counted,
-            _scoring(place, counted, counted.parts, folds.numbered) as whole,
+            _scoring(source_engine, counted, counted.parts, folds.numbered) as whole,
         ):
-            terms = with_terms(place, counted.spec, whole.counts, Rule(), options)
-            with _score_folds(place, folds, counted, whole, options) as scored:
+            terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
+            with _score_folds(source_engine, folds, counted, whole, options) as scored:
                 replace(counted, unlabelled=scored.labels.missing).announce()
                 if counted.spec.reading.weight:
                     note("weights count in training; in the figures each row counts once")

@@ -86,10 +86,12 @@ def _without_codes(select: str, statement: Export) -> str:
     if results:
         note(f"{dialect.name} cannot escape a name, so one result is called {visible(results[0])}")
     read = []
-    if dialect.has("member"):
+    if dialect.supports("member"):
         read = [name for name in statement.spec.columns if CODES.search(name) and name not in kept]
     for name in read:
-        member = dialect.say("member", dialect.say("pack", "nbsql_table"), dialect.literal(name))
+        member = dialect.render(
+            "member", dialect.render("pack", "nbsql_table"), dialect.literal(name)
+        )
         select = select.replace(f"nbsql_table.{dialect.identifier(name)}", member)
     for name in results + read:
         select = select.replace(dialect.identifier(name), dialect.identifier(visible(name)))

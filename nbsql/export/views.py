@@ -28,8 +28,8 @@ def create(
     def work(_: Engine, relation: Relation) -> ScoreView:
         stored = store.fetch(engine, model)
         with prepare(engine, stored, engine, relation, na=request.na) as prepared:
-            coverage, decimals = prepared.coverage, prepared.scoring.rows.decimals
-        run.record(coverage, request.max_unseen)
+            drift, decimals = prepared.drift, prepared.scoring.rows.decimals
+        run.record(drift, request.max_unseen)
         extras = asdict(request.extras)
         return ScoreView(
             relation.sql[:], request.keep, request.prefix, extras, request.na, decimals

@@ -35,9 +35,9 @@ class Output:
             path, spared = Path(self.to), inputs(engine, source)
             check_destination(engine.local(), path, spared, recognise, replace=self.replace)
 
-    def write(self, place: Engine, select: str, passed: Sequence[Column] = ()) -> None:
-        local = place.local()
-        with _locally(place, select) as rows:
+    def write(self, engine: Engine, select: str, passed: Sequence[Column] = ()) -> None:
+        local = engine.local()
+        with _locally(engine, select) as rows:
             if isinstance(self.to, str | PathLike):
                 write_file(local, rows, Path(self.to), passed, verbatim=self.verbatim)
             else:
@@ -76,15 +76,15 @@ def _read(engine: Engine, source: Source) -> Read:
     return Read(files=[file.path for file in find(fsdecode(source.rows))] if named else [])
 
 
-def frame(place: Engine, select: str) -> "pd.DataFrame":
-    with _locally(place, select) as local_select:
-        return place.local().frame(local_select)
+def frame(engine: Engine, select: str) -> "pd.DataFrame":
+    with _locally(engine, select) as local_select:
+        return engine.local().frame(local_select)
 
 
 @contextmanager
-def _locally(place: Engine, select: str) -> Iterator[str]:
-    if place.local() is place:
+def _locally(engine: Engine, select: str) -> Iterator[str]:
+    if engine.local() is engine:
         yield select
     else:
-        with place.local().borrow(place, select) as rows:
+        with engine.local().borrow(engine, select) as rows:
             yield f"select * from {rows} as fetched"

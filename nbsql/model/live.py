@@ -70,19 +70,19 @@ def snapshot(engine: Engine, stored: Stored) -> Iterator[Counted]:
 
 
 @contextmanager
-def steady_counts(engine: Engine, stored: Stored, place: Engine) -> Iterator[Sql]:
-    """Any model's counts, for several statements that run in `place` and must agree."""
+def steady_counts(engine: Engine, stored: Stored, source_engine: Engine) -> Iterator[Sql]:
+    """Any model's counts, for several statements that run in `source_engine` and must agree."""
     if stored.storage.live:
         with (
             snapshot(engine, stored) as counted,
             engine.temporary(uniform(engine, counted.counts())) as table,
-            place.borrow(engine, f"select * from {table}") as counts,
+            source_engine.borrow(engine, f"select * from {table}") as counts,
         ):
             yield counts
-    elif place is engine:
+    elif source_engine is engine:
         yield stored.counts(engine)
     else:
-        with place.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
+        with source_engine.borrow(engine, f"select * from {stored.counts(engine)}") as counts:
             yield counts
 
 

@@ -22,9 +22,11 @@ _EXACT = 2**53
 def load(engine: Engine, source: Source, table: str, na: Sequence[str], *, replace: bool) -> int:
     name = new_table(engine, table, source, replace=replace)
 
-    def work(place: Engine, relation: Relation) -> int:
-        select = f"select {', '.join(_typed(place, relation, na))} from {relation.sql} as source"
-        with engine.borrow(place, select) as rows, commits.final(engine.transaction()):
+    def work(source_engine: Engine, relation: Relation) -> int:
+        select = (
+            f"select {', '.join(_typed(source_engine, relation, na))} from {relation.sql} as source"
+        )
+        with engine.borrow(source_engine, select) as rows, commits.final(engine.transaction()):
             engine.create_table(name, f"select * from {rows} as loaded", replace=replace)
         return int(engine.rows(f"select count(*) from {name}")[0][0])
 

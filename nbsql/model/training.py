@@ -30,12 +30,12 @@ def train(
     live: bool,
     reset_rule: bool,
 ) -> Stored:
-    def work(place: Engine, relation: Relation) -> Stored:
-        draft = Draft(place, relation, target, options)
+    def work(source_engine: Engine, relation: Relation) -> Stored:
+        draft = Draft(source_engine, relation, target, options)
         with learn(draft, options) as counted:
             view = definition(engine, counted) if live else None
             with (
-                engine.borrow(place, counted.counts()) as counts,
+                engine.borrow(source_engine, counted.counts()) as counts,
                 commits.final(engine.transaction()),
             ):
                 store.refuse_to_replace(engine, name, replace=replace)

@@ -133,7 +133,7 @@ def _curves(bells: Mapping[str, NormalDist], labels: Sequence[str]) -> Figure:
             {
                 "name": text(label, 30),
                 "x": places,
-                "y": rounded([bell.pdf(place) for place in places]),
+                "y": rounded([bell.pdf(x) for x in places]),
                 "mode": "lines",
                 "fill": "tozeroy",
                 "fillcolor": f"{colour}22",

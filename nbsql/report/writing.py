@@ -50,9 +50,9 @@ def write_report(
     telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
     columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
 
-    def work(place: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
+    def work(source_engine: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
         with scored_rows(
-            engine, stored, place, relation, na=na, keep=columns, numbered=True
+            engine, stored, source_engine, relation, na=na, keep=columns, numbered=True
         ) as scored:
             tested = _tested(discretion.scored(scored), summary, labels, columns, row, discretion)
             return discretion.without_repeats(summary, scored), tested

@@ -42,14 +42,14 @@ def apply(
         known = class_labels(engine, stored.counts(engine)) if action == "update" else {}
     spec = stored.spec
 
-    def work(place: Engine, relation: Relation) -> Change:
-        with recount(place, spec.with_na(na), relation) as counted:
+    def work(source_engine: Engine, relation: Relation) -> Change:
+        with recount(source_engine, spec.with_na(na), relation) as counted:
             check_later_spellings(spec.target, known, counted.spellings)
-            with place.temporary(counted.counts()) as counts, ExitStack() as stack:
-                with place.nearby(counts) as (near, held):
+            with source_engine.temporary(counted.counts()) as counts, ExitStack() as stack:
+                with source_engine.nearby(counts) as (near, held):
                     named = {batch: batches.fingerprint(near, spec, held, action)} if batch else {}
                     entry = [] if may_repeat else repeats.entry(near, spec, held, action)
-                new = stack.enter_context(engine.borrow(place, f"select * from {counts}"))
+                new = stack.enter_context(engine.borrow(source_engine, f"select * from {counts}"))
                 counted_by = replace(spec, inputs=counted.spec.inputs)
                 change = _commit(engine, name, counted_by, new, action, named, entry)
             counted.announce()

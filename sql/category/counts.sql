@@ -5,7 +5,7 @@
 {% set bundles = bundled(features) %}
 with spellings as (
     {# Each grouping set holds a hash table of its own, so many features or few rows share one. #}
-    {% if source.few or not has("grouping_sets") %}
+    {% if source.few or not supports("grouping_sets") %}
     select * from {{ ref("category/spellings", features=features, bundles=[]) }} as counted
     {% elif bundles %}
     select * from {{ ref("category/spellings", features=features, bundles=bundles) }} as counted
@@ -23,7 +23,7 @@ with spellings as (
 -- The test of tally stops a planner from moving the key, with its filter, to before the grouping.
 keyed as (
     select spellings.*, case when tally > 0 then {{ cells.key("value") }} end as value_key from spellings
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select

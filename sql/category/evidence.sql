@@ -10,10 +10,10 @@ with observations as (
 -- Normalising is costly, so each spelling is normalised once.
 spellings as (
     select feature, value as spelling, {{ cells.level(cells.key("value")) }} as match_key
-    from (select distinct feature, {{ say("binary", "coalesce(value, '')") }} as value from observations) as seen
+    from (select distinct feature, {{ render("binary", "coalesce(value, '')") }} as value from observations) as seen
 )
 
-select {{ say("broadcast", "weights") }}
+select {{ render("broadcast", "weights") }}
     nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
 from observations
 join spellings

@@ -8,7 +8,7 @@ with tallies as (
         {% set field = fields[feature.columns[0]] %}
         {% set text = field.level_text(field.level) %}
         {% set known = dialect.literal(constants[feature.name] | list) %}
-        case when count({{ say("hashed_listed" if feature.name in hashed else "listed", known, text) }}) = count({{ text }}) then count({{ text }}) end as {{ field.alias("tally") }}{% if not loop.last %},{% endif %}
+        case when count({{ render("hashed_listed" if feature.name in hashed else "listed", known, text) }}) = count({{ text }}) then count({{ text }}) end as {{ field.alias("tally") }}{% if not loop.last %},{% endif %}
 
         {% endfor %}
     from {{ ref("read/rows") }} as each_row

@@ -32,7 +32,7 @@ flags as (
 variants as (
     select feature, value_key, levels, case
         when value_key like '_%.' then substr(value_key, 1, length(value_key) - 1)
-        else {{ say("concat", "value_key", "'.'") }}
+        else {{ render("concat", "value_key", "'.'") }}
     end as match_key
     from levels
     where kind = 'class'
@@ -41,7 +41,7 @@ variants as (
     union all
 
     select feature, value_key, levels, case
-        when value_key like '%+00' then {{ say("concat", "value_key", "':00'") }}
+        when value_key like '%+00' then {{ render("concat", "value_key", "':00'") }}
         else substr(value_key, 1, length(value_key) - 3)
     end
     from levels

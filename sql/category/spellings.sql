@@ -4,7 +4,7 @@
 {% from "macros.sql" import by_groups, unpivot, weighted_count with context %}
 {% macro field(feature) %}{{ fields[feature.columns[0]].alias("level") }}{% endmacro %}
 {% macro spelt(feature) %}{{ fields[feature.columns[0]].level_text(field(feature)) }}{% endmacro %}
-with levels as {{ say("anew") }} (
+with levels as {{ render("not_materialized") }} (
     select
         {{ by_groups() }}
         {% if weight %}
@@ -32,7 +32,7 @@ combinations as (
         count(*) as tally,
         {{ weighted_count() }} as n
     from levels
-    group by {{ say("grouping_sets", sets) }}
+    group by {{ render("grouping_sets", sets) }}
 )
 
 select {{ by_groups() }}feature, value, sum(tally) as tally, sum(n) as n

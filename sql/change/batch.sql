@@ -12,7 +12,7 @@ select * from (
     {% endif %}
 ) as counts
 {% if most %}
-order by tally desc{% for key in ["feature", "parent_1", "parent_2", "value_key", "class_key"] %}, {{ say("binary", key) }}{% endfor %}
+order by tally desc{% for key in ["feature", "parent_1", "parent_2", "value_key", "class_key"] %}, {{ render("binary", key) }}{% endfor %}
 
 limit {{ most }}
 {% endif %}

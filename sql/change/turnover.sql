@@ -18,7 +18,7 @@ placed as (
     select
         moved.*,
         count(*) over (partition by feature) as levels,
-        row_number() over (partition by feature order by {{ say("binary", "value") }}) as place
+        row_number() over (partition by feature order by {{ render("binary", "value") }}) as place
     from moved
 )
 

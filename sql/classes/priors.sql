@@ -31,7 +31,7 @@ select
     class_key,
     class,
     {% set numeric = spec.label_type in ("integer", "float") %}
-    row_number() over (order by {{ cast("class", "float") if numeric else say("binary", "class") }}) as class_number,
+    row_number() over (order by {{ cast("class", "float") if numeric else render("binary", "class") }}) as class_number,
     n,
     numerator,
     denominator,

@@ -29,7 +29,7 @@ spellings as (
         value_key,
         value,
         row_number() over (
-            partition by feature, value_key order by sum(tally) desc, {{ say("binary", "value") }}
+            partition by feature, value_key order by sum(tally) desc, {{ render("binary", "value") }}
         ) as place
     from parts
     where value is not null

@@ -50,18 +50,18 @@ union all
 
 select 'places', feature, null, null, min(digits)
 from (
-    select feature, value_key, length(value_key) - {{ say("offset", "value_key", "'.'") }} as digits
+    select feature, value_key, length(value_key) - {{ render("offset", "value_key", "'.'") }} as digits
     from {{ ref("count/parts") }} as parts
     where kind in ('category', 'class') and value_key like '%.%'
 ) as fractions
 group by feature
-having min(digits) = max(digits) and max(case when {{ say("unpadded", "value_key") }} <> value_key then 1 end) = 1
+having min(digits) = max(digits) and max(case when {{ render("unpadded", "value_key") }} <> value_key then 1 end) = 1
 
 union all
 
 select 'padded', feature, min(value_key), null, 0
 from (
-    select feature, value_key, {{ say("unpadded", "value_key") }} as shortest
+    select feature, value_key, {{ render("unpadded", "value_key") }} as shortest
     from {{ ref("count/parts") }} as parts
     where kind in ('category', 'class') and value_key like '%.%'
 ) as fractions
@@ -75,7 +75,7 @@ select 'suspect', feature, value_key, value, 0
 from (
     select feature, value_key, min(value) as value
     from {{ ref("count/parts") }} as parts
-    where kind in ('category', 'class') and {{ say("matches", "value_key", dialect.literal("[.]$|[\u00a0！-ﾟ]")) }}
+    where kind in ('category', 'class') and {{ render("matches", "value_key", dialect.literal("[.]$|[\u00a0！-ﾟ]")) }}
     group by feature, value_key
     order by sum(tally), feature, value_key
     limit 1000

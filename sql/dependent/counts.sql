@@ -4,7 +4,7 @@
 {% from "dependent/macros.sql" import family with context %}
 {% set features = features_of("dependent") %}
 {# Grouping sets spare a copy of the rows. For a sample, that copy is cheaper than their plan. #}
-{% set in_one_scan = has("grouping_sets") and sampled is not defined %}
+{% set in_one_scan = supports("grouping_sets") and sampled is not defined %}
 {% set places = ["value", "parent_1", "parent_2"] %}
 {% macro grouped(feature) %}{{ by_groups() }}{% for name in feature.columns + feature.parents %}{{ fields[name].alias("level") }}{% if not loop.last %}, {% endif %}{% endfor %}{% endmacro %}
 {% macro within(feature) %}{% for name in feature.columns + feature.parents %}grouping({{ fields[name].alias("level") }}){% if not loop.last %} + {% endif %}{% endfor %} = 0{% endmacro %}
@@ -12,7 +12,7 @@
 {% set name = (feature.columns + feature.parents + (none,))[place] %}
 {{ fields[name].level_text(fields[name].alias("level")) if name else "" }}
 {%- endmacro %}
-with levels as {{ say("anew" if in_one_scan else "once") }} (
+with levels as {{ render("not_materialized" if in_one_scan else "materialized") }} (
     select
         {% call(field) family() %}
         {{ field.level }} as {{ field.alias("level") }},
@@ -44,7 +44,7 @@ spellings as (
         count(*) as tally,
         {{ weighted_count() }} as n
     from levels
-    group by {{ say("grouping_sets", sets) }}
+    group by {{ render("grouping_sets", sets) }}
     {% if not loop.last %}
     union all
     {% endif %}
@@ -68,11 +68,11 @@ spellings as (
 ),
 
 -- Normalising is costly, so each spelling is normalised once.
-level_keys as {{ say("once") }} (
+level_keys as {{ render("materialized") }} (
     select spelling, coalesce({{ cells.level(cells.key("spelling")) }}, '') as level_key
     from (
         {% for place in places %}
-        select {{ say("binary", "coalesce(" + place + ", '')") }} as spelling from spellings
+        select {{ render("binary", "coalesce(" + place + ", '')") }} as spelling from spellings
         {% if not loop.last %}
         union
         {% endif %}

@@ -21,6 +21,6 @@ levels as (
 
 select
     levels.*,
-    row_number() over (partition by name order by {{ say("binary", "value_key") }}) - 1 as level_number,
+    row_number() over (partition by name order by {{ render("binary", "value_key") }}) - 1 as level_number,
     count(*) over (partition by name) - 1 as levels
 from levels

@@ -22,7 +22,7 @@ totals_{{ loop.index0 }} as (
 ),
 
 {% endfor %}
-pairs as {{ say("once") }} (
+pairs as {{ render("materialized") }} (
     select
         entries.*,
         own.levels,

@@ -10,10 +10,10 @@ with observations as (
 
 spellings as (
     select feature, value as spelling, {{ cells.level(cells.key("value")) }} as match_key
-    from (select distinct feature, {{ say("binary", "coalesce(value, '')") }} as value from observations) as seen
+    from (select distinct feature, {{ render("binary", "coalesce(value, '')") }} as value from observations) as seen
 ),
 
-known as {{ say("once") }} (
+known as {{ render("materialized") }} (
     select nbsql_row, observations.feature as name, matches.value_key
     from observations
     join spellings

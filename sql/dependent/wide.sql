@@ -4,13 +4,13 @@
 {% from "macros.sql" import place_among with context %}
 {% from "score/lookups.sql" import entry, weight_in with context %}
 {% set features = features_of("dependent") %}
-{% set listed = constants if has("position") else {} %}
+{% set listed = constants if supports("position") else {} %}
 {% set levels = {} %}
 {% set spellings = {} %}
 {% for name in fields %}{% set _ = spellings.update({name: constants.get("(levels) " + name, {"": [0]})}) %}{% endfor %}
 {% set hashed = worth_hashing(spellings, spellings) %}
 {% macro search(text, items, numbers) -%}
-case {{ say("binary", text) }}{% for item in items %} when {{ item }} then {{ numbers[loop.index0] }}{% endfor %} end
+case {{ render("binary", text) }}{% for item in items %} when {{ item }} then {{ numbers[loop.index0] }}{% endfor %} end
 {%- endmacro %}
 with numbered as (
     select
@@ -20,8 +20,8 @@ with numbered as (
         {% set _ = levels.update({field.name: numbers | max}) %}
         {% set text = field.level_text(field.level) %}
         coalesce(
-            {% if has("position") %}
-            {{ say("at", dialect.literal(numbers), place_among(dialect.literal(items), field, field.name in hashed)) }},
+            {% if supports("position") %}
+            {{ render("at", dialect.literal(numbers), place_among(dialect.literal(items), field, field.name in hashed)) }},
             {% else %}
             {{ search(text, items, numbers) }},
             {{ search(cells.level(text if field.numeric else cells.key(text)), items, numbers) }},
@@ -31,7 +31,7 @@ with numbered as (
         {% endcall %}
         earlier.*
     from {{ earlier }} as earlier
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 placed as (
@@ -43,7 +43,7 @@ placed as (
         {% endfor %}
         numbered.*
     from numbered
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select

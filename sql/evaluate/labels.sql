@@ -10,7 +10,7 @@ with spellings as (
 keyed as (
     select spellings.*, {{ cells.class_key(text) }} as label_key, {{ cells.spelling(text) }} as label
     from spellings
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 matched as (

@@ -4,5 +4,5 @@
 
 {# One number for a lot and its label, as evaluate/slots stores it and evaluate/folded looks for it. #}
 {% macro slot(lot, label) -%}
-{{ say("position", dialect.literal(spellings), cast(label, "text")) }} * {{ period }} + {{ sql(lot) }}
+{{ render("position", dialect.literal(spellings), cast(label, "text")) }} * {{ period }} + {{ sql(lot) }}
 {%- endmacro %}

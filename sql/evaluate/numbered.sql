@@ -1,8 +1,8 @@
 -- A row of the source, with its number from 1, and its group if there are groups.
 select
     {% if group %}
-    {% set named = say("concat", "'group '", cells.key(cells.text(group, group_family))) %}
-    coalesce({{ named }}, {{ say("concat", "'row '", cast("nbsql_number", "text")) }}) as nbsql_group,
+    {% set named = render("concat", "'group '", cells.key(cells.text(group, group_family))) %}
+    coalesce({{ named }}, {{ render("concat", "'row '", cast("nbsql_number", "text")) }}) as nbsql_group,
     {% endif %}
     source.*
 from (
@@ -10,6 +10,6 @@ from (
         {% for column in columns %}
         source.{{ dialect.identifier(column.name) }},
         {% endfor %}
-        {% if not numbered %}{{ say("row_number") }} as {% endif %}nbsql_number
+        {% if not numbered %}{{ render("row_number") }} as {% endif %}nbsql_number
     from {{ source }} as source
 ) as source

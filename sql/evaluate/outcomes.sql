@@ -1,5 +1,5 @@
 -- A scored row, with the probability of its true class, and its likeliest class whatever the rule.
-{{ compute("anew") -}}
+{{ compute("not_materialized") -}}
 with peaks as (
     select
         scored.*,
@@ -11,7 +11,7 @@ with peaks as (
             else 0
         end as p_truth
     from {{ ref("evaluate/scored") }} as scored
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select

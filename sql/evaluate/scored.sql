@@ -1,7 +1,7 @@
 -- A labelled row and what the model made of it, with classes as numbers. A class that this model
 -- lacks, as a fold's may, has probability 0.
 {% set own = classes | map(attribute="key") | list %}
-select {{ say("broadcast", "labels") }}
+select {{ render("broadcast", "labels") }}
     {% for name in passed %}
     {{ name }},
     {% endfor %}

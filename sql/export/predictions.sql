@@ -10,7 +10,7 @@ select
 {% if packs and anchored %}
 from (
     -- The first branch has no rows. It names the columns of a table that is itself a common table.
-    select {{ say("pack", "nbsql_table") }} as nbsql_source{% for column in results %}, null as {{ column }}{% endfor %}
+    select {{ render("pack", "nbsql_table") }} as nbsql_source{% for column in results %}, null as {{ column }}{% endfor %}
 
     from {{ table }} as nbsql_table
     where false

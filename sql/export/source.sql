@@ -1,7 +1,7 @@
 -- A row of the table, with the model's columns under their own names.
 {% if packs %}
 select
-    {{ say("pack", "nbsql_table") }} as nbsql_source,
+    {{ render("pack", "nbsql_table") }} as nbsql_source,
 {% else %}
 -- Rows that hold the same values are scored once, and found again by a fingerprint of those.
 select

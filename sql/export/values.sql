@@ -9,7 +9,7 @@ with listed ({{ columns }}) as (
 
 select
     {% for column in columns %}
-    {{ say("binary", column) if column in texts else cast(column, "float") }} as {{ column }}{% if not loop.last %},{% endif %}
+    {{ render("binary", column) if column in texts else cast(column, "float") }} as {{ column }}{% if not loop.last %},{% endif %}
 
     {% endfor %}
 from listed

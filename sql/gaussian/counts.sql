@@ -5,7 +5,7 @@
 {% set features = features_of("gaussian") %}
 {% set apart = groups + ([weight.value] if weight else []) %}
 {% set each = weight.value if weight else 1 %}
-{% if has("variance") %}
+{% if supports("variance") %}
 {# Each number takes three columns, of which an engine allows only so many. #}
 {% set batches = features | batch(dialect.max_columns // 4) | list %}
 with {% for some in batches %}moments_{{ loop.index }} as (
@@ -15,8 +15,8 @@ with {% for some in batches %}moments_{{ loop.index }} as (
         {% set x = field.value %}
         count({{ x }}) as {{ field.alias("tally") }},
         {# Rounding in avg must not give a constant column a spread. #}
-        coalesce({{ say("constant", x) }}, avg({{ x }})) as {{ field.alias("mean") }},
-        case when {{ say("constant", x) }} is null then {{ say("variance", x) }} else 0 end as {{ field.alias("variance") }},
+        coalesce({{ render("constant", x) }}, avg({{ x }})) as {{ field.alias("mean") }},
+        case when {{ render("constant", x) }} is null then {{ render("variance", x) }} else 0 end as {{ field.alias("variance") }},
         {% endfor %}
         {{ apart }}
     from {{ ref("read/rows") }} as each_row

@@ -9,7 +9,7 @@ with observations as (
     {% endif %}
 )
 
-select {{ say("broadcast", "weights") }}
+select {{ render("broadcast", "weights") }}
     nbsql_row,
     class_key,
     weights.feature,

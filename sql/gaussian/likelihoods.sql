@@ -3,7 +3,7 @@
 -- A bell needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
 -- only for a constant column, which gives no evidence. A variance so small that dividing by it
 -- could overflow counts as 0.
-with counts as {{ say("once") }} (
+with counts as {{ render("materialized") }} (
     select * from {{ ref("gaussian/moments") }} as moments
 ),
 

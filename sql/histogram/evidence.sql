@@ -3,7 +3,7 @@ select * from {{ ref("gaussian/evidence") }} as evidence
 
 union all
 
-select {{ say("broadcast", "weights") }}
+select {{ render("broadcast", "weights") }}
     nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
 from {{ ref("histogram/observations") }} as observations
 join {{ ref("histogram/weights") }} as weights on weights.feature = observations.feature and weights.bin = observations.bin

@@ -9,7 +9,7 @@ bins as (
     select distinct feature, bin, low, high, has_bells from {{ ref("histogram/weights") }} as weights
 )
 
-select {{ say("broadcast", "bins") }}
+select {{ render("broadcast", "bins") }}
     observations.*, bin, coalesce(has_bells, 1) as has_bells
 from observations
 left join bins on bins.feature = observations.feature and value > low and value <= high

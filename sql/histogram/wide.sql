@@ -13,17 +13,17 @@ with binned as (
     select
         {% for feature in features %}
         {% set place = search(fields[feature.columns[0]].value, bins[feature.name].cuts, 1) %}
-        {{ entry(bins[feature.name].weights, place) if has("at") else place }} as {{ bin(feature) }},
+        {{ entry(bins[feature.name].weights, place) if supports("at") else place }} as {{ bin(feature) }},
         {% endfor %}
         earlier.*
     from {{ ref("gaussian/wide", earlier=earlier) }} as earlier
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select
     {% for class in classes %}
     nbsql_gaussian_{{ class.number }} + {%+ call(feature) added(features) %}
-    {% if has("at") %}
+    {% if supports("at") %}
     {{ weight_in(bin(feature), bins[feature.name].weights, class) }}
     {% else %}
     case {{ bin(feature) }}{% for weights in bins[feature.name].weights.values() %} when {{ loop.index }} then {{ weights[class.number - 1] }}{% endfor %} else 0 end

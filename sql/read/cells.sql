@@ -1,6 +1,6 @@
 -- A row of the source, with the model's columns under fixed names and numbers parsed.
 {# A typed number needs no cell beside it, which leaves room for more columns. #}
-{{ compute("anew") -}}
+{{ compute("not_materialized") -}}
 select
     {% for name, expression in carried.items() %}
     {{ expression }}{% if name.startswith("nbsql_") %} as {{ name }}{% endif %},
@@ -15,4 +15,4 @@ select
 
     {% endfor %}
 from {{ source.sql }} as source
-{% if fields.values() | selectattr("written") | list %}{{ say("fence") }}{% endif %}
+{% if fields.values() | selectattr("written") | list %}{{ render("optimization_fence") }}{% endif %}

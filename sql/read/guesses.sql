@@ -1,6 +1,6 @@
 -- Whether an engine's own guess at a file has all its rows, and for each column in use, a value
 -- whose meaning the guessed type would change, and one whose spelling it would.
-{% macro has_form(text, pattern) %}{{ say("matches", text, dialect.literal(pattern)) }}{% endmacro %}
+{% macro has_form(text, pattern) %}{{ render("matches", text, dialect.literal(pattern)) }}{% endmacro %}
 {% macro first(text, pattern) %}min(case when {{ has_form(text, pattern) }} then {{ text }} end){% endmacro %}
 {% set either = "^[-+]?[1-9][0-9]{0,2}[.][0-9]{3}$" %}
 {% set fraction = "[.][0-9]*[1-9]" %}

@@ -1,6 +1,6 @@
 -- A row as the model sees it. A value is null where it is missing, and a number also where it is
 -- not finite. A fault says what else is the matter with a number.
-{{ compute("once" if shared else "anew") -}}
+{{ compute("materialized" if shared else "not_materialized") -}}
 select
     {% for name in carried %}
     {{ name }},
@@ -12,13 +12,13 @@ select
     case
         {% if field.written %}
         when {{ number }} is null then case
-            when not {{ numerals.is_marker(text, field.input.unit) }} then {{ say("fail", say("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
+            when not {{ numerals.is_marker(text, field.input.unit) }} then {{ render("fail", render("concat", dialect.literal("nbsql: not a number in " + field.name + ": "), text)) }}
         end
         {% else %}
         when {{ number }} is null then null
         {% endif %}
         {% if field.input.role == "counts" %}
-        when {{ number }} < 0 then {{ say("fail", say("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
+        when {{ number }} < 0 then {{ render("fail", render("concat", dialect.literal("nbsql: a negative count in " + field.name + ": "), text)) }}
         {% endif %}
         else {{ cells.finite(number) }}
     end
@@ -38,7 +38,7 @@ select
         {% endif %}
         when not ({{ cells.is_finite(number) }}) then 'infinite'
         {% if field.written and counting %}
-        when {{ say("binary", text) }} >= '00' and {{ say("binary", text) }} < '0:' then 'padded'
+        when {{ render("binary", text) }} >= '00' and {{ render("binary", text) }} < '0:' then 'padded'
         {% endif %}
         {% if field.written and field.decimal not in (source.decimal, source.likely_decimal) %}
         when {{ numerals.may_be_grouped(text, field.decimal) }} then 'grouped'

@@ -2,7 +2,7 @@
 -- Where the columns' units are given, amounts have the shapes of their digits.
 with spellings as (
     select feature, lower(written) as cell, min(written) as written, sum(tally) as tally
-    from (select feature, {{ say("trim", "value") }} as written, tally from {{ ref("read/spellings") }} as as_written) as trimmed
+    from (select feature, {{ render("trim", "value") }} as written, tally from {{ ref("read/spellings") }} as as_written) as trimmed
     group by 1, 2{% if units %}, written{% endif %}
 
 ),
@@ -20,15 +20,15 @@ magnitudes as (
         written,
         tally
     from spellings
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 {% endif %}
 parsed as (
-    select feature, cell, written, tally, {{ cells.finite(say("try_number", "cell")) }} as number
+    select feature, cell, written, tally, {{ cells.finite(render("try_number", "cell")) }} as number
     from {% if units %}magnitudes{% else %}spellings{% endif %}
 
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 shaped as (
@@ -39,12 +39,12 @@ shaped as (
             when {{ numerals.is_marker("cell") }} then 'marker'
             when number is not null then case
                 {% for shape, pattern in number_shapes %}
-                when {{ say("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
+                when {{ render("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
                 {% endfor %}
                 else 'point'
             end
             {% for shape, pattern in text_shapes %}
-            when {{ say("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
+            when {{ render("matches", "cell", dialect.literal(pattern)) }} then {{ shape }}
             {% endfor %}
             else 'word'
         end as shape

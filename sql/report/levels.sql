@@ -4,7 +4,7 @@ with commonest as (
     select
         feature,
         value_key,
-        row_number() over (partition by feature order by sum(n) desc, {{ say("binary", "value_key") }}) as place
+        row_number() over (partition by feature order by sum(n) desc, {{ render("binary", "value_key") }}) as place
     from {{ ref("counts") }} as counts
     where kind = 'category' and feature in ({{ names }})
     group by feature, value_key

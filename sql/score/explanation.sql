@@ -23,4 +23,4 @@ order by
         when {{ feature.name }} then {{ loop.index }}
         {% endfor %}
     end,
-    {{ say("binary", "value") }}
+    {{ render("binary", "value") }}

@@ -8,10 +8,10 @@
    Row by row, one record with all classes is quicker to find than a number for each. #}
 {% macro entry(weights, place, sure=false) -%}
 {% set found %}{% if sure %}{{ place }}{% else %}coalesce({{ place }}, {{ weights | length + 1 }}){% endif %}{% endset %}
-{% if has("record") %}
+{% if supports("record") %}
 {% set looked_up = classes[1:] if relative else classes %}
 {% set members %}{% for class in looked_up %}class_{{ class.number }} double{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-{{ say("record", records(weights, looked_up, relative), members, found) }}
+{{ render("record", records(weights, looked_up, relative), members, found) }}
 {%- else %}
 {{ found }}
 {%- endif %}
@@ -22,11 +22,11 @@
 {% macro weight_in(column, weights, class, bare=false) -%}
 {% if relative and class.number == 1 %}
 0
-{%- elif has("record") and not bare %}
+{%- elif supports("record") and not bare %}
 {{ column }}.class_{{ class.number }}
 {%- else %}
 {% set numbers = class_weights(weights, class, relative) %}
-{{ say("number_at", sql(numbers), column) if has("number_at") else say("at", dialect.literal(numbers), column) }}
+{{ render("number_at", sql(numbers), column) if supports("number_at") else render("at", dialect.literal(numbers), column) }}
 {%- endif %}
 {%- endmacro %}
 

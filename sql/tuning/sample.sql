@@ -8,7 +8,7 @@ with drawn as (
 
 likely as (
     select {{ label }} as nbsql_class_key, drawn.* from drawn where nbsql_draw < {{ rates.values() | max }}
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 rated as (

@@ -6,7 +6,7 @@ with observations as (
     group by nbsql_row, feature, term
 )
 
-select {{ say("broadcast", "weights") }}
+select {{ render("broadcast", "weights") }}
     nbsql_row,
     class_key,
     weights.feature,

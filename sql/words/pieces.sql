@@ -1,7 +1,7 @@
 -- A piece of text between spaces, and how often it is there. Single words never span a space, so
 -- each different piece is tokenised once, not each of its copies.
 with pieces as (
-    select {{ carry }}, {{ say("item", say("split", field.value)) }} as piece
+    select {{ carry }}, {{ render("item", render("split", field.value)) }} as piece
     from {{ ref("read/rows") }} as each_row
 )
 

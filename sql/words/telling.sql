@@ -24,7 +24,7 @@ ranked as (
     select
         ratios.*,
         row_number() over (
-            partition by feature, class_key order by ln(ratio) * ln(1 + n) desc, {{ say("binary", "value_key") }}
+            partition by feature, class_key order by ln(ratio) * ln(1 + n) desc, {{ render("binary", "value_key") }}
         ) as place
     from ratios
     where ratio > 1

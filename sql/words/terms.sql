@@ -14,10 +14,10 @@ from (
 ) as each_column
 where value is not null
 {% else %}
-{% set in_pieces = counting and has("split") and feature.ngrams == 1 and not (feature.characters or bernoulli) %}
+{% set in_pieces = counting and supports("split") and feature.ngrams == 1 and not (feature.characters or bernoulli) %}
 {% set texts = ref("words/pieces", loop.index, field=columns[0], carry=carry) if in_pieces else ref("read/rows") %}
 {% set copies = [sql("copies")] if in_pieces else [] %}
-select {{ carry }}, {{ feature.name }} as feature, {{ say("binary", "term") }} as term, {{ 1.0 }} as times, {{ copies or 1 }} as copies
+select {{ carry }}, {{ feature.name }} as feature, {{ render("binary", "term") }} as term, {{ 1.0 }} as times, {{ copies or 1 }} as copies
 from {{ ref("words/tokens", loop.index, feature=feature, carry=carry + copies, texts=texts) }} as tokens
 {% endif %}
 {% if counting or bernoulli %}

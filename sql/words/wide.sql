@@ -1,6 +1,6 @@
 -- The row, and for each class the sum of its terms' weights.
 with sums as (
-    select {{ say("broadcast", "lookup") }}
+    select {{ render("broadcast", "lookup") }}
         {% for class in classes %}
         sum(times * class_{{ class.number }}) as class_{{ class.number }},
         {% endfor %}

@@ -118,7 +118,7 @@ def test_a_statement_amid_batches_does_not_lose_rows_silently():
 
 def test_macros_are_made_and_dropped():
     with connect(None, write=True) as engine:
-        engine.execute(engine.dialect.say("macro", "m", "select 1"))
+        engine.execute(engine.dialect.render("macro", "m", "select 1"))
         assert object_names(engine) == {"m"}
         engine.drop("m", "macro")
         assert object_names(engine) == set()

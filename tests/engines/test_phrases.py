@@ -68,73 +68,75 @@ def by_item(expression):
     def select(d, t):
         items = expression(d)
         return (
-            f"select nth, {d.say('item', items)} as item"
-            f" from (select nth, txt, {d.say('words', 'txt')} as list from {t}) as listed"
-            f" {d.say('items', items)}"
+            f"select nth, {d.render('item', items)} as item"
+            f" from (select nth, txt, {d.render('words', 'txt')} as list from {t}) as listed"
+            f" {d.render('items', items)}"
         )
 
     return select
 
 
 def matching(pattern):
-    return by_value(lambda d: d.say("matches", "txt", d.literal(pattern)))
+    return by_value(lambda d: d.render("matches", "txt", d.literal(pattern)))
 
 
 CASES = {
     **{
-        phrase: by_value(lambda d, phrase=phrase: d.say(phrase, "txt"))
+        phrase: by_value(lambda d, phrase=phrase: d.render(phrase, "txt"))
         for phrase in ("trim", "compose", "fold", "whole", "unpadded", "unsigned", "try_number")
     },
     "literal": lambda d, t: " union all ".join(f"select {n}, {d.literal(x)}" for n, x in ROWS),
     "double": lambda d, t: f"select {d.literal([0.1, -1e-300, 1 / 3])}, {d.literal(1.0)} / 3",
     "infinity": lambda d, t: f"select {d.literal(-math.inf)} < {d.literal(-1e299)}",
-    "greatest": by_value(lambda d: d.say("greatest", ", ".join(["nth", *map(str, range(40))]))),
+    "greatest": by_value(lambda d: d.render("greatest", ", ".join(["nth", *map(str, range(40))]))),
     "variance": lambda d, t: (
-        f"select round({d.say('variance', d.cast('1700000000 + nth', 'float'))}) from {t}"
+        f"select round({d.render('variance', d.cast('1700000000 + nth', 'float'))}) from {t}"
     ),
     "constant": lambda d, t: (
-        f"select {d.say('constant', 'tenth')}, {d.say('constant', 'tenth * nth')}"
+        f"select {d.render('constant', 'tenth')}, {d.render('constant', 'tenth * nth')}"
         f" from (select nth, {d.literal(0.1)} as tenth from {t}) as tenths"
     ),
-    "concat": by_value(lambda d: d.say("concat", "txt", "'é'")),
-    "offset": by_value(lambda d: d.say("offset", "txt", "'.'")),
+    "concat": by_value(lambda d: d.render("concat", "txt", "'é'")),
+    "offset": by_value(lambda d: d.render("offset", "txt", "'.'")),
     "chain": by_value(
-        lambda d: d.say("fold", d.say("whole", d.say("unsigned", d.say("trim", "txt"))))
+        lambda d: d.render("fold", d.render("whole", d.render("unsigned", d.render("trim", "txt"))))
     ),
     "matches": matching("^(-?[0-9]{1,3}([.][0-9]+)?|junk)$"),
     "matches inside": matching("[A-Z]|[$]"),
     "binary": lambda d, t: (
-        f"select nth, rank() over (order by {d.say('binary', 'txt')}) from {t}"
+        f"select nth, rank() over (order by {d.render('binary', 'txt')}) from {t}"
         # MariaDB pads the shorter text with spaces, which sort after a line break.
         " where txt <> '' and txt not like ' %' and txt not like '%\n'"
     ),
     "words": by_item(lambda d: "list"),
-    "without": by_item(lambda d: d.say("without", "list", d.literal(["a", "Café", "it's"]))),
-    "runs": by_item(lambda d: d.say("runs", "list", "2")),
-    "runs of three": by_item(lambda d: d.say("runs", "list", "3")),
-    "unique": by_item(lambda d: d.say("unique", "list")),
-    "nested": by_item(lambda d: d.say("unique", d.say("without", d.say("words", "txt"), "'b'"))),
-    "slices": by_item(lambda d: d.say("slices", "txt", "3")),
-    "spaced": by_value(lambda d: f"coalesce({d.say('spaced', d.say('words', 'txt'))}, '')"),
+    "without": by_item(lambda d: d.render("without", "list", d.literal(["a", "Café", "it's"]))),
+    "runs": by_item(lambda d: d.render("runs", "list", "2")),
+    "runs of three": by_item(lambda d: d.render("runs", "list", "3")),
+    "unique": by_item(lambda d: d.render("unique", "list")),
+    "nested": by_item(
+        lambda d: d.render("unique", d.render("without", d.render("words", "txt"), "'b'"))
+    ),
+    "slices": by_item(lambda d: d.render("slices", "txt", "3")),
+    "spaced": by_value(lambda d: f"coalesce({d.render('spaced', d.render('words', 'txt'))}, '')"),
     "split": lambda d, t: (
-        f"select nth, {d.say('item', d.say('split', 'txt'))} from {t} where txt > ''"
+        f"select nth, {d.render('item', d.render('split', 'txt'))} from {t} where txt > ''"
     ),
     "unpivot": lambda d, t: (
         f"select nth, feature, value from (select nth,"
-        f" {d.say('unpivot', d.literal(['a', 'b']), 'txt, upper(null)')} from {t}) as pairs"
+        f" {d.render('unpivot', d.literal(['a', 'b']), 'txt, upper(null)')} from {t}) as pairs"
     ),
     "row_id": lambda d, t: (
-        f"select count(distinct n) from (select {d.say('row_id')} as n from {t}) as numbered"
+        f"select count(distinct n) from (select {d.render('row_id')} as n from {t}) as numbered"
     ),
-    "row_number": by_value(lambda d: d.say("row_number")),
+    "row_number": by_value(lambda d: d.render("row_number")),
     "position": by_value(
-        lambda d: d.say("at", d.literal([0.5, -2.0]), d.say("position", "'a', 'junk'", "txt"))
+        lambda d: d.render("at", d.literal([0.5, -2.0]), d.render("position", "'a', 'junk'", "txt"))
     ),
-    "listed": by_value(lambda d: d.say("listed", "'a', 'junk'", "txt") + " is null"),
+    "listed": by_value(lambda d: d.render("listed", "'a', 'junk'", "txt") + " is null"),
     "advice": lambda d, t: (
-        f"with a as {d.say('once')} (select nth from {t} {d.say('fence')}),"
-        f" b as {d.say('anew')} (select nth from {t})"
-        f" select {d.say('broadcast', 'b')} a.nth from a join b on a.nth = b.nth"
+        f"with a as {d.render('once')} (select nth from {t} {d.render('fence')}),"
+        f" b as {d.render('anew')} (select nth from {t})"
+        f" select {d.render('broadcast', 'b')} a.nth from a join b on a.nth = b.nth"
     ),
 }
 
@@ -146,7 +148,7 @@ def answers(dialect, run, table):
     return {
         case: Counter(tuple(map(plain, row)) for row in run(select(dialect, table)))
         for case, select in CASES.items()
-        if case not in OPTIONAL or dialect.has(case)
+        if case not in OPTIONAL or dialect.supports(case)
     }
 
 

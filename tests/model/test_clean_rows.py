@@ -10,7 +10,7 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB
 
 import nbsql
-from nbsql.model.predict.coverage import Coverage
+from nbsql.model.predict.drift import Drift
 from tests.model.examples import probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
@@ -127,14 +127,14 @@ def test_a_row_whose_scores_all_overflow_gets_the_priors():
 def test_a_value_that_arrives_after_the_check_fails_the_job(database, monkeypatch):
     nbsql.load(table(["red", "blue"]), "known", db=database)
     model = nbsql.train("known", "label", db=database)
-    measure = Coverage.measure
+    measure = Drift.measure
 
     def then_insert(engine, scoring):
-        coverage = measure(engine, scoring)
+        drift = measure(engine, scoring)
         engine.execute("insert into known values ('pink', 0.5, 'no')")
-        return coverage
+        return drift
 
-    monkeypatch.setattr(Coverage, "measure", then_insert)
+    monkeypatch.setattr(Drift, "measure", then_insert)
     with pytest.raises(nbsql.Error, match="rows changed while they were scored"):
         model.predict("known", into="scores")
 

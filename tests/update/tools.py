@@ -47,7 +47,7 @@ def objects(db):
 
 def object_names(engine):
     listing = "select function_name from duckdb_functions() where not internal"
-    macros = engine.rows(listing) if engine.dialect.has("macro") else []
+    macros = engine.rows(listing) if engine.dialect.supports("macro") else []
     return {*engine.objects(), *(name for (name,) in macros)}
 
 

@@ -141,7 +141,7 @@ class DuckDBEngine(Engine):
         return dict(found)
 
     def definition(self, name: str) -> str:
-        *place, bare = (part.lower() for part in split_name(name))
+        *qualifiers, bare = (part.lower() for part in split_name(name))
         found = self._run(f"""
             select lower(database_name), lower(schema_name), current_database(), current_schema(),
                 sql
@@ -151,7 +151,7 @@ class DuckDBEngine(Engine):
             ways = [[database, schema], *[[schema]] * (database == here)]
             if schema == usual:
                 ways += [[database], *[[]] * (database == here)]
-            if place in ways:
+            if qualifiers in ways:
                 return str(sql)
         return ""
 

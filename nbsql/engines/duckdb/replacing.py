@@ -67,12 +67,12 @@ class OldDuckDBTable(OldTable):
     @property
     def _entry(self) -> str:
         """A SELECT of its row in duckdb_tables()."""
-        *place, bare = (part.lower() for part in split_name(self.name))
+        *qualifiers, bare = (part.lower() for part in split_name(self.name))
         here = "in_search_path(database_name, schema_name)"
-        if len(place) == 2:
-            here = f"(lower(database_name), lower(schema_name)) = ({DUCKDB.literal(place)})"
-        elif place:
-            here = f"""{DUCKDB.literal(place)} in (
+        if len(qualifiers) == 2:
+            here = f"(lower(database_name), lower(schema_name)) = ({DUCKDB.literal(qualifiers)})"
+        elif qualifiers:
+            here = f"""{DUCKDB.literal(qualifiers)} in (
                 case when database_name = current_database() then lower(schema_name) end,
                 case when schema_name = 'main' then lower(database_name) end)"""
         return f"""

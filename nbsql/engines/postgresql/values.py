@@ -23,7 +23,7 @@ def spelt(fields: Sequence[Field], select: str) -> str:
     written = [field.type == "other" or _kind(field) in _ORDINARY for field in fields]
     if not any(written):
         return select
-    names = [f"nbsql_{place}" for place in range(len(fields))]
+    names = [f"nbsql_{index}" for index in range(len(fields))]
     # A cast would add /32 to an address, and IS NULL would take a row of nulls for none.
     values = (
         f"case when num_nulls({name}) = 0 then concat({name}) end" if text else name

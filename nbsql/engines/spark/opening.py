@@ -31,33 +31,33 @@ def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
     # Spark Connect's parameters follow a semicolon, and may hold a token.
     label = re.sub(r"//.*@", "//", db.partition(";")[0]).rstrip("/")
     local = re.fullmatch(r"spark://local(?:/(\.\.?/.*)|(/.+)|/?)", db)
-    place = Path(local[1] or local[2] or _LOCAL_FOLDER).resolve() if local else db
-    if place not in _sessions:
-        if isinstance(place, Path) and not create and not (place / "catalog").is_dir():
-            raise InputError(f"there is no Spark warehouse in {place}; train a model first")
+    address = Path(local[1] or local[2] or _LOCAL_FOLDER).resolve() if local else db
+    if address not in _sessions:
+        if isinstance(address, Path) and not create and not (address / "catalog").is_dir():
+            raise InputError(f"there is no Spark warehouse in {address}; train a model first")
         try:
             # PySpark warns about its support for pandas, which nbsql does not use.
             with warnings.catch_warnings(action="ignore", category=FutureWarning):
-                _sessions[place] = _start(place, label)
+                _sessions[address] = _start(address, label)
         except (UsageError, StorageError):
             raise
         except Exception as error:
             if "Another instance of Derby" in str(error) or "metastore client" in str(error):
                 raise StorageError(f"{label} is in use by another process") from error
             raise translate(error, label) from error
-    return SparkEngine(_sessions[place], resources, label=label)
+    return SparkEngine(_sessions[address], resources, label=label)
 
 
-def _start(place: str | Path, label: str) -> Any:
+def _start(address: str | Path, label: str) -> Any:
     from pyspark.logger import PySparkLogger
     from pyspark.sql import SparkSession
 
     # It would print each error, stack and all, before nbsql gives its own line.
     PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
-    if isinstance(place, str):
+    if isinstance(address, str):
         _check_reachable(label)
-        if place.startswith("sc:"):
-            return SparkSession.builder.remote(place).create()
+        if address.startswith("sc:"):
+            return SparkSession.builder.remote(address).create()
     if not os.environ.get("JAVA_HOME") and not shutil.which("java"):
         raise StorageError("Spark needs Java 17 or later; install it, or set JAVA_HOME")
     if SparkSession.getActiveSession():
@@ -67,13 +67,13 @@ def _start(place: str | Path, label: str) -> Any:
         "spark.log.level": "OFF",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.catalogImplementation": "hive",
-        **(_local_settings(place) if isinstance(place, Path) else {"spark.master": place}),
+        **(_local_settings(address) if isinstance(address, Path) else {"spark.master": address}),
     }
     session = SparkSession.builder.config(map=settings).getOrCreate()
     try:
         session.sql("show tables")  # The catalog opens on first use.
-        if isinstance(place, Path):
-            _allow_long_views(session, place)
+        if isinstance(address, Path):
+            _allow_long_views(session, address)
     except BaseException:
         session.stop()
         raise

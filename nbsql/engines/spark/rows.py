@@ -54,8 +54,8 @@ class SwitchedTable:
     def drop_rows(self) -> None:
         """Remove the tables behind the view, if it has any."""
         *schema, name = split_name(self.view)
-        place = f" in {self.engine.dialect.identifier(*schema)}" if schema else ""
-        for _, table, _ in self.engine._ask(f"show tables{place} like 'nbsql_rows_*'"):
+        in_schema = f" in {self.engine.dialect.identifier(*schema)}" if schema else ""
+        for _, table, _ in self.engine._ask(f"show tables{in_schema} like 'nbsql_rows_*'"):
             if (match := BACKING.fullmatch(table)) and match[1] == name.lower():
                 self.engine.drop(self._table(int(match[2])), "table")
 

@@ -20,7 +20,7 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 def scan(file: File, reading: Reading) -> Scan:
     reading.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
-    file, place = as_utf8(file, reading), f"{file.label}, line"
+    file, location = as_utf8(file, reading), f"{file.label}, line"
 
     def lines() -> Iterator[tuple[int, str]]:
         numbered = enumerate(map(str.strip, file.lines()), 1)
@@ -35,9 +35,9 @@ def scan(file: File, reading: Reading) -> Scan:
     def records() -> Iterator[Record]:
         for number, line in lines():
             if number > start:
-                yield Record(number, _cells(line, f"{place} {number}"), number)
+                yield Record(number, _cells(line, f"{location} {number}"), number)
 
-    layout = Layout(place, tuple(names), frozenset(), (), start, Sample([]))
+    layout = Layout(location, tuple(names), frozenset(), (), start, Sample([]))
     relation = clean_copy(records, layout, file.label, reading)
     return lambda _: relation
 

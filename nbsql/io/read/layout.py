@@ -108,7 +108,7 @@ def find_layout(
     head: Sequence[Record],
     options: ReadOptions,
     known: frozenset[str],
-    place: str,
+    location: str,
     skipped: int,
     row_names: RowNames | None = None,
 ) -> Layout | None:
@@ -117,18 +117,18 @@ def find_layout(
     if not rows:
         return None
     widest = max(rows, key=lambda row: len(row.cells))
-    check_columns(len(widest.cells), f"{place} {widest.line}")
+    check_columns(len(widest.cells), f"{location} {widest.line}")
     if options.header:
-        layout = _with_header(rows, options, known, place, row_names)
+        layout = _with_header(rows, options, known, location, row_names)
     else:
-        layout = _without_header(rows, options.names, place, skipped)
+        layout = _without_header(rows, options.names, location, skipped)
     if layout.sample.headings:
         raise _more_headings(layout)
     width = len(layout.names)
     for line, cells, _ in head:
         # Such a row may have been meant as one whose values are all missing.
         if line > layout.start and len(cells) == width > 1 and is_blank(cells):
-            left_out = f"empty rows left out, from {place.split()[-1]} {line}"
+            left_out = f"empty rows left out, from {location.split()[-1]} {line}"
             return replace(layout, assumed=(*layout.assumed, left_out))
     return layout
 
@@ -149,7 +149,7 @@ def _with_header(
     rows: list[Record],
     options: ReadOptions,
     known: frozenset[str],
-    place: str,
+    location: str,
     row_names: RowNames | None,
 ) -> Layout:
     at = 0 if options.skip is not None else header_position(rows, known)
@@ -160,30 +160,34 @@ def _with_header(
     certain = options.skip is not None or _known_names(cells, known) or sample.headings
     if not certain and sample.resembles(cells):
         raise InputError(
-            f"{place} {line}: this looks like data, not a header; name the columns with --names "
+            f"{location} {line}: this looks like data, not a header; name the columns with --names "
             f"or give --no-header (if it is the header, say so with --skip {line - 1})"
         )
-    names = column_names(cells, f"{place} {line}")
+    names = column_names(cells, f"{location} {line}")
     optional = frozenset(position for position, cell in enumerate(cells) if not filled(cell))
-    assumed = (f"header on {place.split()[-1]} {line}",) * bool(at)
+    assumed = (f"header on {location.split()[-1]} {line}",) * bool(at)
     assumed += ("each row starts with its name",) * shifted
-    return Layout(place, tuple(names), optional, tuple(header), last_line, sample, assumed)
+    return Layout(location, tuple(names), optional, tuple(header), last_line, sample, assumed)
 
 
 def _without_header(
-    rows: list[Record], names: tuple[str, ...] | None, place: str, skipped: int
+    rows: list[Record], names: tuple[str, ...] | None, location: str, skipped: int
 ) -> Layout:
     if names is None:
         width = _median(len(row.cells) for row in rows)
         extent = max(_extent(row.cells) for row in rows)
         numbered = tuple(f"c{position}" for position in range(1, width + 1))
-        return Layout(place, numbered, frozenset(range(extent, width)), (), skipped, Sample(rows))
+        return Layout(
+            location, numbered, frozenset(range(extent, width)), (), skipped, Sample(rows)
+        )
     first = rows[0]
     if [name_key(cell) for cell in first.cells if filled(cell)] == list(map(name_key, names)):
         assumed = ("the first row is a header, since it repeats --names",)
         header = tuple(first.cells)
-        return Layout(place, names, frozenset(), header, first.last_line, Sample(rows[1:]), assumed)
-    return Layout(place, names, frozenset(), (), skipped, Sample(rows))
+        return Layout(
+            location, names, frozenset(), header, first.last_line, Sample(rows[1:]), assumed
+        )
+    return Layout(location, names, frozenset(), (), skipped, Sample(rows))
 
 
 def _known_names(cells: Sequence[str], known: frozenset[str]) -> int:

@@ -119,8 +119,8 @@ def explain(
     def work(prepared: Prepared, query: Query) -> "pd.DataFrame | None":
         select = query.select("score/explanation", worked=False)
         if out is None:
-            return destinations.frame(prepared.place, select)
-        out.write(prepared.place, select)
+            return destinations.frame(prepared.engine, select)
+        out.write(prepared.engine, select)
         return None
 
     return _visit(engine, stored, source, row, na, work)
@@ -128,15 +128,15 @@ def explain(
 
 def work_out(engine: Engine, stored: Stored, source: Source, row: int, na: Sequence[str]) -> Worked:
     def work(prepared: Prepared, query: Query) -> Worked:
-        return _worked(prepared.place, query, stored.spec, row)
+        return _worked(prepared.engine, query, stored.spec, row)
 
     return _visit(engine, stored, source, row, na, work)
 
 
-def worked_row(place: Engine, scoring: Scoring, row: int) -> Worked:
+def worked_row(engine: Engine, scoring: Scoring, row: int) -> Worked:
     """One of the rows that have been prepared together."""
     rows = replace(scoring.rows, source=_one_row(scoring.rows.source, row))
-    return _worked(place, replace(scoring, rows=rows).explaining(row), rows.spec, row)
+    return _worked(engine, replace(scoring, rows=rows).explaining(row), rows.spec, row)
 
 
 def check_row(source: Relation, row: int, rows: int) -> None:
@@ -144,16 +144,16 @@ def check_row(source: Relation, row: int, rows: int) -> None:
         raise InputError(f"{source.label} has {plural(rows, 'row')}, so no row {row}")
 
 
-def _worked(place: Engine, query: Query, spec: Spec, row: int) -> Worked:
+def _worked(engine: Engine, query: Query, spec: Spec, row: int) -> Worked:
     weights = {feature.name: feature.weight for feature in speaking(spec)}
     parents = {feature.name: feature.parents for feature in spec.features}
     terms: dict[str, list[Term]] = {}
     select = query.select("score/explanation", worked=True, label=Sql)
-    for _, label, feature, value, log, above, below, times in place.rows(select):
+    for _, label, feature, value, log, above, below, times in engine.rows(select):
         weight, given = weights.get(feature, 1.0), parents.get(feature, ())
         term = Term(feature, value, log, above, below, times, weight, given)
         terms.setdefault(label, []).append(term)
-    verdicts = place.rows(query.select("score/verdict"))
+    verdicts = engine.rows(query.select("score/verdict"))
     classes = tuple(
         WorkedClass(label, tuple(terms[label]), score, probability)
         for label, score, probability, _ in verdicts
@@ -174,14 +174,14 @@ def _visit(
     if row is not None and row < 1:
         raise UsageError(f"--row counts from 1, so it cannot be {row}")
 
-    def visit(place: Engine, relation: Relation) -> T:
+    def visit(source_engine: Engine, relation: Relation) -> T:
         chosen = _one_row(relation, row) if row else relation
-        with prepare(engine, stored, place, chosen, na=na, forced="long") as prepared:
-            if row and not prepared.coverage.rows:
-                [(rows,)] = place.rows(f"select count(*) from {relation.sql} as source")
+        with prepare(engine, stored, source_engine, chosen, na=na, forced="long") as prepared:
+            if row and not prepared.drift.rows:
+                [(rows,)] = source_engine.rows(f"select count(*) from {relation.sql} as source")
                 check_row(relation, row, rows)
             result = work(prepared, prepared.scoring.explaining(row))
-        for message in prepared.coverage.warnings():
+        for message in prepared.drift.warnings():
             warn(message)
         return result
 

@@ -18,7 +18,7 @@ def one_row(cells: Mapping[Any, Any]) -> "pd.DataFrame":
 
     # An index gives text this pandas's own type. Its array is read-only, and the copy is not.
     texts = pd.Index([value for value in cells.values() if type(value) is str]).array.copy()
-    text_columns = (texts[place : place + 1] for place in range(len(texts)))
+    text_columns = (texts[index : index + 1] for index in range(len(texts)))
 
     def column(value: Any) -> Any:
         if type(value) is str:
@@ -44,9 +44,9 @@ def side_by_side(rows: Any, keep: Sequence[str] | None, scores: "pd.DataFrame") 
 
     frame = one_row(rows) if isinstance(rows, dict) else rows
     if keep is not None:
-        places = {name_key(str(name)): place for place, name in enumerate(frame.columns)}
-        exact = {name: place for place, name in enumerate(column_names(frame.columns, "the rows"))}
-        exact |= {str(name): place for place, name in enumerate(frame.columns)}
+        places = {name_key(str(name)): index for index, name in enumerate(frame.columns)}
+        exact = {name: index for index, name in enumerate(column_names(frame.columns, "the rows"))}
+        exact |= {str(name): index for index, name in enumerate(frame.columns)}
         kept = (exact[name] if name in exact else places[name_key(name)] for name in keep)
         frame = frame.iloc[:, list(dict.fromkeys(kept))]
     both = pd.concat([frame.reset_index(drop=True), scores], axis=1)

@@ -86,15 +86,15 @@ def predict(
     # These rows' own columns never enter SQL, so they keep their types whatever those are.
     beside = not (table or request.out) and (is_pandas(source.rows) or type(source.rows) is dict)
 
-    def work(place: Engine, relation: Relation) -> "pd.DataFrame | None":
+    def work(source_engine: Engine, relation: Relation) -> "pd.DataFrame | None":
         kept = kept_columns(relation, request.keep)
-        if table and place.local() is not place:
+        if table and source_engine.local() is not source_engine:
             relation = replace(relation, ordered=False)
         with (
             prepare(
                 engine,
                 stored,
-                place,
+                source_engine,
                 relation,
                 na=request.na,
                 check=lambda scoring: scoring.refuse_clashes(kept),
@@ -108,14 +108,17 @@ def predict(
             _checked(prepared, request.max_unseen, run) as select,
         ):
             if table:
-                with engine.borrow(place, select) as scored, commits.final(engine.transaction()):
+                with (
+                    engine.borrow(source_engine, select) as scored,
+                    commits.final(engine.transaction()),
+                ):
                     everything = f"select * from {scored} as scores"
                     engine.create_table(table, everything, replace=request.replace)
             elif request.out is not None:
                 passed = [*find_columns(relation, kept).values()]
-                request.out.write(place, select, passed)
+                request.out.write(source_engine, select, passed)
             else:
-                scores = destinations.frame(place, select)
+                scores = destinations.frame(source_engine, select)
                 scores = with_room_for_undecided(scores, stored.spec, request.prefix)
                 return side_by_side(source.rows, request.keep, scores) if beside else scores
         return None
@@ -154,14 +157,14 @@ def _are_scores(names: Sequence[str], row: Sequence[Any]) -> bool:
 @contextmanager
 def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
     """The SELECT of the predictions, once all that can be said against them is in `run`."""
-    place, scoring, coverage = prepared.place, prepared.scoring, prepared.coverage
-    run.record(coverage, max_unseen)
+    engine, scoring, drift = prepared.engine, prepared.scoring, prepared.drift
+    run.record(drift, max_unseen)
     with ExitStack() as stack:
         scored, blank, ruled_out = None, 0, 0
-        if coverage.rows and (scoring.can_be_blank or scoring.can_rule_out):
+        if drift.rows and (scoring.can_be_blank or scoring.can_rule_out):
             if scoring.regroups:
-                scored = stack.enter_context(place.temporary(scoring.scored()))
-            [(blank, ruled_out)] = place.rows(scoring.oddities(scored))
+                scored = stack.enter_context(engine.temporary(scoring.scored()))
+            [(blank, ruled_out)] = engine.rows(scoring.oddities(scored))
         run.rows_without_evidence, run.rows_ruled_out = int(blank), int(ruled_out)
         if blank:
             run.warnings.append(f"{plural(blank, 'row')} had no evidence, and got the priors")

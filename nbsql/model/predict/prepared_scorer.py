@@ -147,7 +147,7 @@ def _parameters(engine: Engine, inputs: tuple[Input, ...]) -> Relation:
         for each in inputs
     )
     items = [
-        f"{dialect.cast(f'${place}', column.family)} as {dialect.identifier(column.name)}"
-        for place, column in enumerate(columns, 1)
+        f"{dialect.cast(f'${index}', column.family)} as {dialect.identifier(column.name)}"
+        for index, column in enumerate(columns, 1)
     ]
     return Relation(f"(select {', '.join(items)})", columns, "the row")

@@ -12,7 +12,7 @@ from nbsql.compiler.scoring import Scoring
 from nbsql.engines import Engine
 from nbsql.model import store
 from nbsql.model.live import steady_counts
-from nbsql.model.predict.coverage import Coverage
+from nbsql.model.predict.drift import Drift
 from nbsql.model.schema import faults
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
@@ -21,16 +21,16 @@ from nbsql.relations import Relation
 @dataclass(frozen=True)
 class Prepared:
     #: The engine that holds the rows, and runs the scoring.
-    place: Engine
+    engine: Engine
     scoring: Scoring
-    coverage: Coverage
+    drift: Drift
 
 
 @contextmanager
 def prepare(
     engine: Engine,
     stored: Stored,
-    place: Engine,
+    source_engine: Engine,
     source: Relation,
     *,
     na: Sequence[str] = (),
@@ -41,38 +41,42 @@ def prepare(
     spec = stored.spec.with_na(na)
     needed = [column.name for column in find_columns(source, spec.columns).values()]
     with ExitStack() as stack:
-        counts = stack.enter_context(steady_counts(engine, stored, place))
-        rows = Rows(place.dialect, spec, source)
-        rows = replace(rows, decimals=faults.given_decimals(place, rows))
-        scoring = stack.enter_context(scoring_by(place, rows, counts, **choices))
+        counts = stack.enter_context(steady_counts(engine, stored, source_engine))
+        rows = Rows(source_engine.dialect, spec, source)
+        rows = replace(rows, decimals=faults.given_decimals(source_engine, rows))
+        scoring = stack.enter_context(scoring_by(source_engine, rows, counts, **choices))
         check(scoring)
 
         if source.costly:
-            source = stack.enter_context(read_once(place, source, [*needed, *(scoring.keep or ())]))
+            source = stack.enter_context(
+                read_once(source_engine, source, [*needed, *(scoring.keep or ())])
+            )
         scoring = replace(scoring, rows=replace(rows, source=source))
-        coverage = Coverage.measure(place, scoring)
-        if faults.marks_in_doubt(source, coverage.faults):
-            rows = replace(scoring.rows, decimals=faults.found_decimals(place, scoring.rows))
+        drift = Drift.measure(source_engine, scoring)
+        if faults.marks_in_doubt(source, drift.faults):
+            rows = replace(
+                scoring.rows, decimals=faults.found_decimals(source_engine, scoring.rows)
+            )
             scoring = replace(scoring, rows=rows)
-            coverage = Coverage.measure(place, scoring)
-        faults.refuse(place, scoring.rows, coverage.faults)
-        rows = replace(scoring.rows, complete=coverage.complete)
-        yield Prepared(place, replace(scoring, rows=rows, familiar=coverage.familiar), coverage)
+            drift = Drift.measure(source_engine, scoring)
+        faults.refuse(source_engine, scoring.rows, drift.faults)
+        rows = replace(scoring.rows, complete=drift.complete)
+        yield Prepared(source_engine, replace(scoring, rows=rows, familiar=drift.familiar), drift)
 
 
 @contextmanager
-def scoring_by(place: Engine, rows: Rows, counts: str, **choices: Any) -> Iterator[Scoring]:
+def scoring_by(engine: Engine, rows: Rows, counts: str, **choices: Any) -> Iterator[Scoring]:
     """Where counts are cheaper to ask about nearby, the model's own steps are worked out there."""
     with ExitStack() as stack:
-        near, held = stack.enter_context(place.nearby(counts))
+        near, held = stack.enter_context(engine.nearby(counts))
         # The long plan joins the weights, so it needs only the classes written in.
         written = replace(rows.spec, features=()) if choices.get("forced") == "long" else rows.spec
-        constants = store.constants(place, written, counts)
+        constants = store.constants(engine, written, counts)
         given = {}
-        if near is not place:
+        if near is not engine:
             model = model_query(near.dialect, rows.spec, held, classes=constants.classes)
             for step in model_steps(rows.spec):
-                given[step] = stack.enter_context(place.offer(near, model.select(step)))
+                given[step] = stack.enter_context(engine.offer(near, model.select(step)))
         yield Scoring(rows, counts, constants, given=given, **choices)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from nbsql.core.errors import INTERRUPTED, Error
 from nbsql.io.read.folders import find
 from nbsql.io.write import atomic, check_overwrite, check_writable
-from nbsql.model.predict.coverage import Coverage, FeatureCoverage
+from nbsql.model.predict.drift import Drift, FeatureDrift
 
 _REPORT_START = re.compile(rb'\{\s*"status": "(ok|failed)",\s*"exit_status": \d+,\s*"error": ')
 
@@ -27,14 +27,14 @@ class Run:
     rows: int | None = None
     rows_without_evidence: int | None = None
     rows_ruled_out: int | None = None
-    features: dict[str, FeatureCoverage] = field(default_factory=dict)
+    features: dict[str, FeatureDrift] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def record(self, coverage: Coverage, max_unseen: float | None) -> None:
+    def record(self, drift: Drift, max_unseen: float | None) -> None:
         """Note how the rows differ from those of training, and only then refuse them for it."""
-        self.rows, self.features = coverage.rows, coverage.features
-        self.warnings = list(coverage.warnings())
-        coverage.enforce(max_unseen)
+        self.rows, self.features = drift.rows, drift.features
+        self.warnings = list(drift.warnings())
+        drift.enforce(max_unseen)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -191,7 +191,7 @@ class Draft:
         if reading.stop_words:
             dialect = self.engine.dialect
             text = Cells(dialect, reading).folded(dialect.literal(" ".join(reading.stop_words)))
-            spaced = dialect.say("spaced", dialect.say("words", text))
+            spaced = dialect.render("spaced", dialect.render("words", text))
             stop_words = (self.engine.rows(f"select {spaced}")[0][0] or "").split()
         return replace(reading, weight=weight, stop_words=tuple(sorted(set(stop_words))))
 

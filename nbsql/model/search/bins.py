@@ -108,7 +108,7 @@ def _splits(counts: Floats) -> list[int]:
     cost = math.log(total.sum() - 1) + labellings - (whole - left - right)
     if _disorder(total) - remaining[best] <= cost:
         return []
-    later = [best + 1 + place for place in _splits(counts[best + 1 :])]
+    later = [best + 1 + index for index in _splits(counts[best + 1 :])]
     return [*_splits(counts[: best + 1]), best, *later]
 
 

@@ -124,17 +124,17 @@ def _fitted(
     weights = truth.fit(stacked)
     charge = _OPTIMISM * int(np.count_nonzero(weights)) / len(truth.classes)
 
-    heard = [place for place, term in enumerate(terms) if term.parents and weights[place] > 0]
+    heard = [index for index, term in enumerate(terms) if term.parents and weights[index] > 0]
     if len(heard) > _MOST_DEPENDENT:
-        loudest = sorted(heard, key=lambda place: -weights[place] * stacked[place].std())
+        loudest = sorted(heard, key=lambda index: -weights[index] * stacked[index].std())
         kept = set(loudest[:_MOST_DEPENDENT])
-        terms = [term for place, term in enumerate(terms) if not term.parents or place in kept]
+        terms = [term for index, term in enumerate(terms) if not term.parents or index in kept]
         stacked = np.stack([evidence[term] for term in terms])
         weights = truth.fit(stacked)
 
     # A column's first feature stays at weight 0, since it counts the column's levels for the rest.
     firsts = {term.columns: term for term in reversed(terms)}
-    order = {column.name: place for place, column in enumerate(spec.inputs)}
+    order = {column.name: index for index, column in enumerate(spec.inputs)}
     features = [
         replace(term, weight=float(weight))
         for term, weight in zip(terms, weights, strict=True)

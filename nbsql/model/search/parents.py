@@ -43,9 +43,9 @@ class Kinship:
         about_class = _information(sample, spec, usable)
         ranked = [f.name for f in _best_first(usable, about_class)][:_MOST_CHILDREN]
         pairs = [
-            Feature(f"{rank} {place}", "dependent", (child,), (parent,))
+            Feature(f"{rank} {index}", "dependent", (child,), (parent,))
             for rank, child in enumerate(ranked)
-            for place, parent in enumerate(ranked[: min(rank, _MOST_PARENTS)])
+            for index, parent in enumerate(ranked[: min(rank, _MOST_PARENTS)])
         ]
         pools: dict[str, list[str]] = {column.name: [] for column in spec.inputs}
         for pair in _best_first(pairs, _information(sample, spec, pairs)):

@@ -152,7 +152,7 @@ def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
     counts, live = new.counts(engine), bool(new.storage.live)
     for view, select in public_views(dialect, name, spec, counts, live=live).items():
         engine.replace_view(dialect.identifier(view), select)
-    if dialect.has("macro"):
+    if dialect.supports("macro"):
         known = score_views.constants(engine, spec, counts)
         for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
             _define(engine, macro, body, ours=old is not None and macro in old.owned)
@@ -164,7 +164,7 @@ def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:
     if ours:
         engine.drop(name, "macro")
     try:
-        engine.execute(engine.dialect.say("macro", name, body))
+        engine.execute(engine.dialect.render("macro", name, body))
     except InputError as error:
         if "already exists" in str(error):
             raise _foreign(engine, [macro]) from error
@@ -194,9 +194,9 @@ def _free_name(name: str, old: Stored | None, taken: set[str]) -> str:
 
 def uniform(engine: Engine, counts: str) -> str:
     """With one collation, or none: PostgreSQL cannot change that of a view that has dependants."""
-    plain = "uncollated" if engine.dialect.has("uncollated") else "binary"
+    plain = "uncollated" if engine.dialect.supports("uncollated") else "binary"
     columns = (
-        f"{engine.dialect.say(plain, each.name)} as {each.name}"
+        f"{engine.dialect.render(plain, each.name)} as {each.name}"
         if each.family == "text"
         else each.name
         for each in COUNTS_COLUMNS

@@ -9,7 +9,7 @@ with placed as (
         {% set field, places = fields[feature.columns[0]], item_places[feature.name] %}
         {% set items = places | list %}
         {% set starts %}{% for item in items %}{{ cast(dialect.literal(places[item] * folds | length), "integer") if loop.first else places[item] * folds | length }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-        {% set start = say("at", starts, place_as_spelt(dialect.literal(items), field, feature.name in hashed)) %}
+        {% set start = render("at", starts, place_as_spelt(dialect.literal(items), field, feature.name in hashed)) %}
         {# GREATEST passes over a null as COALESCE would, and is worked out on a dictionary. #}
         nbsql_fold + {{ greatest([start, dialect.literal(places[""] * folds | length)]) }} as nbsql_entry_{{ loop.index }},
         {% endfor %}

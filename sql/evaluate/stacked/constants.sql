@@ -14,7 +14,7 @@ with numbers as (
 
 select
     {% for column, (feature, item, key) in columns.items() %}
-    coalesce(max(case when feature = {{ feature }} and item = {{ item }} and class_key = {{ key }} then number end), {% if item %}0{% else %}-{{ say("infinity") }}{% endif %}) as {{ column }},
+    coalesce(max(case when feature = {{ feature }} and item = {{ item }} and class_key = {{ key }} then number end), {% if item %}0{% else %}-{{ render("infinity") }}{% endif %}) as {{ column }},
     {% endfor %}
     fold as nbsql_fold
 from numbers

@@ -1,5 +1,5 @@
 -- One term of one row's score for one class: its prior, or what a feature says.
-select {{ say("broadcast", "priors") }}
+select {{ render("broadcast", "priors") }}
     nbsql_row,
     priors.class_key,
     '(prior)' as feature,

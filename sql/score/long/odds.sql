@@ -16,7 +16,7 @@ rivals as (
 
 select
     case
-        when max(rival) < {{ impossible() }} then {{ say("infinity") }}
+        when max(rival) < {{ impossible() }} then {{ render("infinity") }}
         else max(case when own = 1 then score end) - max(rival)
             - ln(sum(case when own = 1 then 0 when score = rival then 1 else {{ exp("score - rival") }} end))
     end as nbsql_log_odds,

@@ -2,7 +2,7 @@
 -- A row that every class rules out gets the priors.
 {% from "macros.sql" import exp, impossible with context %}
 with scores as (
-    select {{ say("broadcast", "priors") }}
+    select {{ render("broadcast", "priors") }}
         scores.*,
         class,
         class_number,

@@ -27,11 +27,11 @@ sides as (
 reasons as (
     select
         nbsql_row,
-        {{ say("concat", say("concat", "feature", "' = '"), "value") }} as reason,
+        {{ render("concat", render("concat", "feature", "' = '"), "value") }} as reason,
         for_prediction - for_runner_up as strength,
         row_number() over (
             partition by nbsql_row
-            order by round((for_prediction - for_runner_up) * 1e9) desc, {{ say("binary", "feature") }}, {{ say("binary", "value") }}
+            order by round((for_prediction - for_runner_up) * 1e9) desc, {{ render("binary", "feature") }}, {{ render("binary", "value") }}
         ) as place
     from sides
     where for_prediction > for_runner_up + {{ tie() }}

@@ -4,12 +4,12 @@ with peaks as (
     {% set scores = per_class("nbsql_score") %}
     {% if familiar or complete %}
     {# Only a row that came after the rows were checked lacks a score. The first class may still have one. #}
-    {% set last %}coalesce({{ scores[-1] }}, {{ say("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
+    {% set last %}coalesce({{ scores[-1] }}, {{ render("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) }}){% endset %}
     {% set scores = scores[:-1] + [last] %}
     {% endif %}
     select {{ greatest(scores) }} as nbsql_best, scores.*
     from {{ ref("score/wide/scores") }} as scores
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 shares as (
@@ -26,13 +26,13 @@ shares as (
         case when nbsql_best < {{ impossible() }} then 1 else 0 end as nbsql_impossible,
         nbsql_blank
     from peaks
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 ),
 
 totals as (
     select {%+ call(class) added(classes) %}nbsql_share_{{ class.number }}{% endcall %} as nbsql_total, shares.*
     from shares
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select

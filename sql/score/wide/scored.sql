@@ -22,7 +22,7 @@ with {% if ruled %}merits as (
 {% endif %}bars as (
     select {{ greatest(merits) if ruled else sql("nbsql_most") }} - {{ tie() }} as nbsql_bar, earlier.*
     from {{ sql("merits") if ruled else ref("score/wide/posterior") }} as earlier
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 {% set chosen %}case
@@ -31,7 +31,7 @@ with {% if ruled %}merits as (
         {% endfor %}
     end{% endset %}
 select
-    {{ say("coded", dialect.literal(classes | map(attribute="label") | list), chosen) if coded else chosen }} as nbsql_prediction,
+    {{ render("coded", dialect.literal(classes | map(attribute="label") | list), chosen) if coded else chosen }} as nbsql_prediction,
     {% if ruled %}
     case
         {% for class in classes %}

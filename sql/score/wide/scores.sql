@@ -12,7 +12,7 @@ with evidence as (
 
         {% endfor %}
     from {{ chain.last }} as earlier
-    {{ say("fence") }}
+    {{ render("optimization_fence") }}
 )
 
 select

@@ -43,10 +43,10 @@ def scan(file: File, reading: Reading) -> Scan | None:
     reading.options.refuse(file.label, "sheet")
     text = _Text(as_utf8(file, reading), reading)
     head, whole = text.head()
-    place = f"{file.label}, line"
+    location = f"{file.label}, line"
     lines = dict(enumerate(text.first[:_SAMPLE_ROWS], text.skipped + 1))
-    row_names = RowNames(place, text.syntax.delimiter, lines)
-    layout = find_layout(head, reading.options, reading.known, place, text.skipped, row_names)
+    row_names = RowNames(location, text.syntax.delimiter, lines)
+    layout = find_layout(head, reading.options, reading.known, location, text.skipped, row_names)
     if layout is None:
         if not whole:
             raise InputError(

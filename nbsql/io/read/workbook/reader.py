@@ -61,15 +61,17 @@ def _scan_sheet(
 ) -> Scan | None:
     options = reading.options
     skipped, decimal = options.skip or 0, options.decimal or "."
-    place = f"{file.label}, sheet {name!r}, row"
+    location = f"{file.label}, sheet {name!r}, row"
 
     def records() -> Iterator[Record]:
         return _records(sheet, skipped, decimal)
 
     sheet.fill_down()
     sheet.check_size()
-    layout = find_layout(list(islice(records(), MOST_ROWS)), options, reading.known, place, skipped)
-    _refuse_uncalculated(sheet, layout.start if layout else skipped, place)
+    layout = find_layout(
+        list(islice(records(), MOST_ROWS)), options, reading.known, location, skipped
+    )
+    _refuse_uncalculated(sheet, layout.start if layout else skipped, location)
     if layout is None:
         return None
     _fill_across(sheet, layout)
@@ -136,11 +138,11 @@ def _records(sheet: Sheet, skipped: int, decimal: str) -> Iterator[Record]:
             yield Record(number, texts, number)
 
 
-def _refuse_uncalculated(sheet: Sheet, start: int, place: str) -> None:
+def _refuse_uncalculated(sheet: Sheet, start: int, location: str) -> None:
     for number, cell in sheet.uncalculated:
         if number >= start:
             raise InputError(
-                f"{place} {number}: the formula in cell {cell} has no stored value; "
+                f"{location} {number}: the formula in cell {cell} has no stored value; "
                 "recalculate the workbook in a spreadsheet program, and save it"
             )
 

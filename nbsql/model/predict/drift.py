@@ -21,7 +21,7 @@ _USUAL_NEW_WORDS = 0.3
 
 
 @dataclass(frozen=True)
-class FeatureCoverage:
+class FeatureDrift:
     missing: int
     missing_share: float
     missing_share_in_training: float
@@ -32,9 +32,9 @@ class FeatureCoverage:
 
 
 @dataclass
-class Coverage:
+class Drift:
     rows: int = 0
-    features: dict[str, FeatureCoverage] = field(default_factory=dict)
+    features: dict[str, FeatureDrift] = field(default_factory=dict)
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
     #: The features whose unseen values are words.
     texts: frozenset[str] = frozenset()
@@ -42,18 +42,18 @@ class Coverage:
     familiar: frozenset[str] = frozenset()
 
     @classmethod
-    def measure(cls, engine: Engine, scoring: Scoring) -> "Coverage":
+    def measure(cls, engine: Engine, scoring: Scoring) -> "Drift":
         spec = scoring.rows.spec
-        remarks = engine.rows(scoring.coverage())
+        remarks = engine.rows(scoring.drift())
         settled = {feature for remark, feature, *_ in remarks if remark == "seen"}
         if doubtful := [feature for feature in scoring.hopeful if feature.name not in settled]:
-            remarks += engine.rows(scoring.coverage(doubtful))
+            remarks += engine.rows(scoring.drift(doubtful))
         found: dict[tuple[Any, ...], tuple[Any, ...]] = {
             (remark, feature, example if remark == "fault" else None): (*map(int, counts), example)
             for remark, feature, *counts, example in remarks
         }
         texts = {column.name for column in spec.inputs if column.role == "text"}
-        coverage = cls(
+        drift = cls(
             rows=found["rows", None, None][0],
             faults={(key[1], key[2]): row[0] for key, row in found.items() if key[0] == "fault"},
             texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
@@ -63,20 +63,20 @@ class Coverage:
         # Features that read the same columns would all say the same.
         firsts = {feature.columns: feature for feature in reversed(spec.features)}
         for feature in spec.features:
-            covered = exists(f"{feature.kind}/coverage")
-            if feature is not firsts[feature.columns] or not (covered and coverage.rows):
+            covered = exists(f"{feature.kind}/drift")
+            if feature is not firsts[feature.columns] or not (covered and drift.rows):
                 continue
             present, observed, unseen, example = found.get(("seen", feature.name, None), nothing)
-            coverage.features[feature.name] = FeatureCoverage(
-                coverage.rows - present,
-                1 - present / coverage.rows,
+            drift.features[feature.name] = FeatureDrift(
+                drift.rows - present,
+                1 - present / drift.rows,
                 1 - trained.get(feature.name, 0) / trained[spec.target],
                 unseen,
                 unseen / observed if observed else 0.0,
                 example,
             )
-        coverage.faults |= faults.not_finite(engine, scoring.rows, coverage.filled)
-        return coverage
+        drift.faults |= faults.not_finite(engine, scoring.rows, drift.filled)
+        return drift
 
     @property
     def filled(self) -> frozenset[str]:

@@ -1,9 +1,9 @@
 -- How many new rows have a text, and how many of their words training never saw. Tokenising costs
--- as much as scoring does, so the words are those of the first {{ coverage_texts }} texts.
+-- as much as scoring does, so the words are those of the first {{ drift_texts }} texts.
 {% for feature in features_of("words") %}
 {% set columns = fields.values() | selectattr("name", "in", feature.columns) | list %}
 {% set filled %}{% call(field) added(columns) %}case when {{ field.value }} is null then 0 else 1 end{% endcall %} > 0{% endset %}
-{% set texts %}(select 1 as one, {{ columns[0].value }} from {{ ref("read/rows") }} as each_row where {{ filled }} limit {{ coverage_texts }}){% endset %}
+{% set texts %}(select 1 as one, {{ columns[0].value }} from {{ ref("read/rows") }} as each_row where {{ filled }} limit {{ drift_texts }}){% endset %}
 select
     {{ feature.name }} as feature,
     (select count(*) from {{ ref("read/rows") }} as each_row where {{ filled }}) as present,

@@ -7,11 +7,11 @@ select
     0 as unseen,
     {{ cast("null", "text") }} as example
 from {{ ref("read/rows") }} as each_row
-{% for kind in kinds if exists(kind.name + "/coverage") %}
+{% for kind in kinds if exists(kind.name + "/drift") %}
 
 union all
 
-select 'seen', feature, present, observed, unseen, example from {{ ref(kind.name + "/coverage") }} as coverage
+select 'seen', feature, present, observed, unseen, example from {{ ref(kind.name + "/drift") }} as drift
 {% endfor %}
 {% if hopeful %}
 
