@@ -49,7 +49,7 @@ assert not any(run(command.split()) for command in [
 def test_a_poisson_kind_trains_updates_validates_and_scores(tmp_path):
     for folder in ("nbsql", "sql"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    registry = tmp_path / "nbsql" / "kinds.py"
+    registry = tmp_path / "nbsql" / "core" / "kinds.py"
     registry.write_text(registry.read_text().replace("KINDS = (", "KINDS = (" + ENTRY))
     (tmp_path / "sql" / "poisson").mkdir()
     for step, text in STEPS.items():

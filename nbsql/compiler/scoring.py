@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from nbsql.compiler.constants import Constants, class_weights, records, speaking, worth_hashing
 from nbsql.compiler.counting import Rows
+from nbsql.compiler.planner import Fast, allowed
 from nbsql.compiler.positive import positive_class
 from nbsql.compiler.results import Extras, result_columns
 from nbsql.compiler.templates import Query, exists
@@ -64,7 +65,8 @@ class Scoring:
         most = dialect.max_terms if dialect.supports("position") else _MOST_TERMS_JOINED
         columns = classes * (len(self._kinds) + 5) + 4 * len(self.rows.source.columns)
         fits = (
-            all(exists(f"{kind.name}/wide") for kind in self._kinds)
+            allowed(Fast.WIDE)
+            and all(exists(f"{kind.name}/wide") for kind in self._kinds)
             and classes * len(speaking(self.rows.spec)) <= most
             and self._joins < dialect.max_joins
             and columns < dialect.max_columns

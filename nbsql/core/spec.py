@@ -84,7 +84,7 @@ class Smoothing:
     #: How many rows' worth of trust a feature with parents gives to the one with a parent fewer.
     back_off: float = 5.0
     #: No histogram is cut into bins, however badly bell curves suit it.
-    bells_only: bool = False
+    gaussian_only: bool = False
 
 
 @dataclass(frozen=True)

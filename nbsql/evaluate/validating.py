@@ -24,9 +24,9 @@ from nbsql.evaluate.stacking import can_stack, stacked_select
 from nbsql.io.read.source import Source
 from nbsql.model import options as given
 from nbsql.model import search
-from nbsql.model.fit.counting import Counted, count_draft
+from nbsql.model.fit.counting import Counted, count_inferred
 from nbsql.model.predict.preparing import scoring_by
-from nbsql.model.schema.inference import Draft, expected_columns
+from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.relations import Relation, name_key
 
 
@@ -37,12 +37,12 @@ def validate(
         options = _without_group(split.group, target, options)
 
     def work(source_engine: Engine, relation: Relation) -> Evaluation:
-        draft = Draft(source_engine, relation, target, options)
+        inference = SchemaInference(source_engine, relation, target, options)
         with (
             deal(
-                source_engine, relation, draft.spec, split, _needed(draft, split, options)
+                source_engine, relation, inference.spec, split, _needed(inference, split, options)
             ) as folds,
-            _count(draft, folds) as counted,
+            _count(inference, folds) as counted,
             _scoring(source_engine, counted, counted.parts, folds.numbered) as whole,
         ):
             terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
@@ -63,25 +63,25 @@ def _without_group(group: str, target: str, options: Mapping[str, Any]) -> Mappi
     return {**options, "ignore": (*ignored, group)}
 
 
-def _needed(draft: Draft, split: Split, options: Mapping[str, Any]) -> set[str]:
+def _needed(inference: SchemaInference, split: Split, options: Mapping[str, Any]) -> set[str]:
     if search.learns_from_rows(options):
-        return {column.name for column in draft.source.columns}
-    spec = draft.spec
+        return {column.name for column in inference.source.columns}
+    spec = inference.spec
     names = [spec.target, spec.reading.weight, split.group, *(each.name for each in spec.inputs)]
-    return {column.name for column in find_columns(draft.source, filter(None, names)).values()}
+    return {column.name for column in find_columns(inference.source, filter(None, names)).values()}
 
 
 @contextmanager
-def _count(draft: Draft, folds: Folds) -> Iterator[Counted]:
+def _count(inference: SchemaInference, folds: Folds) -> Iterator[Counted]:
     """The one counting pass, with each fold's counts apart."""
-    draft.source = folds.source
+    inference.source = folds.source
     with ExitStack() as stack:
         try:
-            counted = stack.enter_context(count_draft(draft, folds.apart))
+            counted = stack.enter_context(count_inferred(inference, folds.apart))
         except InputError:
             # Folds have lost the rows' order, which the error needs to name the place of a fault.
-            draft.source = folds.numbered
-            with count_draft(draft):
+            inference.source = folds.numbered
+            with count_inferred(inference):
                 raise
         yield counted
 
@@ -144,7 +144,7 @@ def _model_without(
             with engine.temporary(in_order) as table, _quietly():
                 rest = replace(rest.copied(table), ordered=True)
                 with search.learn(
-                    Draft(engine, rest, counted.spec.target, options), options
+                    SchemaInference(engine, rest, counted.spec.target, options), options
                 ) as own:
                     scoring = model.enter_context(
                         _scoring(engine, own, own.parts, folds.only(fold))

@@ -13,7 +13,7 @@ from nbsql.io.read.source import Source
 from nbsql.model import store
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
-from nbsql.model.schema.inference import Draft, expected_columns
+from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.model.search import learn
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
@@ -31,8 +31,8 @@ def train(
     reset_rule: bool,
 ) -> Stored:
     def work(source_engine: Engine, relation: Relation) -> Stored:
-        draft = Draft(source_engine, relation, target, options)
-        with learn(draft, options) as counted:
+        inference = SchemaInference(source_engine, relation, target, options)
+        with learn(inference, options) as counted:
             view = definition(engine, counted) if live else None
             with (
                 engine.borrow(source_engine, counted.counts()) as counts,

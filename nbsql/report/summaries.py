@@ -207,9 +207,9 @@ def _settings(spec: Spec) -> dict[str, Any]:
     settings = asdict(spec.smoothing) | asdict(spec.reading)
     textbook = not spec.candidates and any(f.kind == "gaussian" for f in spec.features)
     del settings["format_1_keys"]  # No option sets it.
-    bells_only = settings.pop("bells_only")
+    gaussian_only = settings.pop("gaussian_only")
     return settings | {
-        "bins": "none" if bells_only or textbook else None,
+        "bins": "none" if gaussian_only or textbook else None,
         "ngrams": max((f.ngrams for f in spec.features if not f.characters), default=1),
         "char_ngrams": {f.columns[0]: f.ngrams for f in spec.features if f.characters},
     }

@@ -27,7 +27,7 @@ def fingerprint(
     into a checksum that is compared with a tolerance, each in a form that has no units.
     """
     # Which values are outliers depends on the cells, so none is set aside.
-    whole = replace(spec, smoothing=replace(spec.smoothing, bells_only=True))
+    whole = replace(spec, smoothing=replace(spec.smoothing, gaussian_only=True))
     select = model_query(engine.dialect, whole, counts).select("change/batch", most=most)
     digest, terms = hashlib.sha256(action.encode()), []
     for *exact, n, mean, m2 in sorted(engine.rows(select)):

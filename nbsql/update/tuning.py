@@ -54,7 +54,7 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
 def _smoothed(engine: Engine, stored: Stored, options: Mapping[str, Any]) -> Spec:
     spec = replace(stored.spec, smoothing=given.smoothing(options, stored.spec.smoothing))
     if spec.histograms and given.asks_for_bells(options):
-        spec = replace(spec, smoothing=replace(spec.smoothing, bells_only=True))
+        spec = replace(spec, smoothing=replace(spec.smoothing, gaussian_only=True))
     if options.get("alpha") is not None:
         spec = replace(spec, features=tuple(replace(each, alpha=None) for each in spec.features))
     if options.get("priors") is not None:

@@ -3,7 +3,7 @@
 select
     feature, class_key, tally, n, mean, m2,
 {% if spec.histograms %}
-    case when class_rows > {{ 1.5 }} or {{ smoothing.bells_only }} then 1 else 0 end as has_spread
+    case when class_rows > {{ 1.5 }} or {{ smoothing.gaussian_only }} then 1 else 0 end as has_spread
 from {{ ref("histogram/moments") }} as moments
 where feature not in (select feature from {{ ref("histogram/misfits") }} as misfits where keeps_bells = 0)
 {% else %}

@@ -58,4 +58,4 @@ judged as (
 
 select feature, reason, keeps_bells
 from judged
-where (keeps_bells = 0 or outliers > 0) and not {{ smoothing.bells_only }}
+where (keeps_bells = 0 or outliers > 0) and not {{ smoothing.gaussian_only }}

@@ -26,5 +26,5 @@ fenced as (
 
 select
     feature, class_key, cell, tally, n, mean, m2, scale,
-    case when mean between low - reach and high + reach or {{ smoothing.bells_only }} then 0 else 1 end as outlier
+    case when mean between low - reach and high + reach or {{ smoothing.gaussian_only }} then 0 else 1 end as outlier
 from fenced

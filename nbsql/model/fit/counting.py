@@ -18,7 +18,7 @@ from nbsql.model.fit.classes import INTEGER
 from nbsql.model.fit.labels import check_spellings, refuse_lookalikes, settle_markers
 from nbsql.model.fit.lookalikes import lookalikes
 from nbsql.model.schema import faults
-from nbsql.model.schema.inference import MOST_CLASSES, Draft
+from nbsql.model.schema.inference import MOST_CLASSES, SchemaInference
 from nbsql.model.schema.profiles import NUMBERS
 from nbsql.model.schema.roles import measured
 
@@ -142,17 +142,22 @@ def count(
 
 
 @contextmanager
-def count_draft(draft: Draft, apart: Apart | None = None) -> Iterator[Counted]:
+def count_inferred(inference: SchemaInference, apart: Apart | None = None) -> Iterator[Counted]:
     """Count by a draft, which is corrected if all the rows contradict the first ones."""
-    engine = draft.engine
+    engine = inference.engine
     while True:
-        variety = {name: seen.variety for name, seen in draft.profiles.items()}
+        variety = {name: seen.variety for name, seen in inference.profiles.items()}
         rows = Rows(
-            engine.dialect, draft.spec, draft.source, draft.decimals, training=True, variety=variety
+            engine.dialect,
+            inference.spec,
+            inference.source,
+            inference.decimals,
+            training=True,
+            variety=variety,
         )
-        with count(engine, rows, apart, _plain(draft, rows)) as counted:
-            looked = draft.look_closer(_surprises(draft, counted))
-            if looked and (draft.spec, draft.decimals) != (rows.spec, rows.decimals):
+        with count(engine, rows, apart, _plain(inference, rows)) as counted:
+            looked = inference.look_closer(_surprises(inference, counted))
+            if looked and (inference.spec, inference.decimals) != (rows.spec, rows.decimals):
                 continue
             faults.refuse(engine, rows, counted.faults, roles_fixed=False)
             if not rows.spec.reading.exact_values:
@@ -211,21 +216,23 @@ def _few(pairs: Sequence[tuple[str, str]]) -> str:
     return "; ".join(f"{first!r} and {last!r}" for first, last in sorted(pairs)[:3])
 
 
-def _plain(draft: Draft, rows: Rows) -> list[str]:
+def _plain(inference: SchemaInference, rows: Rows) -> list[str]:
     numbers = (c.name for c in rows.spec.inputs if c.role == "number" and c.decimal == ".")
     return [
-        name for name in numbers if measured(draft.profiles[name]) and draft.profiles[name].bare
+        name
+        for name in numbers
+        if measured(inference.profiles[name]) and inference.profiles[name].bare
     ]
 
 
-def _surprises(draft: Draft, counted: Counted) -> Iterator[str]:
+def _surprises(inference: SchemaInference, counted: Counted) -> Iterator[str]:
     """The columns in which counting met what their first rows did not hold."""
     for name, fault in counted.faults:
-        if fault == "unreadable" or (fault == "padded" and not measured(draft.profiles[name])):
+        if fault == "unreadable" or (fault == "padded" and not measured(inference.profiles[name])):
             yield name
     for column in counted.spec.inputs:
-        if column.role == "category" and draft.inferred(column.name):
-            seen = draft.profiles[column.name]
+        if column.role == "category" and inference.inferred(column.name):
+            seen = inference.profiles[column.name]
             expected = seen.variety if seen.tally(*NUMBERS) else 2 * seen.variety + 200
             if counted.levels.get(column.name, 0) > expected:
                 yield column.name

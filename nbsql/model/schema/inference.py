@@ -29,7 +29,7 @@ def expected_columns(target: str, options: Mapping[str, Any]) -> list[str]:
     return [target, *(name for key in keys for name in given.names(options.get(key)))]
 
 
-class Draft:
+class SchemaInference:
     """Roles are first chosen from the first rows, and again from all where counting disagrees."""
 
     def __init__(

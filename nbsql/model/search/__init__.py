@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from nbsql.model.fit.counting import Counted, count, count_draft
-from nbsql.model.schema.inference import Draft
+from nbsql.model.fit.counting import Counted, count, count_inferred
+from nbsql.model.schema.inference import SchemaInference
 from nbsql.model.search.requests import Request
 
 
@@ -16,20 +16,20 @@ def learns_from_rows(options: Mapping[str, Any]) -> bool:
 
 
 @contextmanager
-def learn(draft: Draft, options: Mapping[str, Any]) -> Iterator[Counted]:
+def learn(inference: SchemaInference, options: Mapping[str, Any]) -> Iterator[Counted]:
     """Count a draft's rows, by the spec that the options ask for."""
     request = Request.of(options)
     # Counting the textbook model first settles the roles, and refuses faults anywhere in the rows.
-    with count_draft(draft) as plain:
+    with count_inferred(inference) as plain:
         if not request.reads_rows:
             yield plain
             return
         from nbsql.model.search.search import choose_spec
 
-        spec = choose_spec(draft, plain, request)
+        spec = choose_spec(inference, plain, request)
         rows = replace(plain.rows, spec=spec)
         if (spec.features, spec.reading) == (plain.spec.features, plain.spec.reading):
             yield replace(plain, rows=rows)
             return
-    with count(draft.engine, rows) as counted:
+    with count(inference.engine, rows) as counted:
         yield replace(counted, alike=plain.alike)

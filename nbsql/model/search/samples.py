@@ -10,7 +10,7 @@ from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.model.fit.counting import Counted
-from nbsql.model.schema.inference import Draft
+from nbsql.model.schema.inference import SchemaInference
 from nbsql.relations import Relation
 
 _MOST_ROWS = 50_000
@@ -53,16 +53,18 @@ class Sample:
 
 
 @contextmanager
-def draw(draft: Draft, plain: Counted, seed: int) -> Iterator[Sample]:
-    engine = draft.engine
+def draw(inference: SchemaInference, plain: Counted, seed: int) -> Iterator[Sample]:
+    engine = inference.engine
     labelled = "kind = 'class' and class_key is not null"
     select = f"select class_key, sum(tally) from {plain.parts} as parts where {labelled}"
     tallies = {key: int(tally) for key, tally in engine.rows(f"{select} group by class_key")}
-    texts = [draft.profiles[column.name] for column in plain.spec.inputs if column.role == "text"]
+    texts = [
+        inference.profiles[column.name] for column in plain.spec.inputs if column.role == "text"
+    ]
     words = sum(shape.words / seen.rows for seen in texts for shape in seen.of())
     rates = _rates(tallies, _wanted(len(plain.spec.inputs), words, len(tallies)))
     with engine.temporary(sample_select(plain.rows, rates, seed)) as name:
-        table = Relation(name, engine.columns(f"select * from {name}"), draft.source.label)
+        table = Relation(name, engine.columns(f"select * from {name}"), inference.source.label)
         sample = Sample(engine, table, 0, {}, plain.levels, words)
         found = sorted(
             engine.rows(

@@ -6,7 +6,7 @@ from nbsql.core.errors import InputError
 from nbsql.core.notices import note
 from nbsql.core.spec import Spec
 from nbsql.model.fit.counting import Counted
-from nbsql.model.schema.inference import Draft
+from nbsql.model.schema.inference import SchemaInference
 from nbsql.model.search import samples
 from nbsql.model.search.bins import binned
 from nbsql.model.search.candidates import compare
@@ -17,14 +17,14 @@ from nbsql.model.search.requests import Request
 _MOST_TERMS = 100_000
 
 
-def choose_spec(draft: Draft, plain: Counted, request: Request) -> Spec:
+def choose_spec(inference: SchemaInference, plain: Counted, request: Request) -> Spec:
     spec = plain.spec
     if request.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
         raise InputError(
             f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
             f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
         )
-    with samples.draw(draft, plain, request.seed) as sample:
+    with samples.draw(inference, plain, request.seed) as sample:
         if request.bins:
             spec = binned(sample, spec, request.bins)
         if request.auto:
