@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -23,8 +23,6 @@ class Percentage(float):
 class Column:
     name: str
     family: Family
-    #: Text that is held as an enum's codes, which have no collation and are quick to group.
-    coded: bool = False
     #: The types that its cells had in a workbook, before they were read as text.
     cell_types: frozenset[type] = field(default=frozenset(), compare=False)
 
@@ -53,9 +51,6 @@ class Relation:
     ordered: bool = False
     #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
     numbered: str | None = None
-    #: Given columns of numbers and a column of labels, the same rows in types that count faster.
-    #: Its scan fails at a cell that does not fit, and the work then starts again without this.
-    typed: Callable[[Collection[str], str], "Relation"] | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
     #: The mark that usually goes with its delimiter, which is a reason to doubt the other.
@@ -69,7 +64,7 @@ class Relation:
 
     def copied(self, table: str) -> "Relation":
         """Its rows in a table, which is cheap to scan and has none of a file's short cuts."""
-        return replace(self, sql=table, costly=False, dictionaries=False, numbered=None, typed=None)
+        return replace(self, sql=table, costly=False, dictionaries=False, numbered=None)
 
 
 def name_key(name: str) -> str:

@@ -51,7 +51,7 @@ def kept_columns(source: Relation, keep: Sequence[str] | None) -> list[str]:
 def cell_of(dialect: Dialect, column: Column) -> Sql:
     """A column of `source`, rid of a collation that would group different texts together."""
     cell = Sql(f"source.{dialect.identifier(column.name)}")
-    collated = column.family == "text" and not column.coded
+    collated = column.family == "text"
     return dialect.render("binary", dialect.cast(cell, "text")) if collated else cell
 
 

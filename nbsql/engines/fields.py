@@ -45,7 +45,6 @@ class Field(NamedTuple):
     name: str
     #: A key of _FAMILIES. A decimal with a known precision is written as in "decimal(9,2)".
     type: str
-    coded: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "Field":
@@ -53,7 +52,7 @@ class Field(NamedTuple):
 
     @property
     def column(self) -> Column:
-        return Column(self.name, _FAMILIES[self.type.partition("(")[0]], self.coded)
+        return Column(self.name, _FAMILIES[self.type.partition("(")[0]])
 
 
 def as_text(value: object) -> str:

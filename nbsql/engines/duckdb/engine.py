@@ -211,9 +211,7 @@ class DuckDBEngine(Engine):
             relation = self.connection.sql(f"select * from (\n{select}\n)")
             return [
                 Field(
-                    name,
-                    str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other"),
-                    coded=of.id == "enum",
+                    name, str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other")
                 )
                 for name, of in zip(relation.columns, relation.types, strict=True)
             ]

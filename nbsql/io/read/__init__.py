@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nbsql.core.errors import Error, InputError, StorageError, UsageError
-from nbsql.io.read import files, frames, mappings
+from nbsql.io.read import files, frames, mappings, parquet
 from nbsql.io.read.options import LAYOUT, ReadOptions
 from nbsql.io.read.scans import SURPRISE, UNNAMED, Care, Reading, Scan, twins_note
 from nbsql.relations import Relation
@@ -22,9 +22,8 @@ __all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
 
 T = TypeVar("T")
 
-#: The errors of a scan that has only taken too much on trust, and of any that may have misread.
-_SURPRISE_SIGNS = (SURPRISE, "Error when converting column")
-_MISREAD_SIGNS = (*_SURPRISE_SIGNS, "CSV", "JSON", "Invalid unicode", "Maximum line size")
+#: What the errors say of a scan that may have misread its file.
+_MISREAD_SIGNS = (SURPRISE, "CSV", "JSON", "Invalid unicode", "Maximum line size")
 
 
 def is_local(source: object) -> bool:
@@ -66,7 +65,7 @@ def read(
                 try:
                     return work(relation)
                 except Exception as error:
-                    if relation.dictionaries and _undecodable(error):
+                    if parquet.is_damaged(relation, error):
                         raise InputError(
                             f"{relation.label} looks damaged ({error}); write or copy it again"
                         ) from error.__cause__
@@ -75,7 +74,7 @@ def read(
                     tried = relation.sql, error
             if care is Care.CHECKING:
                 raise tried[1]
-            surprised = _shows(tried[1], _SURPRISE_SIGNS)
+            surprised = _shows(tried[1], [SURPRISE])
             care = Care(care + 1) if surprised else Care.CHECKING
 
 
@@ -142,10 +141,3 @@ def _shows(error: Exception, signs: Sequence[str]) -> bool:
 
     cause = error.__cause__ if isinstance(error, Error) else error
     return isinstance(cause, duckdb.Error) and any(sign in str(cause) for sign in signs)
-
-
-def _undecodable(error: Exception) -> bool:
-    """DuckDB's Parquet decoders raise errors of no particular class, which name no file."""
-    import duckdb
-
-    return isinstance(error, Error) and type(error.__cause__) is duckdb.Error

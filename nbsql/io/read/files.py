@@ -151,7 +151,6 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
         label,
         untyped=any(part.untyped for part in parts),
         costly=any(part.costly for part in parts),
-        dictionaries=all(part.dictionaries for part in parts),
         ordered=True,
         decimal=decimals.pop() if len(decimals) == 1 else None,
         likely_decimal=likely.pop() if len(likely) == 1 else None,

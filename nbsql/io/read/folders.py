@@ -95,5 +95,4 @@ def with_partitions(part: Relation, every: Sequence[Partition], position: int) -
         sql=f"(select *, {items} from {part.sql})",
         columns=(*part.columns, *(each.column for each in added)),
         numbered=None,
-        typed=None,
     )

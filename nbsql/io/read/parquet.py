@@ -39,7 +39,6 @@ def scan(file: File, reading: Reading) -> Scan:
         renamed(sql, items),
         tuple(Column(name, column.family) for column, name in pairs),
         file.label,
-        dictionaries=True,
         ordered=True,
         numbered=renamed(sql, [*items, ("file_row_number + 1", "nbsql_number")])
         if offered
@@ -67,6 +66,13 @@ def as_one(
     if (added and "file_index" in own) or reading.engine.columns(select) != joined.columns:
         return joined
     return replace(joined, sql=f"({select})")
+
+
+def is_damaged(relation: Relation, error: Exception) -> bool:
+    """DuckDB's Parquet decoders raise errors of no particular class, which name no file."""
+    import duckdb
+
+    return "read_parquet(" in relation.sql and type(error.__cause__) is duckdb.Error
 
 
 def _read(files: Sequence[File]) -> str:

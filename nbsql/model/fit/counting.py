@@ -1,6 +1,6 @@
 """One pass over a source, and what it found."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -83,25 +83,17 @@ class Counted:
 
 @contextmanager
 def count(
-    engine: Engine,
-    rows: Rows,
-    apart: Apart | None = None,
-    plain: Collection[str] = (),
-    *,
-    coarsen: bool = True,
+    engine: Engine, rows: Rows, apart: Apart | None = None, *, coarsen: bool = True
 ) -> Iterator[Counted]:
     """Count rows by a spec that is settled. The caller refuses what `faults` holds.
 
-    `plain` are the columns that should hold only bare numbers, whose spelling tells nothing.
     Histograms get coarser cells if the rows need that, unless `coarsen` is false.
     """
     if coarsen:
         rows = replace(rows, spec=precision.sampled(engine, rows))
-    source, spec = rows.source, rows.spec
-    label = find_columns(source, [spec.target])[spec.target]
-    scanned = replace(rows, source=source.typed(plain, label.name)) if source.typed else rows
+    spec = rows.spec
     with ExitStack() as stack:
-        parts = stack.enter_context(engine.temporary(scanned.counting(apart).select("count/parts")))
+        parts = stack.enter_context(engine.temporary(rows.counting(apart).select("count/parts")))
         near, held = stack.enter_context(engine.nearby(parts))
         spec = precision.fitted(near, spec, held) if coarsen else spec
         counted = Counted(replace(rows, spec=spec), parts)
@@ -155,7 +147,7 @@ def count_inferred(inference: SchemaInference, apart: Apart | None = None) -> It
             training=True,
             variety=variety,
         )
-        with count(engine, rows, apart, _plain(inference, rows)) as counted:
+        with count(engine, rows, apart) as counted:
             looked = inference.look_closer(_surprises(inference, counted))
             if looked and (inference.spec, inference.decimals) != (rows.spec, rows.decimals):
                 continue
@@ -214,15 +206,6 @@ def class_labels(engine: Engine, counts: str) -> dict[str, str]:
 
 def _few(pairs: Sequence[tuple[str, str]]) -> str:
     return "; ".join(f"{first!r} and {last!r}" for first, last in sorted(pairs)[:3])
-
-
-def _plain(inference: SchemaInference, rows: Rows) -> list[str]:
-    numbers = (c.name for c in rows.spec.inputs if c.role == "number" and c.decimal == ".")
-    return [
-        name
-        for name in numbers
-        if measured(inference.profiles[name]) and inference.profiles[name].bare
-    ]
 
 
 def _surprises(inference: SchemaInference, counted: Counted) -> Iterator[str]:

@@ -101,11 +101,6 @@ class Profile(NamedTuple):
         return self.different(*self.shapes)
 
     @property
-    def bare(self) -> bool:
-        """Every cell is empty, or a number just as SQL reads it."""
-        return self.tally("blank", "point", *(shape for shape, _ in _NUMBER_SHAPES)) == self.rows
-
-    @property
     def span(self) -> tuple[float, float]:
         ends = [end for s in self.of() for end in (s.lowest, s.highest) if end is not None]
         return min(ends, default=0), max(ends, default=0)

@@ -1,7 +1,7 @@
 """DuckDB's CSV scan with nothing left to its sniffer, and the clean copies that it always reads."""
 
 import csv
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,23 +18,13 @@ _LINE_BYTES = 2_000_000
 _BUFFER_BYTES = 8_000_000
 
 
-def read_csv(
-    path: Path,
-    width: int,
-    syntax: Syntax,
-    *,
-    skip: int,
-    longest: int = 0,
-    doubles: Collection[int] = (),
-) -> str:
-    """A scan whose columns are f0, f1, ..., all text but for the `doubles`.
+def read_csv(path: Path, width: int, syntax: Syntax, *, skip: int, longest: int = 0) -> str:
+    """A scan whose columns are f0, f1, ..., all text.
 
     Only the line end is left to DuckDB, which takes the file's first. Told to expect CRLF, it
     returns no rows at all (1.4 to 2.0).
     """
-    fields = ", ".join(
-        f"'f{at}': '{'double' if at in doubles else 'varchar'}'" for at in range(width)
-    )
+    fields = ", ".join(f"'f{at}': 'varchar'" for at in range(width))
     quote = '"' if syntax.quoted else ""
     settings = {
         "auto_detect": False,

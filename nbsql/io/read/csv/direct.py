@@ -1,23 +1,20 @@
 """DuckDB's scan of a delimited file where it lies, written to fail at any surprise."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.io.read.csv.copies import read_csv, text_relation
 from nbsql.io.read.csv.records import Record, Syntax
 from nbsql.io.read.layout import Layout, filled
-from nbsql.io.read.scans import SURPRISE, Care, literal, quote
+from nbsql.io.read.scans import SURPRISE, Care, literal
 from nbsql.io.read.text import File
 from nbsql.io.read.totals import TOTAL, TOTAL_STARTS
-from nbsql.relations import Column, Relation
+from nbsql.relations import Relation
 
 _FAIL = f"error({literal(SURPRISE)})"
-#: Comparing a label with more texts than this costs more than its code saves.
-_MOST_COMPARED = 8
 _MARKS = '\ufeff"'
 
 
@@ -51,22 +48,8 @@ class Direct:
         cases = [f"when {surprise} then {_FAIL}" for surprise in surprises]
         cases += [f"when {_holds_data(at)} then true" for at in witnesses or range(width)]
         where = f"case {' '.join(cases)} else {_FAIL if witnesses or width == 1 else 'false'} end"
-
-        def scan(numbers: Collection[str] = ()) -> Relation:
-            # The tests above need their columns as text.
-            doubles = {layout.names.index(name) for name in numbers} - set(leading)
-            source = read_csv(
-                self.file.path, width, self.syntax, skip=layout.start, doubles=doubles
-            )
-            found = text_relation(source, where, layout, empty, self.records, self.file.label)
-            parsed = {layout.names[position] for position in doubles}
-            columns = (Column(c.name, "float") if c.name in parsed else c for c in found.columns)
-            return replace(found, columns=tuple(columns))
-
-        def typed(numbers: Collection[str], label: str) -> Relation:
-            return self._coded(scan(numbers), label)
-
-        return replace(scan(), typed=typed if witnesses else None)
+        scan = read_csv(self.file.path, width, self.syntax, skip=layout.start)
+        return text_relation(scan, where, layout, empty, self.records, self.file.label)
 
     def _repeats_header(self, one: int, other: int) -> str:
         """A test that every repeat of the header meets, even with a byte-order mark."""
@@ -87,27 +70,8 @@ class Direct:
         # Its first character spares most rows the pattern.
         return f"case when unicode({label}) in ({starts}) then {' and '.join(tests)} end"
 
-    def _coded(self, relation: Relation, name: str) -> Relation:
-        """With a column as an enum, which every grouping then need not hash and compare as text."""
-        seen = Counter(filter(None, self._cells(self.layout.names.index(name))))
-        # A lone text suggests a sorted file, and one that is seen once suggests that more follow.
-        likely_all = 1 < len(seen) <= _MOST_COMPARED and min(seen.values()) > 1
-        if not (likely_all and all(map(str.isprintable, seen))):
-            return relation
-        column, texts = quote(name), [literal(text) for text, _ in seen.most_common()]
-        cases = [f"when {column} = {t} then cast({t} as enum({literal(texts)}))" for t in texts]
-        coded = f"case {' '.join(cases)} when {column} is not null then {_FAIL} end"
-        return replace(
-            relation,
-            sql=f"(select * replace ({coded} as {column}) from {relation.sql})",
-            columns=tuple(replace(c, coded=c.name == name) for c in relation.columns),
-        )
-
-    def _cells(self, position: int) -> Iterator[str]:
-        return ("".join(row.cells[position : position + 1]) for row in self.rows)
-
     def _fills(self, position: int) -> Iterator[bool]:
-        return map(filled, self._cells(position))
+        return (filled("".join(row.cells[position : position + 1])) for row in self.rows)
 
 
 def _holds_data(position: int) -> str:
