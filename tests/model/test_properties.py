@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import nbsql
-from nbsql.compiler.scoring import Scoring
 from tests.model.examples import probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
@@ -50,21 +49,6 @@ def train(rows, **options):
 def same(first, second):
     np.testing.assert_allclose(probabilities(first), probabilities(second), rtol=0, atol=1e-9)
     assert first.prediction.tolist() == second.prediction.tolist()
-
-
-@few
-@given(TABLES, TABLES, SETTINGS)
-def test_both_plans_and_the_macro_agree_and_sum_to_1(known, new, options):
-    client = duckdb.connect()
-    model = train(known, db=client, **options)
-    wide = model.predict(new)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Scoring, "plan", "long")
-        same(model.predict(new), wide)
-    client.register("new_rows", new)
-    same(client.sql("from model_predict('new_rows')").df(), wide)
-    np.testing.assert_allclose(probabilities(wide).sum(axis=1), 1, atol=1e-12)
-    np.testing.assert_allclose(probabilities(wide).max(axis=1), wide.probability, atol=1e-10)
 
 
 @few

@@ -1,0 +1,350 @@
+"""Every fast path gives what the definition gives, seen from outside.
+
+Each case does its jobs twice, as usual and with NBSQL_FAST_OFF=all, on a database of its own.
+"""
+
+import json
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import nbsql
+from tests.portability.clients import run
+
+pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+
+CATEGORIES = ("two", "five", "seven", "hundred", "thousands")
+NUMBERS = ("normal", "skewed", "coded")
+ROLES = {"category": CATEGORIES, "number": NUMBERS, "text": ("note",), "counts": ("k1", "k2")}
+LEVELS = dict(zip(CATEGORIES, (2, 5, 7, 100, 1500), strict=True))
+WORDS = np.array(["the", "and", "Café", "it's", *(f"w{n}" for n in range(60))])
+LABELS = {
+    "text": lambda codes: np.char.add("Class", codes.astype(str)),
+    "integer": lambda codes: codes * 5 - 5,
+    "boolean": lambda codes: codes == 1,
+}
+#: Whether each number has (Gaussians, bins) by default.
+SHAPES = {"normal": (True, False), "skewed": (False, True), "coded": (True, True)}
+GAUSSIAN, BINNED = (True, False), (False, True)
+LARGE = 21_000
+
+
+@dataclass(frozen=True)
+class Case:
+    columns: str
+    #: Besides counts and a frame of predictions: file, macro, view, export, evaluate, validate.
+    jobs: str
+    options: dict = field(default_factory=dict)
+    rule: dict = field(default_factory=dict)
+    classes: int = 3
+    labels: str = "text"
+    rows: int = 600
+    untidy: bool = True
+    form: str = "frame"
+    engine: str = "duckdb"
+
+
+CASES = {
+    "clean categories": Case(
+        "two five hundred", "file macro view export evaluate", classes=2, untidy=False, form="csv"
+    ),
+    "clean numbers, threshold": Case(
+        "five normal skewed coded",
+        "file macro evaluate",
+        rule={"positive": True, "threshold": 0.2},
+        classes=2,
+        labels="boolean",
+        untidy=False,
+        form="parquet",
+    ),
+    "untidy, na, costs": Case(
+        "two hundred normal skewed coded",
+        "file macro view export evaluate",
+        {"na": ["v0"], "priors": {-5: 0.5, 0: 0.3, 5: 0.2}},
+        {"costs": {(-5, 0): 5, (5, -5): 3}},
+        labels="integer",
+        form="csv",
+    ),
+    "alpha 0, exact values": Case(
+        "two hundred normal",
+        "macro export",
+        {"alpha": 0, "exact_values": True, "bins": "none", "ddof": 1},
+        form="table",
+    ),
+    "40 classes, least probability": Case(
+        "five hundred normal",
+        "evaluate",
+        {"priors": "uniform", "missing": "level", "var_smoothing": 1e-3},
+        {"min_probability": 0.06},
+        classes=40,
+        labels="integer",
+    ),
+    "one parent, fixed bins": Case(
+        "two five skewed",
+        "macro export validate",
+        {"parents": 1, "bins": 4, "missing": "level"},
+        classes=2,
+    ),
+    "auto": Case("five seven normal", "file", {"auto": True}, classes=2),
+    "bernoulli, characters": Case(
+        "two note k1 k2", "macro", {"text_model": "bernoulli", "char_ngrams": 2}, rows=100
+    ),
+    "complement, word pairs": Case(
+        "note k1 k2",
+        "export",
+        {"text_model": "complement", "ngrams": 2, "stop_words": ["the"], "min_count": 2},
+        rows=100,
+    ),
+    "large, clean": Case(
+        "two thousands normal skewed",
+        "file validate",
+        classes=2,
+        rows=LARGE,
+        untidy=False,
+        form="parquet",
+    ),
+    "large, untidy, row weights": Case(
+        "five thousands coded note k1 k2",
+        "macro validate",
+        {"weight": "w"},
+        rows=LARGE,
+        form="csv",
+    ),
+    "large, two parents": Case(
+        "two five seven normal",
+        "validate",
+        {"parents": 2, "weight": "w", "bins": "none", "prior_alpha": 1},
+        classes=2,
+        rows=LARGE,
+        form="table",
+    ),
+    "sqlite": Case(
+        "two hundred skewed coded",
+        "view export evaluate validate",
+        {"weight": "w"},
+        form="table",
+        engine="sqlite",
+    ),
+    "sqlite, parents and text": Case(
+        "two five seven note", "file", {"parents": 2}, classes=2, form="table", engine="sqlite"
+    ),
+    "postgresql": Case(
+        "two hundred normal skewed coded note",
+        "view export evaluate validate",
+        {"weight": "w", "min_count": 2},
+        form="table",
+        engine="postgresql",
+    ),
+    "postgresql, large and clean": Case(
+        "two five thousands normal",
+        "view evaluate",
+        {"parents": 1, "bins": "none"},
+        {"positive": True, "threshold": 0.7},
+        classes=2,
+        labels="boolean",
+        rows=LARGE,
+        untidy=False,
+        form="table",
+        engine="postgresql",
+    ),
+}
+
+
+def make_rows(case, size, seed):
+    """Rows in which every column tells something of the class, and `seven` follows `five`."""
+    random = np.random.default_rng(seed)
+    codes = random.permutation(size) % case.classes
+    lean = codes / (case.classes - 1)
+    levels = {
+        name: (random.integers(count, size=size) + codes * (random.random(size) < 0.5)) % count
+        for name, count in LEVELS.items()
+    }
+    levels["two"] = (random.random(size) < 0.3 + 0.4 * lean).astype(int)
+    levels["five"] = random.binomial(4, 0.35 + 0.3 * lean)
+    levels["seven"] = (levels["five"] + codes + (random.random(size) < 0.2)) % 7
+    for name in ("hundred", "thousands"):
+        levels[name][: LEVELS[name]] = np.arange(LEVELS[name])[:size]
+    words = WORDS[random.geometric(0.1 + 0.1 * lean, size=(3, size)).T % len(WORDS) - 1]
+    rows = pd.DataFrame(
+        {
+            **{name: [f"v{n}" for n in each] for name, each in levels.items()},
+            "normal": random.normal(lean, 1 + lean / 2).round(4),
+            "skewed": random.exponential(1 + lean).round(4),
+            "coded": np.where(random.random(size) < 0.03, -999, random.normal(lean).round(4)),
+            "note": [" ".join(each) for each in words],
+            "k1": random.poisson(1 + lean) / 2,
+            "k2": random.poisson(2 - lean),
+        }
+    )[case.columns.split()]
+    if case.untidy:
+        for name in rows:
+            if name in CATEGORIES:
+                rows[name] = rows[name].mask(
+                    random.random(size) < 0.1, " " + rows[name].str.upper()
+                )
+            rows[name] = rows[name].mask(random.random(size) < 0.05)
+    weights = random.choice([0.5, 1, 2], size) * (random.random(size) > 0.02)
+    return rows.assign(
+        id=[f"r{n:05}" for n in range(size)], w=weights, label=LABELS[case.labels](codes)
+    )
+
+
+def make_new_rows(case):
+    rows = make_rows(case, 120, seed=1)
+    if case.untidy:
+        for name in case.columns.split():
+            rows.loc[0, name] = None
+            if name in NUMBERS:
+                rows.loc[1:5, name] = [np.inf, -np.inf, 1e6, -999, 0]
+            elif name in (*CATEGORIES, "note"):
+                rows.loc[[1, 6, 7], name] = ["unseen", "", "zzz"]
+    return rows
+
+
+def as_source(rows, name, form, db, folder):
+    if form == "frame":
+        return rows
+    if form == "table":
+        nbsql.load(rows, name, db=db)
+        return name
+    path = folder / f"{name}.{form}"
+    getattr(rows, f"to_{form}")(path, index=False)
+    return path
+
+
+def do_jobs(case, known, new, db, folder):
+    """Each job's result, by the job's name."""
+    jobs, columns = case.jobs.split(), case.columns.split()
+    options = {role: [c for c in names if c in columns] or None for role, names in ROLES.items()}
+    options |= {"ignore": ["id"] if "weight" in case.options else ["id", "w"], **case.options}
+    training = as_source(known, "known", case.form, db, folder)
+    source = as_source(new, "fresh", case.form, db, folder)
+    if case.form != "table" and {"macro", "view", "export"} & set(jobs):
+        nbsql.load(new, "fresh", db=db)
+
+    model = nbsql.train(training, "label", db=db, **options)
+    if case.rule:
+        model.tune(**case.rule)
+    counts = run(db, "select * from model_counts")
+    keys = ["kind", "feature", "parent_1", "parent_2", "value_key", "class_key"]
+    results = {
+        "counts": counts.sort_values(keys, ignore_index=True),
+        "predict": model.predict(source, keep="id"),
+    }
+    if "file" in jobs:
+        model.predict(source, keep="id", out=folder / "scores.parquet")
+        results["file"] = pd.read_parquet(folder / "scores.parquet")
+    if "macro" in jobs:
+        results["macro"] = run(db, "from model_predict('fresh')")[list(results["predict"])]
+    if "view" in jobs:
+        model.predict("fresh", keep="id", view="scores")
+        results["view"] = run(db, "select * from scores order by id")
+    if "export" in jobs:
+        select = model.export(dialect=case.engine, table="fresh", keep="id")
+        results["export"] = run(db, select).sort_values("id", ignore_index=True)
+    if "evaluate" in jobs:
+        results["evaluate"] = model.evaluate(source).to_json()
+    if "validate" in jobs:
+        results["validate"] = nbsql.validate(training, "label", folds=2, db=db, **options).to_json()
+    if run(db, "select * from model_gaussians").empty:
+        # Counts alone give ties, which the last bit of a sum parts: see docs/evaluation.md.
+        for job in {"evaluate", "validate"} & set(results):
+            results[job] |= dict.fromkeys(["roc_auc", "average_precision", "calibration"])
+    return results
+
+
+def check_claims(case, db, results):
+    """The model has what the case is there for."""
+    options, columns, counts = case.options, case.columns.split(), results["counts"]
+    spec = json.loads(run(db, "select spec from nbsql_models").spec[0])
+    features = spec["features"]
+    assert spec["label_type"] == case.labels
+    assert (counts.kind == "class").sum() == case.classes
+    assert (counts.n != counts.tally).any() >= ("weight" in options)
+
+    gaussians = set(run(db, "select distinct feature from model_gaussians").feature)
+    values = run(db, "select distinct feature, value from model_likelihoods").groupby("feature")
+    values = {name: set(each) for name, each in values.value}
+    for name in set(columns) & set(CATEGORIES):
+        levels = LEVELS[name] + (spec["reading"]["missing"] == "level") - len(options.get("na", ()))
+        assert (
+            len(values[name]) > levels if "exact_values" in options else len(values[name]) == levels
+        )
+    for name in set(columns) & set(NUMBERS) if "auto" not in options else ():
+        shape = SHAPES[name]
+        if options.get("bins") == "none" or "var_smoothing" in options:
+            shape = GAUSSIAN
+        elif "bins" in options:
+            shape = BINNED
+            assert len(values[name]) == options["bins"] + (options.get("missing") == "level")
+        else:
+            assert set(counts.kind[counts.feature == name]) == {"histogram"}
+        assert (name in gaussians, name in values) == shape, name
+
+    if "auto" in options:
+        assert any(0 < each["weight"] != 1 for each in features)
+    else:
+        assert max(len(each["parents"]) for each in features) == options.get("parents", 0)
+    if "k1" in columns:
+        assert values["(counts)"] == {"k1", "k2"}
+    if "note" in columns:
+        terms = values["note"]
+        assert spec["reading"]["text_model"] == options.get("text_model", "multinomial")
+        assert ("the" in terms) != ("stop_words" in options or "char_ngrams" in options)
+        assert any(" " in term for term in terms) == (
+            "ngrams" in options or "char_ngrams" in options
+        )
+        stored = set(counts.value[(counts.feature == "note") & (counts.value_key != "")])
+        assert (terms < stored) == ("min_count" in options)
+
+    scores = results["predict"]
+    probabilities = scores.filter(regex="^p_")
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-12)
+    assert (probabilities == 0).any(axis=None) >= (options.get("alpha") == 0)
+    overruled = scores.prediction.isna() | (scores.probability < probabilities.max(axis=1) - 1e-9)
+    assert overruled.any() == bool(case.rule)
+    assert scores.prediction.nunique() > 1
+
+
+def flat(figures):
+    """An evaluation as one row, with a column for each figure."""
+    lists = {key: dict(enumerate(each)) for key, each in figures.items() if isinstance(each, list)}
+    return pd.json_normalize(figures | lists)
+
+
+def assert_same(actual, expected, job, *, types=True):
+    if isinstance(expected, dict):
+        actual, expected = flat(actual), flat(expected)
+    pd.testing.assert_frame_equal(
+        actual, expected, check_dtype=types, rtol=1e-9, atol=1e-9, obj=job
+    )
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=name, marks=[pytest.mark.all_engines] * (case.engine == "postgresql"))
+        for name, case in CASES.items()
+    ],
+)
+def test_fast_paths_equal_the_definition(case, request, tmp_path, monkeypatch):
+    known, new = make_rows(case, case.rows, seed=0), make_new_rows(case)
+    db = request.getfixturevalue(f"{case.engine}_db")
+
+    monkeypatch.setenv("NBSQL_FAST_OFF", "all")
+    definition = do_jobs(case, known, new, db, tmp_path)
+    check_claims(case, db, definition)
+
+    nbsql.load_model(db=db).drop()
+    for table in ("known", "fresh"):
+        run(db, f"drop table if exists {table}")
+    (tmp_path / "scores.parquet").unlink(missing_ok=True)
+    monkeypatch.delenv("NBSQL_FAST_OFF")
+    fast = do_jobs(case, known, new, db, tmp_path)
+
+    for job, expected in definition.items():
+        assert_same(fast[job], expected, job)
+    for job in {"file", "macro", "view", "export"} & set(fast):
+        assert_same(fast[job], definition["predict"], f"{job} against predict", types=False)
