@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import time
-import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -14,7 +13,7 @@ import sqlalchemy
 
 from nbsql.core.errors import InputError, StorageError
 from nbsql.engines import connect
-from nbsql.engines.duckdb.progress import watched
+from nbsql.engines.duckdb.progress import run_interruptibly
 from nbsql.relations import Column
 
 
@@ -143,37 +142,26 @@ def test_ctrl_c_stops_a_query_and_undoes_its_transaction(database):
         assert engine.objects() == {}
 
 
-def test_ctrl_c_as_a_statement_is_handed_to_its_thread_keeps_it_from_running(monkeypatch):
-    jobs, ran = [], []
+def test_ctrl_c_as_a_statements_thread_starts_keeps_it_from_running(monkeypatch):
+    threads, ran = [], []
 
-    def interrupted(job):
-        jobs.append(job)
+    def interrupted(thread):
+        threads.append(thread)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("nbsql.engines.duckdb.progress._hand_over", interrupted)
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
     with duckdb.connect() as connection, pytest.raises(KeyboardInterrupt):
-        watched(connection, lambda: ran.append(True), None)
+        run_interruptibly(connection, lambda: ran.append(True), None)
     # The system may run the thread only now.
-    [(attempt, _)] = jobs
-    attempt()
+    [thread] = threads
+    thread.run()
     assert not ran
 
 
-def test_statements_share_a_thread_unless_it_is_busy():
+def test_no_thread_outlives_its_statement():
     with duckdb.connect() as connection:
-
-        def thread_of(work=threading.current_thread):
-            return watched(connection, work, None)
-
-        assert thread_of() is thread_of() is not threading.current_thread()
-        outer, inner = thread_of(lambda: (threading.current_thread(), thread_of()))
-    assert outer is not inner
-
-
-def test_an_idle_thread_keeps_no_result():
-    with duckdb.connect() as connection:
-        result = weakref.ref(watched(connection, set, None))
-    assert result() is None
+        thread = run_interruptibly(connection, threading.current_thread, None)
+        assert not thread.is_alive()
 
 
 def test_a_forked_process_runs_statements():

@@ -26,7 +26,7 @@ from nbsql.engines.base import (
     unique_name,
 )
 from nbsql.engines.duckdb.frame import fetch_frame
-from nbsql.engines.duckdb.progress import T, watched
+from nbsql.engines.duckdb.progress import T, run_interruptibly
 from nbsql.engines.duckdb.replacing import OldDuckDBTable
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
 
@@ -108,7 +108,7 @@ class DuckDBEngine(Engine):
 
     def frame(self, select: str) -> "pandas.DataFrame":
         self._show(select)
-        return self._watched(lambda: fetch_frame(self.connection, select))
+        return self._interruptibly(lambda: fetch_frame(self.connection, select))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -192,17 +192,17 @@ class DuckDBEngine(Engine):
         return self._begun or self._run(ask) == self._run(ask)
 
     def _run(self, statement: str) -> list[Row]:
-        return self._watched(lambda: self.connection.execute(statement).fetchall())
+        return self._interruptibly(lambda: self.connection.execute(statement).fetchall())
 
     def _stream(self, select: str) -> Iterator[Sequence[Row]]:
-        batch = self._watched(lambda: self.connection.execute(select).fetchmany(BATCH_ROWS))
+        batch = self._interruptibly(lambda: self.connection.execute(select).fetchmany(BATCH_ROWS))
         mine = self._statements
         while batch:
             yield batch
             if self._statements != mine:  # DuckDB would report the end of the rows.
                 raise RuntimeError("a statement ran while rows were being fetched")
             with self._errors():
-                batch = watched(
+                batch = run_interruptibly(
                     self.connection, lambda: self.connection.fetchmany(BATCH_ROWS), None
                 )
 
@@ -250,9 +250,9 @@ class DuckDBEngine(Engine):
         fitting = f"decimal(38, {scale})" if plain and whole + scale <= 38 else "double"
         self._run(f"alter table {table} alter {column} type {fitting}")
 
-    def _watched(self, work: Callable[[], T]) -> T:
+    def _interruptibly(self, work: Callable[[], T]) -> T:
         with self._running():
-            return watched(self.connection, work, self._resources.progress)
+            return run_interruptibly(self.connection, work, self._resources.progress)
 
     @contextmanager
     def _running(self) -> Iterator[None]:
