@@ -6,7 +6,6 @@ import io
 import os
 import subprocess
 import sys
-import threading
 import time
 
 import pandas as pd
@@ -194,16 +193,13 @@ def test_replacing_a_file_keeps_its_link_and_its_permissions(tmp_path):
     )
 
 
-def test_a_disk_error_that_is_told_once_during_the_writing_is_not_lost(tmp_path, monkeypatch):
-    path, told = old_file(tmp_path, "csv"), threading.Event()
+def test_a_disk_error_at_the_final_sync_leaves_the_old_file(tmp_path, monkeypatch):
+    path = old_file(tmp_path, "csv")
 
-    def fail_once(_):
-        if not told.is_set():
-            told.set()
-            raise OSError(errno.EIO, "bad sector")
+    def fail(_):
+        raise OSError(errno.EIO, "bad sector")
 
-    monkeypatch.setattr(os, "fsync", fail_once)
+    monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(StorageError, match="bad sector"), atomic(path) as temporary:
         temporary.write_text("new")
-        assert told.wait(30)
     assert only_the_old_file_is_left(path)

@@ -3,14 +3,12 @@
 import os
 import secrets
 import shutil
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, StorageError
-from nbsql.core.threads import alongside
 
 
 def check_overwrite(
@@ -70,8 +68,10 @@ def atomic(path: Path | str, *, final: bool = True) -> Iterator[Path]:
         if target.exists():
             # First, so that a private file's new rows are never open to others.
             temporary.chmod(target.stat().st_mode & 0o777 | 0o600)
-        with _synced(temporary):
+        with temporary.open("rb+") as file:
             yield temporary
+            # Otherwise a power cut could keep the file's new name and lose its new bytes.
+            os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
         with commits.final() if final else nullcontext():
@@ -82,27 +82,6 @@ def atomic(path: Path | str, *, final: bool = True) -> Iterator[Path]:
         raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def _synced(path: Path) -> Iterator[None]:
-    """Wait for the disk, or a power cut could keep a file's new name and lose its new bytes.
-
-    They are sent on while the block writes them, so that few are left to wait for.
-    """
-    written = threading.Event()
-
-    def keep_up(descriptor: int) -> None:
-        while not written.wait(0.1):
-            os.fsync(descriptor)
-
-    with path.open("rb+") as file:
-        with alongside(lambda: keep_up(file.fileno())):
-            try:
-                yield
-            finally:
-                written.set()
-        os.fsync(file.fileno())
 
 
 def _same(one: Path, other: Path) -> bool:
