@@ -16,8 +16,8 @@ from nbsql.compiler.cells import Cells
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.spec import Reading, TextModel
 from nbsql.dialects import DUCKDB
-from nbsql.engines.base import missing_extra
 from nbsql.engines.database import Database
+from nbsql.engines.messages import missing_extra
 from nbsql.model import options as given
 from nbsql.model.fit.labels import repeats_an_answer
 from nbsql.model.options import Names, Priors

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from nbsql.core.errors import UsageError
-from nbsql.engines.base import Engine, ObjectType, Resources, Row
+from nbsql.engines.base import Engine, LocalEngine, ObjectType, Resources
+from nbsql.engines.fields import Row
 
-__all__ = ["Engine", "ObjectType", "Row", "connect"]
+__all__ = ["Engine", "LocalEngine", "ObjectType", "Row", "connect"]
 
 
 def connect(

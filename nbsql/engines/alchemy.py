@@ -9,9 +9,10 @@ import sqlalchemy
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from nbsql.core.errors import StorageError, UsageError
-from nbsql.engines.base import Engine, Resources, missing_extra, one_line
+from nbsql.engines.base import Engine, Resources
 from nbsql.engines.dbapi import DriverEngine
 from nbsql.engines.files import check_database_file
+from nbsql.engines.messages import missing_extra, one_line
 
 
 def connect(db: Any, resources: Resources, *, create: bool) -> Engine:

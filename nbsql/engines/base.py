@@ -1,8 +1,5 @@
 """What nbsql asks of a database. An engine runs SQL and knows nothing of Bayes."""
 
-import math
-import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -11,15 +8,15 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
-from nbsql.core.errors import Error, InputError, StorageError, UsageError
+from nbsql.core.errors import Error, InputError
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
+from nbsql.engines.names import Name, best_match, split_name, unique_name
 from nbsql.relations import Column
 
 if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
-
-__all__ = ["Engine", "ObjectType", "Resources", "Row"]
+    import duckdb
+    import pandas
 
 ObjectType = Literal["table", "view", "macro"]
 
@@ -53,30 +50,19 @@ class Engine(ABC):
     #: This engine's names for the types of `Field`, where they differ.
     _type_names: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
-        self._local: DuckDBEngine | None = None
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @abstractmethod
     def close(self) -> None:
-        """Release what nbsql opened. A lent connection stays open, as it was."""
-        if self._local:
-            self._local.close()
-            self._local = None
+        """Release what nbsql opened. A caller's own connection stays open, as it was."""
 
-    def local(self) -> "DuckDBEngine":
+    @abstractmethod
+    def local(self) -> "LocalEngine":
         """The DuckDB that reads files and data frames for this engine, and closes with it."""
-        if self._local is None:
-            from nbsql.engines.duckdb.opening import in_memory
-
-            self._local = in_memory(self._resources)
-            self._local.on_statement = self._show
-        return self._local
 
     def workplace(self) -> "Engine":
         """Where a job that only reads is done: here or, without temporary tables, in DuckDB."""
@@ -127,14 +113,9 @@ class Engine(ABC):
 
     def find_table(self, typed: str) -> Sql | None:
         """The quoted name of the table or view that a user typed, with or without its schema."""
-        readings = [parts for parts in (split_name(typed), (typed,)) if parts]
-        known = list(self._table_names(readings))
-        for parts in readings:
-            alike = sorted({name for name in known if _folded(name) == _folded(parts)})
-            if alike:
-                preferred = (name for name in (parts, _folded(parts)) if name in alike)
-                return self.dialect.identifier(*next(preferred, alike[0]))
-        return None
+        wanted = [parts for parts in (split_name(typed), (typed,)) if parts]
+        found = best_match(wanted, self._table_names(wanted))
+        return self.dialect.identifier(*found) if found else None
 
     def quote_table(self, typed: str) -> Sql:
         """The quoted name for a table or view that a user wants made, perhaps in a schema."""
@@ -153,7 +134,7 @@ class Engine(ABC):
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
         """In a small table, made on first use, set or delete the row that starts with `key`."""
         literal, first = self.dialect.literal, self.dialect.identifier(columns[0].name)
-        definitions = self._definitions([Field.of(column) for column in columns])
+        definitions = self.column_definitions([Field.of(column) for column in columns])
         with self.transaction():
             self.execute(f"create table if not exists {table} ({definitions})")
             self.execute(f"delete from {table} where {first} = {literal(key)}")
@@ -220,7 +201,7 @@ class Engine(ABC):
     def _fields(self, select: str) -> list[Field]: ...
 
     @abstractmethod
-    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         """Each way to write each table's name. Those unlike any in `wanted` may be left out."""
 
     @abstractmethod
@@ -235,7 +216,7 @@ class Engine(ABC):
     def _filled(self, name: str) -> None:  # noqa: B027
         """A table has its rows, and is about to be used."""
 
-    def _new_name(self, typed: str) -> tuple[str, ...]:
+    def _new_name(self, typed: str) -> Name:
         if parts := split_name(typed):
             return parts
         raise InputError(f"{typed!r} is not a table's name; write TABLE or SCHEMA.TABLE")
@@ -246,13 +227,13 @@ class Engine(ABC):
         if self.on_statement:
             self.on_statement(statement)
 
-    def _type_name(self, field: Field) -> str:
+    def type_name(self, field: Field) -> str:
         portable = "text" if field.type in ("other", "unknown") else field.type
         return self._type_names.get(portable, portable)
 
-    def _definitions(self, fields: Sequence[Field]) -> str:
+    def column_definitions(self, fields: Sequence[Field]) -> str:
         quoted = self.dialect.identifier
-        return ", ".join(f"{quoted(field.name)} {self._type_name(field)}" for field in fields)
+        return ", ".join(f"{quoted(field.name)} {self.type_name(field)}" for field in fields)
 
     @contextmanager
     def _temporary_name(self, object_type: ObjectType = "table") -> Iterator[Sql]:
@@ -265,49 +246,26 @@ class Engine(ABC):
                 self._run(f"drop {object_type} if exists {name}")
 
 
-def unique_name() -> str:
-    return f"nbsql_tmp_{os.urandom(6).hex()}"
+class LocalEngine(Engine):
+    """DuckDB, as the reader and writer of this machine's files and data frames."""
 
+    connection: "duckdb.DuckDBPyConnection"
+    #: Rows come out of a scan in the order that they are stored.
+    keeps_order = True
 
-def lock_timeout() -> float:
-    """How many seconds to wait for another writer."""
-    typed = os.environ.get("NBSQL_LOCK_TIMEOUT") or "30"
-    with suppress(ValueError):
-        if 0 <= (seconds := float(typed)) < math.inf:
-            return seconds
-    raise UsageError(f"NBSQL_LOCK_TIMEOUT must be a number of seconds, not {typed!r}")
+    def local(self) -> Self:
+        return self
 
+    @abstractmethod
+    def scratch(self) -> AbstractContextManager[Path]:
+        """A private directory, removed when the block ends."""
 
-def still_locked(label: str, holder: str = "another writer") -> str:
-    return (
-        f"{label} is still locked by {holder} after {lock_timeout():g} s; "
-        "try again, or raise NBSQL_LOCK_TIMEOUT"
-    )
+    @abstractmethod
+    def register(self, frame: object) -> AbstractContextManager[Sql]:
+        """Name a pandas, Polars or Arrow object until the block ends, without copying it."""
 
+    @abstractmethod
+    def frame(self, select: str) -> "pandas.DataFrame": ...
 
-def missing_extra(engine: str, package: str, extra: str) -> StorageError:
-    return StorageError(
-        f'{engine} needs {package}; run pip install ".[{extra}]" in the folder of nbsql\'s source'
-    )
-
-
-def one_line(message: object) -> str:
-    return " ".join(str(message).split())
-
-
-_PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^."`\0]+'
-
-
-def split_name(typed: str) -> tuple[str, ...]:
-    """The unquoted parts of a name such as sales."Q1.2", or none if it is malformed."""
-    typed = typed.strip()
-    if not re.fullmatch(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}", typed):
-        return ()
-    return tuple(
-        part[1:-1].replace(part[0] * 2, part[0]) if part[0] in '"`' else part
-        for part in re.findall(_PART, typed)
-    )
-
-
-def _folded(parts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(part.lower() for part in parts)
+    @abstractmethod
+    def in_transaction(self) -> bool: ...

@@ -9,10 +9,10 @@ from typing import Any
 
 from nbsql.core.errors import UsageError
 from nbsql.core.notices import STATEMENTS
-from nbsql.core.threads import turn
 from nbsql.engines import Engine, connect
-from nbsql.engines.duckdb.process import adopt
 from nbsql.engines.duckdb.settings import heed_settings
+from nbsql.engines.forks import adopt
+from nbsql.engines.locks import thread_lock
 
 
 class Database:
@@ -51,14 +51,14 @@ class Database:
         """Nothing else changes it while it is open: it is DuckDB's, and not lent."""
         return self.db in (None, ":memory:") or self._file is not None
 
-    def _turn(self) -> AbstractContextManager[object]:
+    def _lock(self) -> AbstractContextManager[object]:
         """Threads queue for a DuckDB file or a connection. A URL or a pool gives each its own."""
         if self.exclusive:
-            return turn(os.path.realpath(self._file) if self._file else id(self))
+            return thread_lock(os.path.realpath(self._file) if self._file else id(self))
         pool = type(getattr(self.db, "pool", None)).__name__
         if isinstance(self.db, str) or pool in ("QueuePool", "NullPool"):
             return nullcontext()
-        return turn(id(self.db))
+        return thread_lock(id(self.db))
 
     @contextmanager
     def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
@@ -72,7 +72,7 @@ class Database:
     @contextmanager
     def glance(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
         """`open`, for a query so plain that no setting of the database bears on it."""
-        with self._turn():
+        with self._lock():
             engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
             engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
             if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):

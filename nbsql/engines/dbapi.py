@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from typing import Any
 
 from nbsql.core.errors import Error
-from nbsql.engines.base import Engine, ObjectType, Resources, unique_name
+from nbsql.engines.base import ObjectType, Resources
+from nbsql.engines.external import ExternalEngine
+from nbsql.engines.names import unique_name
 
 
-class DriverEngine(Engine):
+class DriverEngine(ExternalEngine):
     """Statements go straight to the driver, so that `%` and `:x` in them are never parameters.
 
     Outside `transaction` each one commits by itself, unless the lender has a transaction open:

@@ -17,7 +17,7 @@ from nbsql.core.spec import COUNTS_FEATURE, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.dialects.terminal import CODES, visible
 from nbsql.engines import Engine
-from nbsql.engines.base import split_name
+from nbsql.engines.names import split_name
 from nbsql.model.live import steady_counts
 from nbsql.model.store import Stored, score_views
 

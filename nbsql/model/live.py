@@ -8,8 +8,8 @@ from nbsql.compiler.plain import plain
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.engines.base import split_name
 from nbsql.engines.database import Database
+from nbsql.engines.names import split_name
 from nbsql.io.read.source import Source, within_reach
 from nbsql.model import store
 from nbsql.model.fit import classes

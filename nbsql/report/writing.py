@@ -6,7 +6,7 @@ from typing import Any
 
 from nbsql.core.errors import UsageError
 from nbsql.engines import Engine
-from nbsql.engines.base import missing_extra
+from nbsql.engines.messages import missing_extra
 from nbsql.evaluate.measuring import measure
 from nbsql.evaluate.scored import Scored, scored_rows
 from nbsql.io import html

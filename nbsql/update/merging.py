@@ -7,8 +7,7 @@ from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import note, warn
 from nbsql.core.spec import Rule, Spec
-from nbsql.engines import Engine
-from nbsql.engines.base import Row
+from nbsql.engines import Engine, Row
 from nbsql.engines.database import Database
 from nbsql.model import live, store
 from nbsql.model.fit.retraining import with_rule_of

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="no process fork
 
 FORKING = """
 import gc, os, signal, sys, threading, nbsql
-from nbsql.engines.duckdb.process import spill_folder
+from nbsql.engines.forks import spill_folder
 
 gc.disable()
 nbsql.train("plans.parquet", "label")  # Garbage, that a fork is the first to collect.

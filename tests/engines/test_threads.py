@@ -52,15 +52,15 @@ def test_threads_score_and_update_at_once(db):
 def test_a_fork_does_not_wait_for_its_parents_threads():
     script = """if True:
         import os, signal, sys, threading
-        from nbsql.core.threads import turn
+        from nbsql.engines import forks, locks
 
-        held = turn("key")
+        held = locks.thread_lock("key")
         holder = threading.Thread(target=held.acquire)
         holder.start()
         holder.join()
         if os.fork() == 0:
             signal.alarm(20)
-            with turn("key"):
+            with locks.thread_lock("key"):
                 os._exit(7)
         sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 7

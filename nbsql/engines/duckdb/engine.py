@@ -3,8 +3,6 @@
 import json
 import re
 import tempfile
-import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -15,20 +13,14 @@ import duckdb
 
 from nbsql.core.errors import Error, InputError, StorageError
 from nbsql.dialects import DUCKDB, Sql
-from nbsql.engines.base import (
-    Engine,
-    ObjectType,
-    Resources,
-    lock_timeout,
-    one_line,
-    split_name,
-    still_locked,
-    unique_name,
-)
+from nbsql.engines.base import LocalEngine, ObjectType, Resources
 from nbsql.engines.duckdb.frame import fetch_frame
 from nbsql.engines.duckdb.progress import T, run_interruptibly
 from nbsql.engines.duckdb.replacing import OldDuckDBTable
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.locks import lock_timeout, still_locked, thread_lock
+from nbsql.engines.messages import one_line
+from nbsql.engines.names import Name, split_name, unique_name
 
 if TYPE_CHECKING:
     import pandas
@@ -45,15 +37,10 @@ _PORTABLE = {
     "null": "unknown",
 }
 
-# DuckDB's file lock keeps other processes out. Threads of this one queue here, by file.
-_WRITERS: defaultdict[Path | None, threading.RLock] = defaultdict(threading.RLock)
 
-
-class DuckDBEngine(Engine):
+class DuckDBEngine(LocalEngine):
     dialect = DUCKDB
     _type_names: ClassVar[Mapping[str, str]] = {"wide integer": "hugeint", "decimal": "text"}
-    #: Rows come out of a scan in the order that they are stored.
-    keeps_order = True
 
     def __init__(
         self,
@@ -64,7 +51,7 @@ class DuckDBEngine(Engine):
         path: Path | None,
         lent: bool = False,
     ) -> None:
-        super().__init__(resources)
+        self._progress = resources.progress
         self.connection = connection
         self.label = label
         self.path = path
@@ -78,18 +65,13 @@ class DuckDBEngine(Engine):
             with self._errors():
                 self.connection.close()
 
-    def local(self) -> "DuckDBEngine":
-        return self
-
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """A private directory, removed when the block ends."""
         with tempfile.TemporaryDirectory(prefix="nbsql-") as directory:
             yield Path(directory)
 
     @contextmanager
     def register(self, frame: object) -> Iterator[Sql]:
-        """Name a pandas, Polars or Arrow object until the block ends, without copying it."""
         name = unique_name()
         with self._running():
             self.connection.register(name, frame)
@@ -112,7 +94,8 @@ class DuckDBEngine(Engine):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        writers = _WRITERS[self.path]
+        # DuckDB's file lock keeps only other processes out.
+        writers = thread_lock(("writers", self.path))
         if not writers.acquire(timeout=lock_timeout()):
             raise StorageError(still_locked(self.label))
         try:
@@ -216,7 +199,7 @@ class DuckDBEngine(Engine):
                 for name, of in zip(relation.columns, relation.types, strict=True)
             ]
 
-    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for database, schema, name, visible in self._run("""
             select table_catalog, table_schema, table_name,
                 in_search_path(table_catalog, table_schema)
@@ -231,7 +214,7 @@ class DuckDBEngine(Engine):
         # frame, keeps NaN apart from NULL.
         values = ", ".join(map(_from_json, fields))
         with self._temporary_name() as name:
-            self._run(f"create temporary table {name} ({self._definitions(fields)})")
+            self._run(f"create temporary table {name} ({self.column_definitions(fields)})")
             for batch in filter(None, batches):
                 arrays = [json.dumps(part, default=as_text) for part in zip(*batch, strict=True)]
                 with self._running():
@@ -252,7 +235,7 @@ class DuckDBEngine(Engine):
 
     def _interruptibly(self, work: Callable[[], T]) -> T:
         with self._running():
-            return run_interruptibly(self.connection, work, self._resources.progress)
+            return run_interruptibly(self.connection, work, self._progress)
 
     @contextmanager
     def _running(self) -> Iterator[None]:

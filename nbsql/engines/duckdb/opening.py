@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +10,12 @@ from pathlib import Path
 import duckdb
 
 from nbsql.core.errors import Error, InputError, StorageError, UsageError
-from nbsql.engines.base import Resources, lock_timeout, still_locked, unique_name
-from nbsql.engines.duckdb import process
+from nbsql.engines import forks
+from nbsql.engines.base import Resources
 from nbsql.engines.duckdb.engine import DuckDBEngine, translate
 from nbsql.engines.files import check_database_file
+from nbsql.engines.locks import lock_timeout, still_locked, thread_lock
+from nbsql.engines.names import unique_name
 
 Config = dict[str, str | bool | int | float | list[str]]
 
@@ -24,7 +25,6 @@ Config = dict[str, str | bool | int | float | list[str]]
 _NEEDLESS_PASSES = ["projection_placement", "projection_pullup", "late_materialization"]
 #: DuckDB starts as many as it is told to, before any work.
 _MOST_THREADS = 1024
-_CHOOSING_PASSES = threading.Lock()
 _FILE = "select path from duckdb_databases() where database_name = current_database()"
 
 
@@ -85,7 +85,7 @@ def _config(spill_name: str) -> Config:
     return {
         "autoinstall_known_extensions": False,
         "storage_compatibility_version": "v1.4.0",
-        "temp_directory": process.spill_folder(spill_name),
+        "temp_directory": forks.spill_folder(spill_name),
     }
 
 
@@ -98,7 +98,7 @@ def _set_up(
     ours: bool = True,
 ) -> DuckDBEngine:
     engine = DuckDBEngine(connection, resources, label=label, path=path)
-    process.own(engine)
+    forks.track(engine)
     try:
         if ours:
             _skip_needless_passes(engine)
@@ -127,7 +127,7 @@ def _set_up(
 def _skip_needless_passes(engine: DuckDBEngine) -> None:
     """Those that this DuckDB has. A file's connections share the setting, so the first makes it."""
     literal = engine.dialect.literal
-    with _CHOOSING_PASSES:
+    with thread_lock("disabled_optimizers"):
         [(passes,)] = engine.rows(f"""
             select string_agg(name, ',') from duckdb_optimizers()
             where name in ({literal(_NEEDLESS_PASSES)})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nbsql.dialects import DUCKDB
-from nbsql.engines.base import split_name
+from nbsql.engines.names import split_name
 from nbsql.engines.replacing import Declared, OldTable
 
 

@@ -1,14 +1,10 @@
 """The few settings that change what a query means, on a DuckDB that someone else has set up."""
 
-from typing import TYPE_CHECKING
-
 from nbsql.core.errors import UsageError
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
+from nbsql.engines.base import LocalEngine
 
 
-def heed_settings(engine: "DuckDBEngine") -> None:
+def heed_settings(engine: LocalEngine) -> None:
     [(collation, order, keeps_order)] = engine.rows("""
         select current_setting('default_collation'), current_setting('default_order'),
             current_setting('preserve_insertion_order')""")

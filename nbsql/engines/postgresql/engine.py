@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 from psycopg import errors
 
 from nbsql.core.errors import InputError
-from nbsql.engines.base import ObjectType, split_name, unique_name
+from nbsql.engines.base import ObjectType
 from nbsql.engines.fields import Batches, Field, Row
+from nbsql.engines.names import Name, split_name, unique_name
 from nbsql.engines.postgresql.access import Setup
 from nbsql.engines.postgresql.replacing import OldPostgreSQLTable, blocking_publications, oid
 from nbsql.engines.postgresql.session import PostgreSQLSession, short_names
@@ -96,7 +97,7 @@ class PostgreSQLEngine(PostgreSQLSession):
             # A publication refuses a DELETE from a table whose rows it cannot tell apart.
             if new := not self._exists(table):
                 fields = [Field.of(column) for column in columns]
-                self.execute(f"create table {table} ({self._definitions(fields)})")
+                self.execute(f"create table {table} ({self.column_definitions(fields)})")
             if new or self._run(blocking_publications(table)):
                 self.execute(f"alter table {table} replica identity full")
             super().replace_row(table, columns, key, row)
@@ -141,7 +142,7 @@ class PostgreSQLEngine(PostgreSQLSession):
                 raise InputError(_TOO_WIDE) from cause
             raise
 
-    def _new_name(self, typed: str) -> tuple[str, ...]:
+    def _new_name(self, typed: str) -> Name:
         # As in PostgreSQL's own SQL, so that the name can be typed there the same way.
         return short_names(super()._new_name(typed if '"' in typed else typed.lower()))
 
@@ -157,7 +158,7 @@ class PostgreSQLEngine(PostgreSQLSession):
         by_oid: dict[int, str] = dict(names)
         return [_field(column, by_oid[column.type_code]) for column in described]
 
-    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for database, schema, name, visible in self._run("""
             select current_database(), nspname, relname, pg_table_is_visible(pg_class.oid)
             from pg_class join pg_namespace on pg_namespace.oid = relnamespace

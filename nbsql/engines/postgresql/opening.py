@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from nbsql.core.errors import StorageError, UsageError
-from nbsql.engines.base import Engine, Resources, missing_extra, one_line
+from nbsql.engines.base import Engine, Resources
+from nbsql.engines.messages import missing_extra, one_line
 
 #: As libpq divides what follows the scheme.
 _PARTS = re.compile(

@@ -15,9 +15,11 @@ from psycopg.rows import tuple_row
 from nbsql.core.errors import Error, InputError, StorageError
 from nbsql.dialects import Sql
 from nbsql.dialects.postgresql import DIALECT
-from nbsql.engines.base import lock_timeout, one_line, still_locked, unique_name
 from nbsql.engines.dbapi import DriverEngine
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row
+from nbsql.engines.locks import lock_timeout, still_locked
+from nbsql.engines.messages import one_line
+from nbsql.engines.names import unique_name
 
 _WRITERS_LOCK = int.from_bytes(b"nbsql")
 _NAME_BYTES = 63
@@ -153,7 +155,7 @@ class PostgreSQLSession(DriverEngine):
     def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
         short_names([field.name for field in fields])
         with self._temporary_name() as name:
-            self._run(f"create temporary table {name} ({self._definitions(fields)})")
+            self._run(f"create temporary table {name} ({self.column_definitions(fields)})")
             for batch in batches:
                 with self._cursor() as cursor, cursor.copy(f"copy {name} from stdin") as copy:
                     for row in batch:

@@ -1,102 +1,42 @@
-"""Spark SQL, on a classic session or through Spark Connect."""
+"""Spark's tables and views."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC
-from itertools import islice
-from typing import Any, ClassVar
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-import pyarrow
-
-from nbsql.core.errors import Error, InputError, StorageError
-from nbsql.dialects import Sql
-from nbsql.dialects.spark import DIALECT
-from nbsql.engines.base import Engine, ObjectType, Resources, one_line, split_name, unique_name
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text, others_as_text
-from nbsql.engines.spark.rows import BACKING, SwitchedTable
+from nbsql.core.errors import Error, InputError
+from nbsql.engines.base import ObjectType
+from nbsql.engines.fields import Field, Row
+from nbsql.engines.names import Name, split_name, unique_name
+from nbsql.engines.spark.session import SparkClient
+from nbsql.engines.spark.versioned import BACKING, VersionedTable
 from nbsql.relations import Column
 
-_PORTABLE = {
-    **dict.fromkeys(["string", "varchar", "char"], "text"),
-    **dict.fromkeys(["tinyint", "smallint", "int", "bigint"], "bigint"),
-    **dict.fromkeys(["float", "double"], "double"),
-    **{name: name for name in ["boolean", "date"]},
-    "timestamp_ntz": "timestamp",
-    "timestamp": "timestamptz",
-    "binary": "blob",
-    "void": "unknown",
-}
 
-_ARROW = {
-    "bigint": pyarrow.int64(),
-    "double": pyarrow.float64(),
-    "boolean": pyarrow.bool_(),
-    "blob": pyarrow.binary(),
-}
-
-_RESHAPED = ("array", "binary", "map", "struct", "timestamp")
-
-#: More counts than this stay on the executors.
-_MOST_NEARBY = 200_000
-_MOST_BYTES_IN_PLAN = 200_000
-
-_LONG_STATEMENT = 4_000
-_FOR_LONG_STATEMENTS = {
-    # Java never compiles a longer method, and runs it about five times slower.
-    "spark.sql.codegen.hugeMethodLimit": "8000",
-    # Smaller maps of constants are searched from the start. Spark before 4.2 ignores this.
-    "spark.sql.optimizer.mapLookupHashThreshold": "8",
-}
-
-
-class SparkEngine(Engine):
+class SparkEngine(SparkClient):
     """Spark has no transactions, so each change becomes visible by one call to its catalog."""
 
-    dialect = DIALECT
-    _type_names: ClassVar[Mapping[str, str]] = {
-        "text": "string",
-        "time": "string",
-        "decimal": "double",
-        "wide integer": "decimal(38,0)",
-        "timestamp": "timestamp_ntz",
-        "timestamptz": "timestamp",
-        "blob": "binary",
-    }
-
-    def __init__(self, session: Any, resources: Resources, *, label: str) -> None:
-        super().__init__(resources)
-        self.label = label
-        self._session = session
-        #: For the tables that `nearby` has open: the engine that holds each, and its name there.
-        self._near: dict[str, tuple[Engine, Sql]] = {}
-        #: For names that `offer` gave out: how to fetch the rows, once a statement reads them.
-        self._offers: dict[str, Callable[[], None]] = {}
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        yield
-
     def objects(self) -> dict[str, ObjectType]:
-        views = {name for _, name, temporary in self._ask("show views") if not temporary}
+        views = {name for _, name, temporary in self.catalog_rows("show views") if not temporary}
         return {
             name: "view" if name in views else "table"
-            for _, name, temporary in self._ask("show tables")
+            for _, name, temporary in self.catalog_rows("show tables")
             if not temporary and not BACKING.fullmatch(name)
         }
 
     def has_table(self, name: str) -> bool:
-        return self._exists(self.dialect.identifier(name))
+        return self.exists(self.dialect.identifier(name))
 
     def definition(self, name: str) -> str:
-        if not self._exists(name):
+        if not self.exists(name):
             return ""
-        described = {label: text for label, text, _ in self._ask(f"describe extended {name}")}
+        described = {
+            label: text for label, text, _ in self.catalog_rows(f"describe extended {name}")
+        }
         return str(described.get("View Text", ""))
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Write under another name, then rename. Between two renames the name is briefly free."""
-        exists = self._exists(name)
+        exists = self.exists(name)
         if exists and not replace:
             raise InputError(f"table {name} already exists")
         schema = split_name(name)[:-1]
@@ -108,7 +48,7 @@ class SparkEngine(Engine):
             self.execute(f"alter table {staged} rename to {name}")
         except BaseException:
             with suppress(Error):
-                if self._exists(old) and not self._exists(name):
+                if self.exists(old) and not self.exists(name):
                     self.execute(f"alter table {old} rename to {name}")
                 self.drop(staged, "table")
             raise
@@ -117,217 +57,18 @@ class SparkEngine(Engine):
 
     def replace_view(self, name: str, select: str) -> None:
         # CREATE OR REPLACE drops the view first.
-        self.execute(f"{'alter' if self._exists(name) else 'create'} view {name} as\n{select}")
+        self.execute(f"{'alter' if self.exists(name) else 'create'} view {name} as\n{select}")
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
-        SwitchedTable(self, table).replace_row([Field.of(column) for column in columns], key, row)
+        VersionedTable(self, table).replace_row([Field.of(column) for column in columns], key, row)
 
     def drop(self, name: str, object_type: ObjectType) -> None:
         super().drop(name, object_type)
         if object_type == "view":
-            SwitchedTable(self, name).drop_rows()
+            VersionedTable(self, name).drop_rows()
 
-    @contextmanager
-    def temporary(self, select: str) -> Iterator[Sql]:
-        self._show(select)
-        with self._sql(select) as frame:
-            # A cached table would be computed again when a table that it reads changes.
-            held = frame.localCheckpoint()
-        with self._named(held) as name:
-            yield name
-
-    @contextmanager
-    def nearby(self, table: str) -> Iterator[tuple[Engine, Sql]]:
-        """Spark takes seconds to plan and start a query that DuckDB answers at once."""
-        if table in self._near:
-            yield self._near[table]
-            return
-        select = f"select * from {table}"
-        rows = self.rows(f"{select} limit {_MOST_NEARBY + 1}")
-        with ExitStack() as stack:
-            self._near[table] = self, Sql(table)
-            stack.callback(self._near.pop, table)
-            if len(rows) <= _MOST_NEARBY:
-                copy = self.local()._receive(self._fields(select), [rows])
-                self._near[table] = self.local(), stack.enter_context(copy)
-            yield self._near[table]
-
-    @contextmanager
-    def offer(self, origin: Engine, select: str) -> Iterator[Sql]:
-        name = self.dialect.identifier(unique_name())
-
-        def fetch() -> None:
-            with origin._send(select) as (fields, batches):
-                frame = self._frame(fields, others_as_text(fields, batches))
-            frame.createTempView(name)
-            stack.callback(self._forget, name)
-
-        with ExitStack() as stack:
-            self._offers[name] = fetch
-            stack.callback(self._offers.pop, name, None)
-            yield name
-
-    @contextmanager
-    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
-        with self._named(self._frame(fields, batches)) as name:
-            yield name
-
-    def _frame(self, fields: Sequence[Field], batches: Batches) -> Any:
-        # Arrow needs no Python worker. Types that it would have to convert go as text.
-        schema = pyarrow.schema(
-            (f"c{at}", _ARROW.get(field.type, pyarrow.string())) for at, field in enumerate(fields)
-        )
-        parts = [_to_arrow(fields, batch, schema) for batch in batches if batch]
-        rows = pyarrow.Table.from_batches(parts, schema)
-        typed = [f"cast(c{at} as {self._type_name(field)})" for at, field in enumerate(fields)]
-        # Below this size the rows become part of the plan, and are converted on the driver.
-        inline = "spark.sql.execution.arrow.localRelationThreshold"
-        with self._errors(), self._settings({inline: str(_MOST_BYTES_IN_PLAN)}):
-            frame = self._session.createDataFrame(rows).selectExpr(*typed)
-            frame = frame.toDF(*(field.name for field in fields))
-            return frame if rows.nbytes < _MOST_BYTES_IN_PLAN else frame.localCheckpoint()
-
-    @contextmanager
-    def _named(self, frame: Any) -> Iterator[Sql]:
-        name = self.dialect.identifier(unique_name())
-        with self._errors():
-            frame.createTempView(name)
-        try:
-            yield name
-        finally:
-            self._forget(name)
-
-    def _forget(self, name: str) -> None:
-        with suppress(Error), self._errors():
-            self._session.catalog.dropTempView(split_name(name)[0])
-
-    def _run(self, statement: str) -> list[Row]:
-        with self._sql(statement) as frame:
-            if not frame.columns:
-                return []
-            table = _numbered(frame).toArrow()
-        return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
-
-    def _ask(self, command: str) -> list[Row]:
-        """The catalog's answer. Fetching it through Arrow would start a job."""
-        with self._sql(command) as frame:
-            return [tuple(row) for row in frame.collect()]
-
-    def _stream(self, select: str) -> Iterator[Sequence[Row]]:
-        """The driver holds one partition at a time."""
-        with self._sql(select) as frame:
-            types = [field.dataType for field in frame.schema]
-            odd = [of.typeName() in _RESHAPED for of in types]
-            rows = _numbered(frame).toLocalIterator()
-            while batch := list(islice(rows, BATCH_ROWS)):
-                columns = (
-                    [_as_from_arrow(value, of) for value in values] if reshaped else values
-                    for values, of, reshaped in zip(
-                        zip(*batch, strict=True), types, odd, strict=True
-                    )
-                )
-                yield list(zip(*columns, strict=True))
-
-    def _fields(self, select: str) -> list[Field]:
-        with self._sql(f"select * from (\n{select}\n)") as frame:
-            described = frame.dtypes
-        return [
-            Field(name, of if kind == "decimal" else _PORTABLE.get(kind, "other"))
-            for name, of in described
-            for kind in [re.split(r"[( ]", of)[0]]
-        ]
-
-    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for parts in wanted:
             with suppress(InputError):  # A name that this catalog cannot have.
-                if self._exists(self.dialect.identifier(*parts)):
+                if self.exists(self.dialect.identifier(*parts)):
                     yield parts
-
-    def _exists(self, name: str) -> bool:
-        with self._errors():
-            return bool(self._session.catalog.tableExists(name))
-
-    @contextmanager
-    def _sql(self, statement: str) -> Iterator[Any]:
-        """A statement's frame. Use it in the block, since Connect parses it again at each use."""
-        for name in [name for name in self._offers if name in statement]:
-            self._offers.pop(name)()
-        # Literals escape ${x}, but a quoted name has no way to.
-        settings = {"spark.sql.variable.substitute": "false"} if "${" in statement else {}
-        if "\\" in statement:
-            settings["spark.sql.parser.escapedStringLiterals"] = "false"
-        if len(statement) > _LONG_STATEMENT:
-            settings |= _FOR_LONG_STATEMENTS
-        with self._errors(), self._settings(settings):
-            yield self._session.sql(statement)
-
-    @contextmanager
-    def _settings(self, values: Mapping[str, str]) -> Iterator[None]:
-        conf = self._session.conf
-        with ExitStack() as stack:
-            for name, value in values.items():
-                if (before := conf.get(name, None)) is None:
-                    stack.callback(conf.unset, name)
-                else:
-                    stack.callback(conf.set, name, before)
-                conf.set(name, value)
-            yield
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            if type(error).__module__.partition(".")[0] not in ("pyspark", "py4j", "grpc"):
-                raise
-            if "cancellation of all jobs" in str(error):  # PySpark's answer to Ctrl-C.
-                raise KeyboardInterrupt from None
-            raise translate(error, self.label) from error
-
-
-def _numbered(frame: Any) -> Any:
-    """The frame with columns that differ in name."""
-    return frame.toDF(*(f"c{at}" for at in range(len(frame.columns))))
-
-
-def _as_from_arrow(value: Any, of: Any) -> Any:
-    """PySpark's rows have classes of their own, and give a moment as a local time with no zone."""
-    match None if value is None else of.typeName():
-        case "timestamp":
-            return value.astimezone(UTC)
-        case "binary":
-            return bytes(value)
-        case "array":
-            return [_as_from_arrow(each, of.elementType) for each in value]
-        case "map":
-            return [
-                (_as_from_arrow(key, of.keyType), _as_from_arrow(each, of.valueType))
-                for key, each in value.items()
-            ]
-        case "struct":
-            return {field.name: _as_from_arrow(value[field.name], field.dataType) for field in of}
-    return value
-
-
-def _to_arrow(fields: Sequence[Field], batch: Sequence[Row], schema: Any) -> Any:
-    arrays = []
-    for field, values in zip(fields, zip(*batch, strict=True), strict=True):
-        if field.type == "text":
-            arrays.append(pyarrow.array(values, pyarrow.string()))
-        elif field.type in _ARROW:  # SQLite's booleans and some of its doubles are integers.
-            arrays.append(pyarrow.array(values).cast(_ARROW[field.type]))
-        else:
-            spelled = [None if value is None else as_text(value) for value in values]
-            arrays.append(pyarrow.array(spelled, pyarrow.string()))
-    return pyarrow.record_batch(arrays, schema=schema)
-
-
-def translate(error: Exception, label: str) -> Error:
-    """Find the cause in a Java stack trace. Spark marks its own with a name and an SQLSTATE."""
-    text = str(error)
-    marked = re.findall(r"\[[A-Z][A-Z_.\d]+\] (.*?)\s*SQLSTATE: (\w\w)(\w+)", text, re.DOTALL)
-    for message, group, detail in reversed(marked):
-        if group in ("0A", "21", "22", "42", "54", "P0") and group + detail != "42501":
-            return InputError(one_line(message))
-    causes = re.findall(r"^(?:Caused by)?: (.+)", text, re.MULTILINE) or text.splitlines() or [""]
-    return StorageError(f"{label}: {one_line(marked[-1][0] if marked else causes[-1])[:400]}")

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.core.errors import InputError, StorageError, UsageError
-from nbsql.engines.base import Engine, Resources, missing_extra
+from nbsql.engines.base import Engine, Resources
+from nbsql.engines.messages import missing_extra
 
 _LOCAL_FOLDER = "nbsql.spark"
 
@@ -21,7 +22,8 @@ _sessions: dict[str | Path, Any] = {}
 def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
     if not (find_spec("pyspark") and find_spec("pyarrow")):
         raise missing_extra("Spark", "pyspark and pyarrow", "spark")
-    from nbsql.engines.spark.engine import SparkEngine, translate
+    from nbsql.engines.spark.engine import SparkEngine
+    from nbsql.engines.spark.session import translate
 
     if not isinstance(db, str):
         if not hasattr(db, "createDataFrame"):

@@ -10,9 +10,12 @@ from typing import ClassVar
 from nbsql.core.errors import InputError, StorageError
 from nbsql.dialects import Sql
 from nbsql.dialects.sqlite import DIALECT
-from nbsql.engines.base import ObjectType, lock_timeout, one_line, split_name, still_locked
+from nbsql.engines.base import ObjectType
 from nbsql.engines.dbapi import DriverEngine
 from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.locks import lock_timeout, still_locked
+from nbsql.engines.messages import one_line
+from nbsql.engines.names import Name, split_name
 from nbsql.engines.sqlite import functions
 from nbsql.engines.sqlite.replacing import OldSQLiteTable
 
@@ -191,7 +194,7 @@ class SQLiteEngine(DriverEngine):
                     types[name] = list(_STORED.values())[code - 10]
         return [Field(*pair) for pair in types.items()]
 
-    def _table_names(self, wanted: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for _, schema, _ in self._run("pragma database_list"):
             catalog = self.dialect.identifier(schema, "sqlite_master")
             for (name,) in self._run(f"select name from {catalog} where type in ('table', 'view')"):
@@ -201,7 +204,7 @@ class SQLiteEngine(DriverEngine):
     def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
         spell = [field.type not in _NATIVE for field in fields]
         with self._temporary_name() as name:
-            self._run(f"create temporary table {name} ({self._definitions(fields)})")
+            self._run(f"create temporary table {name} ({self.column_definitions(fields)})")
             insert = f"insert into {name} values ({', '.join('?' * len(fields))})"
             for batch in batches:
                 if any(spell):

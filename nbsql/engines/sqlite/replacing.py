@@ -3,7 +3,7 @@
 import re
 
 from nbsql.dialects.sqlite import DIALECT
-from nbsql.engines.base import split_name, unique_name
+from nbsql.engines.names import split_name, unique_name
 from nbsql.engines.replacing import Declared, OldTable
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]""")

@@ -7,16 +7,14 @@ is decided above it.
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from nbsql.core.errors import Error, InputError, StorageError, UsageError
+from nbsql.engines import LocalEngine
 from nbsql.io.read import files, frames, mappings, parquet
 from nbsql.io.read.options import LAYOUT, ReadOptions
 from nbsql.io.read.scans import SURPRISE, UNNAMED, Care, Reading, Scan, twins_note
 from nbsql.relations import Relation
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 __all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
 
@@ -36,7 +34,7 @@ def is_local(source: object) -> bool:
 def read(
     source: object,
     options: ReadOptions,
-    engine: "DuckDBEngine",
+    engine: LocalEngine,
     work: Callable[[Relation], T],
     *,
     expected: Sequence[str] = (),

@@ -12,7 +12,7 @@ from pathlib import Path
 from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.engines.base import split_name
+from nbsql.engines.names import split_name
 from nbsql.io.read.folders import find
 
 _PART = r'(?:"(?:[^"]|"")*"|`(?:[^`]|``)*`|\w[\w$]*)'

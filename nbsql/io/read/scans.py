@@ -9,17 +9,14 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nbsql.core.errors import InputError
 from nbsql.dialects import DUCKDB
 from nbsql.dialects.duckdb import SPACES
+from nbsql.engines import LocalEngine
 from nbsql.io.read.limits import MAX_NAME, check_columns
 from nbsql.io.read.options import ReadOptions
 from nbsql.relations import TWIN, Column, Relation, name_key
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 quote, literal = DUCKDB.identifier, DUCKDB.literal
 
@@ -43,7 +40,7 @@ Scan = Callable[[Care], Relation]
 @dataclass
 class Reading:
     options: ReadOptions
-    engine: "DuckDBEngine"
+    engine: LocalEngine
     #: Names that the caller will look for.
     expected: Sequence[str]
     #: Holds scratch files and registered frames until the work is done.

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from nbsql.core.errors import StorageError, UsageError
 from nbsql.dialects import DUCKDB
+from nbsql.engines import LocalEngine
 from nbsql.io.write import formulas
 from nbsql.io.write.earlier import Recognise, is_earlier
 from nbsql.io.write.publishing import atomic, check_overwrite, check_writable
 from nbsql.io.write.workbook import write_workbook
 from nbsql.relations import Column
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 __all__ = [
     "Recognise",
@@ -46,7 +44,7 @@ _FORMATS: dict[str, str | None] = {
 
 
 def check_destination(
-    engine: "DuckDBEngine",
+    engine: LocalEngine,
     path: Path | str,
     protected: Iterable[Path],
     recognise: Recognise,
@@ -59,7 +57,7 @@ def check_destination(
 
 
 def write_file(
-    engine: "DuckDBEngine",
+    engine: LocalEngine,
     select: str,
     path: Path | str,
     passed: Sequence[Column] = (),
@@ -84,7 +82,7 @@ def write_file(
 
 
 def write_csv(
-    engine: "DuckDBEngine", select: str, stream: BinaryIO, *, verbatim: bool = False
+    engine: LocalEngine, select: str, stream: BinaryIO, *, verbatim: bool = False
 ) -> None:
     """Write CSV to a stream, by way of a scratch file, so a query that fails writes nothing."""
     with engine.scratch() as scratch:
@@ -111,7 +109,7 @@ def _ending(path: Path | str) -> str:
     )
 
 
-def _copy(engine: "DuckDBEngine", select: str, path: Path, options: str, verbatim: bool) -> None:
+def _copy(engine: LocalEngine, select: str, path: Path, options: str, verbatim: bool) -> None:
     # DuckDB's own temporary file has a fixed name, and would overwrite a file that has it.
     target = DUCKDB.literal(str(path.absolute()))
     exact = verbatim or not options.startswith("format csv")

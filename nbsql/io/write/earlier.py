@@ -8,17 +8,15 @@ import json
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zipfile import ZipFile
 
 from nbsql.core.errors import Error
 from nbsql.dialects import DUCKDB
+from nbsql.engines import LocalEngine
 from nbsql.io.read.archives import ZIP_ERRORS
 from nbsql.io.read.workbook import xlsx
 from nbsql.io.read.workbook.sheets import UnreadableError
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 #: Whether a command writes such columns and such a first row, which is empty if there is none.
 Recognise = Callable[[Sequence[str], Sequence[Any]], bool]
@@ -37,7 +35,7 @@ _PLAIN_WORKBOOK = {
 _FOREIGN = (Error, UnreadableError, ValueError, RecursionError, csv.Error, zlib.error, *ZIP_ERRORS)
 
 
-def is_earlier(engine: "DuckDBEngine", ending: str, recognise: Recognise, path: Path) -> bool:
+def is_earlier(engine: LocalEngine, ending: str, recognise: Recognise, path: Path) -> bool:
     """Whether the file is in the format of `ending`, and starts as the command's output does."""
     try:
         if ending == ".parquet":
@@ -61,7 +59,7 @@ def _text(text: str, ending: str) -> _Start:
     return next(rows), next(rows, ())
 
 
-def _parquet(engine: "DuckDBEngine", path: Path) -> _Start:
+def _parquet(engine: LocalEngine, path: Path) -> _Start:
     name = DUCKDB.literal(glob.escape(str(path)))
     file = f"read_parquet({name}, hive_partitioning = false)"
     names = [column.name for column in engine.columns(f"select * from {file}")]

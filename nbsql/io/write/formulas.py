@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from nbsql.core.errors import Error
 from nbsql.core.notices import note, plural
 from nbsql.dialects import DUCKDB
-from nbsql.engines.base import unique_name
+from nbsql.engines import LocalEngine
+from nbsql.engines.names import unique_name
 from nbsql.relations import Column
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 #: Amounts, phone numbers and mentions also start with + - or @, so these need more to count.
 _AFTER_A_SIGN = (
@@ -28,7 +25,7 @@ _FORMULA = rf"(?s)^[ \t\r\n]*(=.|[-+@]({'|'.join(_AFTER_A_SIGN)}))"
 
 
 @contextmanager
-def as_text(engine: "DuckDBEngine", select: str) -> Iterator[str]:
+def as_text(engine: LocalEngine, select: str) -> Iterator[str]:
     """The SELECT with its formulas escaped. If the block runs it and there were any, a note."""
     columns = engine.columns(select)
     names = [f"'{c.name}" if re.match(_FORMULA, c.name, re.ASCII) else c.name for c in columns]

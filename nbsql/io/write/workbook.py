@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nbsql.core.errors import InputError
 from nbsql.dialects import DUCKDB
+from nbsql.engines import LocalEngine
 from nbsql.relations import Column, Percentage
-
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
 
 MAX_ROWS, MAX_COLUMNS, MAX_TEXT = 1_048_575, 16_384, 32_767
 # Spreadsheets keep 15 digits, so a longer key would be rounded.
@@ -23,9 +21,7 @@ _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?(e[-+][0-9]+)?")
 _WAY_OUT = "write .csv or .parquet instead"
 
 
-def write_workbook(
-    engine: "DuckDBEngine", select: str, path: Path, passed: Sequence[Column]
-) -> None:
+def write_workbook(engine: LocalEngine, select: str, path: Path, passed: Sequence[Column]) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 

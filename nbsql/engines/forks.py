@@ -1,6 +1,7 @@
-"""What DuckDB has in one process alone: its threads, and a folder to spill to.
+"""The guards against a fork.
 
-A fork gets its parent's databases without their threads, and must not touch their files.
+A child gets its parent's locks and DuckDB databases without the threads that served them, and must
+not touch the files that they spill to.
 """
 
 import atexit
@@ -11,18 +12,15 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from nbsql.core.errors import InputError, UsageError
-from nbsql.engines.base import unique_name
-from nbsql.engines.duckdb.version import duckdb_before
+from nbsql.engines.base import Engine
+from nbsql.engines.locks import reset_thread_locks
+from nbsql.engines.names import unique_name
 
-if TYPE_CHECKING:
-    from nbsql.engines.duckdb.engine import DuckDBEngine
-
-#: The engines that nbsql opened, and the process for which each is set up.
-_PROCESSES: "WeakKeyDictionary[DuckDBEngine, int]" = WeakKeyDictionary()
+#: The DuckDB engines that nbsql opened, and the process for which each is set up.
+_PROCESSES: WeakKeyDictionary[Engine, int] = WeakKeyDictionary()
 
 
 def spill_folder(name: str) -> str:
@@ -30,11 +28,11 @@ def spill_folder(name: str) -> str:
     return str(Path(_spill_root(os.getpid()), name))
 
 
-def own(engine: "DuckDBEngine") -> None:
+def track(engine: Engine) -> None:
     _PROCESSES[engine] = os.getpid()
 
 
-def adopt(engine: "DuckDBEngine") -> None:
+def adopt(engine: Engine) -> None:
     """Make an engine fit for this process, if it came from the parent."""
     if _PROCESSES.get(engine) in (None, os.getpid()):
         return
@@ -49,7 +47,7 @@ def adopt(engine: "DuckDBEngine") -> None:
             "this model's database had spilled to disk before the process forked; "
             "train with a path as db, which any process can open"
         ) from error
-    own(engine)
+    track(engine)
 
 
 @functools.cache
@@ -68,10 +66,11 @@ def _never_free() -> None:
     """Freeing a database joins its threads, which in a fork hangs or crashes, even at exit."""
     inherited: list[object] = list(_PROCESSES)
     # DuckDB 1 opens a database of its own as it is imported.
-    if (duckdb := sys.modules.get("duckdb")) and duckdb_before(2):
+    if (duckdb := sys.modules.get("duckdb")) and duckdb.__version__.startswith("1."):
         inherited.append(duckdb.default_connection())
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
 
 
 if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=reset_thread_locks)
     os.register_at_fork(after_in_child=_never_free)

@@ -9,20 +9,18 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING
 
 from nbsql.core.errors import Error, InputError
-from nbsql.engines.base import lock_timeout, split_name
 from nbsql.engines.fields import Field, Row, as_text
-
-if TYPE_CHECKING:
-    from nbsql.engines.spark.engine import SparkEngine
+from nbsql.engines.locks import lock_timeout
+from nbsql.engines.names import split_name
+from nbsql.engines.spark.session import SparkClient
 
 BACKING = re.compile(r"nbsql_rows_(\w+)_(\d+)")
 
 
-class SwitchedTable:
-    def __init__(self, engine: "SparkEngine", view: str) -> None:
+class VersionedTable:
+    def __init__(self, engine: SparkClient, view: str) -> None:
         self.engine = engine
         self.view = view
 
@@ -35,7 +33,7 @@ class SwitchedTable:
         if row is not None:
             values = (
                 f"cast({literal(as_text(value) if isinstance(value, date) else value)}"
-                f" as {engine._type_name(field)})"
+                f" as {engine.type_name(field)})"
                 for field, value in zip(fields, row, strict=True)
             )
             selects.append(f"select {', '.join(values)}")
@@ -55,13 +53,13 @@ class SwitchedTable:
         """Remove the tables behind the view, if it has any."""
         *schema, name = split_name(self.view)
         in_schema = f" in {self.engine.dialect.identifier(*schema)}" if schema else ""
-        for _, table, _ in self.engine._ask(f"show tables{in_schema} like 'nbsql_rows_*'"):
+        for _, table, _ in self.engine.catalog_rows(f"show tables{in_schema} like 'nbsql_rows_*'"):
             if (match := BACKING.fullmatch(table)) and match[1] == name.lower():
                 self.engine.drop(self._table(int(match[2])), "table")
 
     def _claim(self, fields: Sequence[Field]) -> int:
         """Create the next table, empty, and give its number."""
-        engine, definitions = self.engine, self.engine._definitions(fields)
+        engine, definitions = self.engine, self.engine.column_definitions(fields)
         deadlines: dict[int, float] = {}
         while True:
             number = self._current() + 1
@@ -71,7 +69,9 @@ class SwitchedTable:
             except InputError as error:
                 if "already exists" not in str(error):
                     raise
-                if time.monotonic() < deadlines.setdefault(number, time.monotonic() + _patience()):
+                if time.monotonic() < deadlines.setdefault(
+                    number, time.monotonic() + _stale_seconds()
+                ):
                     time.sleep(0.2)
                 else:  # Its writer was killed.
                     engine.drop(table, "table")
@@ -82,9 +82,9 @@ class SwitchedTable:
             engine.drop(table, "table")  # Others have used that number, dropped it and moved on.
 
     def _current(self) -> int:
-        if not self.engine._exists(self.view):
+        if not self.engine.exists(self.view):
             return 0
-        [(definition,)] = self.engine._ask(f"show create table {self.view}")
+        [(definition,)] = self.engine.catalog_rows(f"show create table {self.view}")
         if match := BACKING.search(definition):
             return int(match[2])
         raise InputError(f"{self.view} was not made by nbsql; rename it, or use another schema")
@@ -94,6 +94,6 @@ class SwitchedTable:
         return self.engine.dialect.identifier(*schema, f"nbsql_rows_{name}_{number}")
 
 
-def _patience() -> float:
+def _stale_seconds() -> float:
     # A short NBSQL_LOCK_TIMEOUT must not make a writer that is at work pass for dead.
     return max(lock_timeout(), 30)
