@@ -1,6 +1,5 @@
 """The process that runs a command: its streams, its signals and its exit."""
 
-import gc
 import io
 import os
 import signal
@@ -19,10 +18,6 @@ def main() -> None:
         # Summaries in a pipe are UTF-8, as rows are.
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    # Imports and exit make many objects and no garbage, so looking for some is wasted there.
-    gc.set_threshold(300_000)
-    # A statement that ends while another thread runs Python would otherwise wait 5 ms to be heard.
-    sys.setswitchinterval(0.0003)
     # A scheduler's stop gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     commits.BEFORE.append(_ignore_stops)
@@ -33,7 +28,6 @@ def main() -> None:
     except KeyboardInterrupt:  # It came before the command could hear it.
         status = INTERRUPTED
     _drop_unwritten()
-    gc.freeze()
     sys.exit(status)
 
 
