@@ -160,6 +160,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The model, for `explain`, `report`, `export` and the rest."""
         return self._fitted().model
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle has its default."""
+        super().__setstate__(NaiveBayes().get_params() | state)
+
     def __sklearn_is_fitted__(self) -> bool:
         return getattr(self, "_held", None) is not None
 

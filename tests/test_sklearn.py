@@ -1,5 +1,6 @@
 """The scikit-learn estimator."""
 
+import io
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
@@ -146,6 +148,35 @@ def test_batches_add_up_to_one_fit_whatever_classes_and_weights_each_has():
 def test_a_pickle_scores_the_same(fitted):
     copy = pickle.loads(pickle.dumps(fitted))
     assert_allclose(copy.predict_proba(X), fitted.predict_proba(X), rtol=1e-12)
+
+
+def test_a_pickle_names_only_the_estimator_its_model_and_arrays(fitted):
+    named = set()
+
+    class Listing(pickle.Unpickler):
+        def find_class(self, module, name):
+            named.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Listing(io.BytesIO(pickle.dumps(fitted))).load()
+    others = {name for name in named if not name.startswith("numpy.")}
+    assert others == {"nbsql.sklearn.NaiveBayes", "nbsql.api.held.HeldModel"}
+
+
+def test_a_pickle_of_the_first_release_scores_as_it_did_and_learns_on():
+    made = pickle.loads((Path(__file__).parent / "fixtures/estimator_0.1.0.pickle").read_bytes())
+    estimator, x, y = made["estimator"], pd.DataFrame(made["X"]), made["y"]
+    assert_allclose(estimator.predict_proba(x), made["proba"], rtol=1e-9)
+    again = pickle.loads(pickle.dumps(estimator))
+    assert_allclose(again.predict_proba(x), made["proba"], rtol=1e-9)
+    twice = clone(estimator).fit(pd.concat([x, x]), y + y)
+    assert_allclose(estimator.partial_fit(x, y).predict_proba(x), twice.predict_proba(x), rtol=1e-9)
+
+
+def test_a_parameter_that_is_newer_than_a_pickle_has_its_default():
+    older = NaiveBayes(alpha=2)
+    del older.ngrams
+    assert pickle.loads(pickle.dumps(older)).get_params() == NaiveBayes(alpha=2).get_params()
 
 
 def test_threads_may_share_an_estimator(fitted):

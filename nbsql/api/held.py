@@ -11,7 +11,7 @@ from nbsql.engines.database import Database
 from nbsql.io.read.source import Source
 from nbsql.model import destinations, store
 from nbsql.model.predict.preparing import prepare
-from nbsql.relations import Relation
+from nbsql.relations import Column, Relation
 from nbsql.update import updating
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class HeldModel:
             return {
                 "name": stored.name,
                 "spec": json.dumps(stored.spec.to_json()),
-                "columns": engine.columns(counts),
+                "columns": [(column.name, column.family) for column in engine.columns(counts)],
                 "counts": engine.rows(counts),
                 "threads": self._threads,
             }
@@ -68,9 +68,11 @@ class HeldModel:
     def __setstate__(self, state: dict[str, Any]) -> None:
         database = Database(None, threads=state["threads"])
         spec = Spec.from_json(json.loads(state["spec"]))
+        # Pickles of 0.1.0 hold Columns. They also name this class, so neither can move.
+        columns = [each if isinstance(each, Column) else Column(*each) for each in state["columns"]]
         with (
             database.open(write=True) as engine,
-            engine.receive(state["columns"], iter([state["counts"]])) as counts,
+            engine.receive(columns, iter([state["counts"]])) as counts,
         ):
             store.commit(engine, state["name"], spec, f"select * from {counts}", "train")
         HeldModel.__init__(self, Model(database, state["name"]), state["threads"])
