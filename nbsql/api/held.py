@@ -32,7 +32,7 @@ class HeldModel:
 
             def work(source_engine: Engine, relation: Relation) -> "pd.DataFrame":
                 with prepare(engine, stored, source_engine, relation) as prepared:
-                    select = prepared.scoring.explaining().select("score/long/log_posterior")
+                    select = prepared.scoring.explaining().select("score/log_posterior")
                     return destinations.frame(source_engine, select)
 
             found = Source(rows).visit(engine, work)

@@ -37,7 +37,7 @@ def split_query(
     reading: Reading,
     split: Split,
 ) -> Query:
-    """For evaluate/numbered, lots and folded. `columns` are those to pass on."""
+    """For evaluate/numbered, buckets and folded. `columns` are those to pass on."""
     group = find_cell(dialect, source, split.group) if split.group else (None, None)
     label = find_cell(dialect, source, target)
     return Query(

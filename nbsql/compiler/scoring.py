@@ -177,7 +177,7 @@ class Scoring:
 
     def _drift(self, features: Sequence[Feature], **context: Any) -> Sql:
         query = self.query(carried={"nbsql_row": "0"}, groups=[], shared=False, features=features)
-        return query.select("score/drift", checked=False, drift_texts=DRIFT_TEXTS, **context)
+        return query.select("diagnostics/drift", checked=False, drift_texts=DRIFT_TEXTS, **context)
 
     def explaining(self, number: int | None = None) -> Query:
         """For the long plan's steps, with rows numbered from 1, or a single one as `number`."""

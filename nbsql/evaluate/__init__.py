@@ -2,6 +2,6 @@
 
 `scored.scored_rows(engine, stored, place, relation)` is a context manager for a `Scored`: an engine
 and a table in it of labelled, scored rows. `measuring.measure(scored)` turns that into an
-`Evaluation`, and `measuring.ladder(scored, classes)` into the counts behind every curve.
+`Evaluation`, and `measuring.score_histogram(scored, classes)` into the counts behind every curve.
 `validating` makes a `Scored` from folds, and `rules` chooses a decision rule.
 """

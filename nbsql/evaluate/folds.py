@@ -19,8 +19,8 @@ from nbsql.relations import Relation
 _USUAL_FOLDS = 5
 _MOST_FOLDS = 200
 _MOST_LISTED = 50
-#: Rows this far apart share a lot. Both are primes, so that neither is a period of the data's. A
-#: large source has the smaller, whose lots fit the processor's cache.
+#: Rows this far apart share a bucket. Both are primes, so that neither is a period of the data's. A
+#: large source has the smaller, whose buckets fit the processor's cache.
 _PERIOD, _LARGE_PERIOD, _LARGE = 20_011, 2_003, 1_000_000
 
 
@@ -59,14 +59,14 @@ def checked_split(folds: Any, holdout: Any, seed: Any, group: Any) -> Split:
 
 
 @contextmanager
-def deal(
+def assign_folds(
     engine: Engine, source: Relation, spec: Spec, split: Split, names: set[str]
 ) -> Iterator[Folds]:
     """The named columns of the source, each row with its fold."""
     columns = tuple(column for column in source.columns if column.name in names)
     refuse_reserved(source, columns, "--query")
     query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
-    # Rows are copied unless every scan is sure to number them alike, and finds their lots cheaply.
+    # Rows are copied unless every scan is sure to number them alike, and to bucket them cheaply.
     in_place = source.numbered and not split.group
     with ExitStack() as stack:
 
@@ -78,11 +78,11 @@ def deal(
         numbered = Sql(f"({query.select(step)})") if in_place else hold(step)
         [(size,)] = engine.rows(f"select count(*) from {numbered} as numbered")
         query.context["period"] = _LARGE_PERIOD if size > _LARGE else _PERIOD
-        lots = hold("evaluate/lots")
-        by_fold = f"select fold, count(*) from {lots} as lots group by fold"
+        buckets = hold("evaluate/buckets")
+        by_fold = f"select fold, count(*) from {buckets} as buckets group by fold"
         sizes: dict[int, int] = dict(engine.rows(by_fold))
         _check(source, split, sizes)
-        spellings = None if split.group else _spellings(engine, lots, source, spec.target)
+        spellings = None if split.group else _spellings(engine, buckets, source, spec.target)
         query.context["spellings"] = spellings
         if spellings:
             hold("evaluate/slots")
@@ -93,22 +93,24 @@ def deal(
         yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))
 
 
-def _spellings(engine: Engine, lots: str, source: Relation, target: str) -> list[str] | None:
+def _spellings(engine: Engine, buckets: str, source: Relation, target: str) -> list[str] | None:
     """The labels as text, if that tells them apart and the engine can look them up in a list."""
     # 0.0 and -0.0 are one label with two texts.
     fractional = find_columns(source, [target])[target].family == "float"
     if fractional or not engine.dialect.supports("position"):
         return None
     text = engine.dialect.cast("nbsql_class", "text")
-    found = engine.rows(f"select distinct {text} from {lots} as lots limit {_MOST_LISTED + 1}")
+    found = engine.rows(
+        f"select distinct {text} from {buckets} as buckets limit {_MOST_LISTED + 1}"
+    )
     return sorted(label for (label,) in found) if len(found) <= _MOST_LISTED else None
 
 
-def _check(source: Relation, split: Split, lots: dict[int, int]) -> None:
+def _check(source: Relation, split: Split, buckets: dict[int, int]) -> None:
     unit = f"{split.group!r} group" if split.group else "labelled row"
-    has = f"{source.label} has {plural(sum(lots.values()), unit)}"
-    if split.holdout and len(lots) == 1:
-        side = "train on" if 1 in lots else "test"
+    has = f"{source.label} has {plural(sum(buckets.values()), unit)}"
+    if split.holdout and len(buckets) == 1:
+        side = "train on" if 1 in buckets else "test"
         raise InputError(f"{has}, so --holdout {split.holdout:g} leaves none to {side}")
-    if not split.holdout and 0 < len(lots) < split.folds:
+    if not split.holdout and 0 < len(buckets) < split.folds:
         raise InputError(f"{has}, too few for {split.folds} folds; lower --folds")

@@ -9,17 +9,17 @@ from nbsql.compiler.evaluation import figures_query
 from nbsql.compiler.positive import positive_class
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
-from nbsql.evaluate import verdicts
+from nbsql.evaluate import remarks
 from nbsql.evaluate.results import ClassFigures, Decile, Evaluation
 from nbsql.evaluate.scored import Scored
 
 #: Past this many classes, the confusion matrix leaves out its zeros.
 _MOST_IN_FULL = 200
 #: Sorting more probabilities than this would take longer than scoring them did. They are gathered
-#: into steps of log-odds instead: the widest that cannot move an AUC by more than the doubt.
+#: into steps of log-odds instead: the widest that cannot move an AUC by more than _LARGEST_ERROR.
 _MOST_SORTED = 2_000_000
 _STEPS = (512, 4096, 32_768)
-_MOST_DOUBT = 1e-4
+_LARGEST_ERROR = 1e-4
 
 
 def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
@@ -34,8 +34,11 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
 
     given = {"evaluate/scored": scored.table}
     counting = figures_query(engine.dialect, scored.classes, given).select("evaluate/confusion")
-    with engine.temporary(counting) as confusion, ladder(scored, ranked, exact=False) as rungs:
-        given = {"evaluate/confusion": confusion, "evaluate/ladder": rungs}
+    with (
+        engine.temporary(counting) as confusion,
+        score_histogram(scored, ranked, exact=False) as histogram,
+    ):
+        given = {"evaluate/confusion": confusion, "evaluate/histogram": histogram}
         query = figures_query(engine.dialect, scored.classes, given, positive=positive)
         [summary] = engine.rows(query.select("evaluate/summary"))
         by_class = engine.rows(query.select("evaluate/classes"))
@@ -74,26 +77,28 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
         remarks=[],
     )
     sizes = [scored.labels.rows.get(number, 0) for number in ranked]
-    remarks = [
-        *verdicts.against_baseline(found, own_rule, sizes),
-        *verdicts.overconfidence(expected, right, found.rows),
+    found_remarks = [
+        *remarks.against_baseline(found, own_rule, sizes),
+        *remarks.overconfidence(expected, right, found.rows),
     ]
-    return replace(found, remarks=remarks)
+    return replace(found, remarks=found_remarks)
 
 
 @contextmanager
-def ladder(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Iterator[Sql]:
-    """A table of sql/evaluate/ladder.sql for these class numbers, to give to evaluate/curve."""
+def score_histogram(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Iterator[Sql]:
+    """A table of sql/evaluate/histogram.sql for these class numbers, to give to evaluate/curve."""
     engine, ranked = scored.engine, [{"number": number} for number in classes]
     query = figures_query(engine.dialect, scored.classes, {"evaluate/scored": scored.table})
     for steps in _STEPS if not exact and scored.rows * len(classes) > _MOST_SORTED else ():
-        with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=steps)) as table:
-            check = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": table})
-            [(doubt,)] = engine.rows(check.select("evaluate/doubt"))
-            if doubt <= _MOST_DOUBT:
+        with engine.temporary(
+            query.select("evaluate/histogram", ranked=ranked, steps=steps)
+        ) as table:
+            check = figures_query(engine.dialect, scored.classes, {"evaluate/histogram": table})
+            [(error,)] = engine.rows(check.select("evaluate/error_bound"))
+            if error <= _LARGEST_ERROR:
                 yield table
                 return
-    with engine.temporary(query.select("evaluate/ladder", ranked=ranked, steps=None)) as table:
+    with engine.temporary(query.select("evaluate/histogram", ranked=ranked, steps=None)) as table:
         yield table
 
 

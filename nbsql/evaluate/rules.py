@@ -12,7 +12,7 @@ from nbsql.core.notices import note, plural, warn
 from nbsql.core.spec import Rule, Spec
 from nbsql.engines import Engine
 from nbsql.evaluate.costs import read_costs
-from nbsql.evaluate.measuring import ladder
+from nbsql.evaluate.measuring import score_histogram
 from nbsql.evaluate.scored import scored_rows
 from nbsql.io.read.source import Source
 from nbsql.model import options as given
@@ -122,11 +122,13 @@ def _learn(
                 )
             other = next(each for each in classes if each is not positive)
             prices = _prices(rule, positive.key, other.key) if not goal else {}
-            with ladder(scored, [positive.number]) as rungs:
-                query = figures_query(source_engine.dialect, classes, {"evaluate/ladder": rungs})
+            with score_histogram(scored, [positive.number]) as histogram:
+                query = figures_query(
+                    source_engine.dialect, classes, {"evaluate/histogram": histogram}
+                )
                 select = query.select("evaluate/cutoff", goal=goal, prices=prices, gap=_GAP)
-                [(taken, passed, merit)] = source_engine.rows(select)
-        result = f"{goal} {merit:.4f}" if goal else f"a mean cost of {-merit + 0:.4g}"
+                [(taken, passed, utility)] = source_engine.rows(select)
+        result = f"{goal} {utility:.4f}" if goal else f"a mean cost of {-utility + 0:.4g}"
         note(
             f"the best cut-off for {positive.label!r} has {result} on these "
             f"{plural(sum(rows.values()), 'row')}"

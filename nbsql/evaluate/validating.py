@@ -15,7 +15,7 @@ from nbsql.core.notices import NOTES, note, warn
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.evaluate.folds import Folds, deal
+from nbsql.evaluate.folds import Folds, assign_folds
 from nbsql.evaluate.measuring import measure
 from nbsql.evaluate.results import Evaluation
 from nbsql.evaluate.rules import with_terms
@@ -39,7 +39,7 @@ def validate(
     def work(source_engine: Engine, relation: Relation) -> Evaluation:
         inference = SchemaInference(source_engine, relation, target, options)
         with (
-            deal(
+            assign_folds(
                 source_engine, relation, inference.spec, split, _needed(inference, split, options)
             ) as folds,
             _count(inference, folds) as counted,

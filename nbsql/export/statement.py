@@ -70,7 +70,7 @@ def is_export(path: Path) -> bool:
 def _refuse_rare_words(engine: Engine, model: Query, spec: Spec) -> None:
     # A text of weight 0 gives no evidence, but its words are listed with the others.
     texts = [f.name for f in spec.features if f.kind == "words" and f.name != COUNTS_FEATURE]
-    if texts and (rare := engine.rows(model.select("words/rare", names=texts))[0][0]):
+    if texts and (rare := engine.rows(model.select("export/rare_words", names=texts))[0][0]):
         raise InputError(
             f"the export would hold {plural(rare, 'word')} seen only once, which may identify "
             "someone; leave them out with tune --min-count 2, or export them with --rare-words"

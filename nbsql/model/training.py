@@ -50,7 +50,7 @@ def train(
             counted.announce()
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:
-                _warn_of_giveaways(engine, stored, held or stored.counts(engine))
+                _warn_of_leakage(engine, stored, held or stored.counts(engine))
         return stored
 
     if live:
@@ -59,11 +59,11 @@ def train(
     return source.visit(engine, work, expected_columns(target, options))
 
 
-def _warn_of_giveaways(engine: Engine, stored: Stored, counts: str) -> None:
+def _warn_of_leakage(engine: Engine, stored: Stored, counts: str) -> None:
     with engine.nearby(counts) as (near, held):
         query = model_query(near.dialect, stored.spec, held)
-        giveaways = near.rows(query.select("model/giveaways"))
-    for (feature,) in sorted(giveaways):
+        leaking = near.rows(query.select("diagnostics/leakage"))
+    for (feature,) in sorted(leaking):
         warn(
             f"{feature!r} gives the label away; if it is not known at the time of scoring, "
             "leave it out with --ignore"

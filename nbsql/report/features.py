@@ -57,7 +57,7 @@ def likelihoods(
     names = [each.name for each in shown]
     query = model_query(engine.dialect, spec, counts, names=names, least=discretion.least)
     levels, bells = _levels(engine, query, spec, discretion), {}
-    for name, label, mean, deviation in engine.rows(query.select("report/bells")):
+    for name, label, mean, deviation in engine.rows(query.select("report/gaussians")):
         bells[name, discretion.labels[label]] = NormalDist(mean, deviation)
 
     columns = {column.name: column for column in summary.columns}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nbsql.compiler.evaluation import figures_query
-from nbsql.evaluate.measuring import ladder
+from nbsql.evaluate.measuring import score_histogram
 from nbsql.evaluate.results import Evaluation
 from nbsql.evaluate.scored import Scored
 from nbsql.report import charts
@@ -54,8 +54,8 @@ def curves(scored: Scored, labels: Sequence[str]) -> list[Curves]:
         {label: number for number, label in scored.labels.names.items()},
     )
     found = {numbers[label]: Curves(label, [], []) for label in labels}
-    with ladder(scored, list(found), exact=False) as rungs:
-        query = figures_query(engine.dialect, scored.classes, {"evaluate/ladder": rungs})
+    with score_histogram(scored, list(found), exact=False) as rungs:
+        query = figures_query(engine.dialect, scored.classes, {"evaluate/histogram": rungs})
         with engine.temporary(query.select("report/points")) as points:
             select = "select class, threshold, recall, false_positive_rate, class_precision, f1"
             for number, *point in engine.rows(f"{select} from {points} order by threshold desc"):

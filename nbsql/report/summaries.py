@@ -176,10 +176,10 @@ def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummar
 def _features(
     engine: Engine, query: Query, spec: Spec, aliases: Mapping[str, str], least: int
 ) -> tuple[FeatureSummary, ...]:
-    told = {name: rest for name, *rest in engine.rows(query.select("report/information"))}
+    told = {name: rest for name, *rest in engine.rows(query.select("diagnostics/information"))}
     words: dict[str, dict[str, tuple[Word, ...]]] = {}
     if any(column.role in ("text", "counts") for column in spec.inputs):
-        telling = query.select("words/telling", most=_WORDS_A_CLASS, least=least)
+        telling = query.select("diagnostics/telling_words", most=_WORDS_A_CLASS, least=least)
         for name, spelt, *word in engine.rows(telling):
             by_class, label = words.setdefault(name, {}), aliases.get(spelt, spelt)
             by_class[label] = (*by_class.get(label, ()), Word(*word))

@@ -28,7 +28,7 @@ def fingerprint(
     """
     # Which values are outliers depends on the cells, so none is set aside.
     whole = replace(spec, smoothing=replace(spec.smoothing, gaussian_only=True))
-    select = model_query(engine.dialect, whole, counts).select("change/batch", most=most)
+    select = model_query(engine.dialect, whole, counts).select("update/batch", most=most)
     digest, terms = hashlib.sha256(action.encode()), []
     for *exact, n, mean, m2 in sorted(engine.rows(select)):
         digest.update(ascii(exact).encode())

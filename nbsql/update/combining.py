@@ -83,11 +83,11 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
         return model_query(engine.dialect, spec, counts, given).select(name, **context)
 
     signed = step(
-        "change/parts", {"new": incoming.counts}, sign=incoming.sign, renamed=incoming.renamed
+        "update/parts", {"new": incoming.counts}, sign=incoming.sign, renamed=incoming.renamed
     )
     parts = {"count/parts": f"({signed})"}
     if forgetting:
-        for found in engine.rows(step("change/shortfall", parts)):
+        for found in engine.rows(step("update/shortfall", parts)):
             raise _never_counted(spec, *found)
     else:
         spec = precision.no_finer(spec, incoming.precisions)
@@ -97,7 +97,7 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
         summed = {"summed": table}
         moved: dict[str, str] = {}
         levels: dict[str, tuple[int, list[str]]] = {}
-        turnover = step("change/turnover", summed, examples=_EXAMPLES)
+        turnover = step("update/turnover", summed, examples=_EXAMPLES)
         for feature, key, value, many in engine.rows(turnover):
             if feature == spec.target:
                 moved[key] = value
@@ -107,10 +107,10 @@ def combine(engine: Engine, base: Stored, counts: str, incoming: Incoming) -> It
 
         settled, known = rounding.Settled(), [base.storage.rounding, incoming.errors]
         if forgetting or any(known):
-            settled = rounding.settle(engine.rows(step("change/moments", summed)), known)
+            settled = rounding.settle(engine.rows(step("update/moments", summed)), known)
         select = Sql(f"select * from {table} as summed")
         if settled.flat:
-            select = step("change/settled", summed, flat=settled.flat)
+            select = step("update/settled", summed, flat=settled.flat)
         warnings += settled.warnings
         yield Combined(incoming.sign, changed, select, settled.errors, warnings, moved, levels)
 

@@ -67,7 +67,7 @@ def _reading(spec: Spec) -> dict[str, str]:
         "na": listing(sorted(set(reading.na)), most=100),
         "stop_words": listing(reading.stop_words, most=len(reading.stop_words)),
     }
-    # sql/change/incoming.sql makes the keys of either format the model's own.
+    # sql/update/incoming.sql makes the keys of either format the model's own.
     del settings["format_1_keys"]
     return {key: str(value or "not set") for key, value in settings.items()}
 

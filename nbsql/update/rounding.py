@@ -54,7 +54,7 @@ class Settled:
 
 
 def settle(moments: Iterable[Sequence[Any]], known: Sequence[Errors]) -> Settled:
-    """Judge the rows of sql/change/moments.sql, given the errors that their parts came with."""
+    """Judge the rows of sql/update/moments.sql, given the errors that their parts came with."""
     columns: dict[str, list[_Bell]] = {}
     for feature, key, *figures in sorted(moments, key=lambda row: (row[0], row[1])):
         inherited = [errors.get(feature, {}).get(key, (0, 0)) for errors in known]

@@ -30,7 +30,7 @@ spellings as (
         value,
         row_number() over (
             partition by feature, value_key order by sum(tally) desc, {{ render("binary", "value") }}
-        ) as place
+        ) as ordinal
     from parts
     where value is not null
     group by feature, value_key, value
@@ -63,5 +63,5 @@ select
     m2
 from sums
 left join spellings
-    on spellings.feature = sums.feature and spellings.value_key = sums.value_key and place = 1
+    on spellings.feature = sums.feature and spellings.value_key = sums.value_key and ordinal = 1
 where tally <> 0

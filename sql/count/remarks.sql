@@ -38,13 +38,13 @@ from (
         feature,
         min(value) as first_spelling,
         max(value) as last_spelling,
-        row_number() over (partition by feature order by value_key) as place
+        row_number() over (partition by feature order by value_key) as ordinal
     from {{ ref("count/parts") }} as parts
     where value is not null and class_key is not null
     group by feature, value_key
     having min(value) <> max(value)
 ) as merged
-where place <= 3
+where ordinal <= 3
 
 union all
 

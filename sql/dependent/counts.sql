@@ -8,8 +8,8 @@
 {% set places = ["value", "parent_1", "parent_2"] %}
 {% macro grouped(feature) %}{{ by_groups() }}{% for name in feature.columns + feature.parents %}{{ fields[name].alias("level") }}{% if not loop.last %}, {% endif %}{% endfor %}{% endmacro %}
 {% macro within(feature) %}{% for name in feature.columns + feature.parents %}grouping({{ fields[name].alias("level") }}){% if not loop.last %} + {% endif %}{% endfor %} = 0{% endmacro %}
-{% macro spelt(feature, place) %}
-{% set name = (feature.columns + feature.parents + (none,))[place] %}
+{% macro spelt(feature, ordinal) %}
+{% set name = (feature.columns + feature.parents + (none,))[ordinal] %}
 {{ fields[name].level_text(fields[name].alias("level")) if name else "" }}
 {%- endmacro %}
 with levels as {{ render("not_materialized" if in_one_scan else "materialized") }} (
@@ -33,13 +33,13 @@ spellings as (
             when {{ within(feature) }} then {{ feature.name }}
             {% endfor %}
         end as feature,
-        {% for place in places %}
+        {% for ordinal in places %}
         {% set index = loop.index0 %}
         case
             {% for feature in batch %}
             when {{ within(feature) }} then {{ spelt(feature, index) }}
             {% endfor %}
-        end as {{ sql(place) }},
+        end as {{ sql(ordinal) }},
         {% endfor %}
         count(*) as tally,
         {{ weighted_count() }} as n
@@ -53,8 +53,8 @@ spellings as (
     {% for feature in features %}
     select
         {{ by_groups() }}{{ feature.name }} as feature,
-        {% for place in places %}
-        {{ spelt(feature, loop.index0) }} as {{ sql(place) }},
+        {% for ordinal in places %}
+        {{ spelt(feature, loop.index0) }} as {{ sql(ordinal) }},
         {% endfor %}
         count(*) as tally,
         {{ weighted_count() }} as n
@@ -71,8 +71,8 @@ spellings as (
 level_keys as {{ render("materialized") }} (
     select spelling, coalesce({{ cells.level(cells.key("spelling")) }}, '') as level_key
     from (
-        {% for place in places %}
-        select {{ render("binary", "coalesce(" + place + ", '')") }} as spelling from spellings
+        {% for ordinal in places %}
+        select {{ render("binary", "coalesce(" + ordinal + ", '')") }} as spelling from spellings
         {% if not loop.last %}
         union
         {% endif %}
@@ -88,7 +88,7 @@ select
     tally,
     n
 from spellings
-join {{ ref("dependent/terms") }} as terms on terms.feature = spellings.feature
+join {{ ref("dependent/parents") }} as terms on terms.feature = spellings.feature
 join level_keys as own on own.spelling = coalesce(value, '')
 join level_keys as firsts on firsts.spelling = coalesce(parent_1, '')
 join level_keys as seconds on seconds.spelling = coalesce(parent_2, '')

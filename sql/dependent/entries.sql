@@ -6,7 +6,7 @@ select
     own.value_key,
     (seconds.level_number * (firsts.levels + 1) + firsts.level_number) * own.levels + own.level_number as entry,
     (seconds.levels + 1) * (firsts.levels + 1) * own.levels as entries
-from {{ ref("dependent/terms") }} as terms
+from {{ ref("dependent/parents") }} as terms
 join {{ ref("dependent/levels") }} as own on own.name = terms.child and own.level_number > 0
 join {{ ref("dependent/levels") }} as firsts on firsts.name = terms.first_parent
 join {{ ref("dependent/levels") }} as seconds on seconds.name = terms.second_parent

@@ -30,7 +30,7 @@ pairs as {{ render("materialized") }} (
         priors.class_key,
         priors.class
     from {{ asked if asked is defined and asked else ref("dependent/entries") }} as entries
-    join {{ ref("dependent/terms") }} as terms on terms.feature = entries.feature
+    join {{ ref("dependent/parents") }} as terms on terms.feature = entries.feature
     join {{ ref("dependent/levels") }} as own on own.name = child and own.value_key = entries.value_key
     join {{ ref("dependent/levels") }} as firsts on firsts.name = first_parent and firsts.value_key = parent_1
     join {{ ref("dependent/levels") }} as seconds on seconds.name = second_parent and seconds.value_key = parent_2

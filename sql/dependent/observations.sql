@@ -29,6 +29,6 @@ select
     coalesce(seconds.value_key, '') as parent_2,
     own.value_key
 from known as own
-join {{ ref("dependent/terms") }} as terms on terms.child = own.name
+join {{ ref("dependent/parents") }} as terms on terms.child = own.name
 left join known as firsts on firsts.nbsql_row = own.nbsql_row and firsts.name = terms.first_parent
 left join known as seconds on seconds.nbsql_row = own.nbsql_row and seconds.name = terms.second_parent

@@ -11,7 +11,7 @@ with cuts as (
 
     -- No cut-off is above 1, so rows at 1 cannot be passed over.
     select null, max(highest), 0, 0, sum(n), sum(hits)
-    from {{ ref("evaluate/ladder") }} as ladder
+    from {{ ref("evaluate/histogram") }} as histogram
     having max(highest) < {{ 1 - gap }}
 ),
 
@@ -28,7 +28,7 @@ outcomes as (
     where taken is null or passed is null or passed < taken * {{ 1 - gap }}
 ),
 
-merits as (
+utilities as (
     select
         outcomes.*,
         {% if goal == "f1" %}
@@ -41,8 +41,8 @@ merits as (
         -({% for outcome, price in prices.items() %}{{ sql(outcome) }} * {{ price }}{% if not loop.last %} + {% endif %}{% endfor %})
             / (found + false_alarms + missed + cleared)
         {% endif %}
-        as merit
+        as utility
     from outcomes
 )
 
-select taken, passed, merit from merits order by merit desc, found + false_alarms limit 1
+select taken, passed, utility from utilities order by utility desc, found + false_alarms limit 1

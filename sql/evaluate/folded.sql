@@ -1,12 +1,12 @@
 -- A labelled row of the source, with its fold.
-{% from "evaluate/macros.sql" import lot, slot with context %}
-select source.*, lots.fold as nbsql_fold{% if not group %}, lots.stratum as nbsql_stratum{% endif %}
+{% from "evaluate/macros.sql" import bucket, slot with context %}
+select source.*, buckets.fold as nbsql_fold{% if not group %}, buckets.stratum as nbsql_stratum{% endif %}
 
 from {{ ref("evaluate/numbered") }} as source
 {% if group %}
-join {{ ref("evaluate/lots") }} as lots on lots.lot = {{ lot() }}
+join {{ ref("evaluate/buckets") }} as buckets on buckets.bucket = {{ bucket() }}
 {% elif spellings %}
-join {{ ref("evaluate/slots") }} as lots on lots.slot = {{ slot(lot(), target) }}
+join {{ ref("evaluate/slots") }} as buckets on buckets.slot = {{ slot(bucket(), target) }}
 {% else %}
-join {{ ref("evaluate/lots") }} as lots on lots.lot = {{ lot() }} and lots.nbsql_class = {{ target }}
+join {{ ref("evaluate/buckets") }} as buckets on buckets.bucket = {{ bucket() }} and buckets.nbsql_class = {{ target }}
 {% endif %}

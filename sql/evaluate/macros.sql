@@ -1,8 +1,8 @@
-{# Rows go to folds in lots. A lot is a group, or else the rows of one label whose numbers differ by
-   a multiple of a prime: a single row in a small table, and few lots to sort in a large one. #}
-{% macro lot() %}{% if group %}source.nbsql_group{% else %}source.nbsql_number % {{ period }}{% endif %}{% endmacro %}
+{# Rows go to folds in buckets. A bucket is a group, or else the rows of one label whose numbers differ by
+   a multiple of a prime: a single row in a small table, and few buckets to sort in a large one. #}
+{% macro bucket() %}{% if group %}source.nbsql_group{% else %}source.nbsql_number % {{ period }}{% endif %}{% endmacro %}
 
-{# One number for a lot and its label, as evaluate/slots stores it and evaluate/folded looks for it. #}
-{% macro slot(lot, label) -%}
-{{ render("position", dialect.literal(spellings), cast(label, "text")) }} * {{ period }} + {{ sql(lot) }}
+{# One number for a bucket and its label, as evaluate/slots stores it and evaluate/folded looks for it. #}
+{% macro slot(bucket, label) -%}
+{{ render("position", dialect.literal(spellings), cast(label, "text")) }} * {{ period }} + {{ sql(bucket) }}
 {%- endmacro %}

@@ -1,7 +1,7 @@
 -- How well a class's probability ranks its own rows above the rest.
 --     ROC AUC           = the share of (hit, miss) pairs with the hit on top, a tie counting half
 --     average precision = the mean, over the hits, of the precision at their cut-off
--- Where unequal probabilities share a rung, a hit's cut-off is on average halfway down it.
+-- Where unequal probabilities share a bin, a hit's cut-off is on average halfway down it.
 select
     class,
     sum((n - hits) * (hits_above - hits / 2)) / nullif(all_hits * (all_n - all_hits), 0) as roc_auc,

@@ -1,5 +1,5 @@
--- A lot's fold, under one number for its label and itself. A table with such dense keys is joined
+-- A bucket's fold, under one number for its label and itself. A table with such dense keys is joined
 -- without hashing.
 {% from "evaluate/macros.sql" import slot with context %}
-select {{ slot("lot", "nbsql_class") }} as slot, fold, stratum
-from {{ ref("evaluate/lots") }} as lots
+select {{ slot("bucket", "nbsql_class") }} as slot, fold, stratum
+from {{ ref("evaluate/buckets") }} as buckets

@@ -2,7 +2,7 @@
 {% from "macros.sql" import unpivot with context %}
 with observations as (
     {% if spec.histograms %}
-    select * from {{ ref("histogram/observations") }} as observations where has_bells = 1
+    select * from {{ ref("histogram/observations") }} as observations where is_gaussian = 1
     {% else %}
     {% call(feature) unpivot(ref("read/rows"), ["nbsql_row"], features_of("gaussian")) %}{{ fields[feature.columns[0]].value }}{% endcall %}
 
@@ -14,7 +14,7 @@ select {{ render("broadcast", "weights") }}
     class_key,
     weights.feature,
     {{ cells.text("value", "float") }} as value,
-    peak - steepness * (value - mean) * (value - mean) as log_likelihood,
+    log_norm - steepness * (value - mean) * (value - mean) as log_likelihood,
     {{ cast("null", "float") }} as numerator,
     {{ cast("null", "float") }} as denominator,
     1 as times

@@ -1,13 +1,13 @@
--- A number's bell curve in a class. A class with too few values takes the whole column's.
+-- A number's Gaussian in a class. A class with too few values takes the whole column's.
 --     variance = m2 / (n − ddof) + var_smoothing × the column's variance
--- A bell needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
+-- A Gaussian needs some width, so where that is 0 it is 1e-9 of the column's variance. It stays 0
 -- only for a constant column, which gives no evidence. A variance so small that dividing by it
 -- could overflow counts as 0.
 with counts as {{ render("materialized") }} (
     select * from {{ ref("gaussian/moments") }} as moments
 ),
 
-bells as (
+gaussians as (
     select
         pooled.feature,
         priors.class_key,
@@ -35,4 +35,4 @@ select
         when variance > {{ 1e-290 }} then variance
         else {{ 1e-9 }} * column_variance
     end as variance
-from bells
+from gaussians

@@ -5,7 +5,7 @@ with bins as (
         bin,
         min(cell) as first_cell,
         max(cell) as last_cell,
-        max(has_bells) as has_bells,
+        max(is_gaussian) as is_gaussian,
         max(cut) as low,
         lead(max(cut)) over (partition by feature order by bin) as high
     from {{ ref("histogram/cuts") }} as cuts
@@ -21,7 +21,7 @@ select
     bin,
     first_cell,
     last_cell,
-    has_bells,
+    is_gaussian,
     coalesce(low, {{ -largest }}) as low,
     coalesce(high, {{ largest }}) as high,
     coalesce('(' || low_text || ', ' || high_text || ']', '<= ' || high_text, '> ' || low_text, '(present)') as value

@@ -14,9 +14,9 @@ ranked as (
     select
         feature,
         (cell | previous) - (cell & previous) as differing_bits,
-        row_number() over (partition by feature order by (cell | previous) - (cell & previous) desc) as place
+        row_number() over (partition by feature order by (cell | previous) - (cell & previous) desc) as ordinal
     from neighbours
     where previous is not null
 )
 
-select feature, differing_bits from ranked where place = {{ most }}
+select feature, differing_bits from ranked where ordinal = {{ most }}

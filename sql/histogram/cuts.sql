@@ -2,13 +2,13 @@
 --     2 × (rows / classes)^⅓ bins, from 4 to 64,
 -- with equal shares of the rows, and up to as many more cuts at the classes' sharpest edges. Half of
 -- a cell's share is that in an average class, so that a rare class gets bins too. A number that
--- keeps its bell curves is cut only to part them from its outliers.
+-- keeps its Gaussians is cut only to part them from its outliers.
 with cells as (
     select
         feature,
         cell,
-        min(keeps_bells) as keeps_bells,
-        min(keeps_bells) * (1 - min(outlier)) as has_bells,
+        min(keeps_gaussian) as keeps_gaussian,
+        min(keeps_gaussian) * (1 - min(outlier)) as is_gaussian,
         min(mean) as lowest,
         max(mean) as highest,
         sum(n / total + n / class_total / classes) / 2 as share,
@@ -23,8 +23,8 @@ placed as (
     select
         feature,
         cell,
-        keeps_bells,
-        has_bells,
+        keeps_gaussian,
+        is_gaussian,
         lowest,
         lag(highest) over (partition by feature order by cell) as previous,
         case when wanted < 4 then 4 when wanted > 64 then 64 else wanted end as bins,
@@ -39,7 +39,7 @@ chosen as (
         placed.*,
         case
             when previous is null or previous >= lowest then 0
-            when keeps_bells = 1 then abs(has_bells - lag(has_bells) over (partition by feature order by cell))
+            when keeps_gaussian = 1 then abs(is_gaussian - lag(is_gaussian) over (partition by feature order by cell))
             when cells <= bins then 1
             when floor(bins * middle + {{ 1e-9 }}) > lag(floor(bins * middle + {{ 1e-9 }})) over (partition by feature order by cell) then 1
             when gap > 0 and row_number() over (partition by feature order by gap desc, cell) <= bins then 1
@@ -65,6 +65,6 @@ select
     feature,
     cell,
     bin,
-    has_bells,
+    is_gaussian,
     case when digits < 0 then steps / power({{ 10.0 }}, -digits) else steps * power({{ 10.0 }}, digits) end as cut
 from rounded

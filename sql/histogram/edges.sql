@@ -2,7 +2,7 @@
 -- just below or above it: where its share of rows so far is most behind theirs, or most ahead.
 with shares as (
     select
-        feature, class_key, cell, tally, n, mean, scale, outlier, keeps_bells,
+        feature, class_key, cell, tally, n, mean, scale, outlier, keeps_gaussian,
         sum(n) over (partition by feature) as total,
         sum(n) over (partition by feature order by cell) as up_to,
         sum(n) over (partition by feature, cell) as in_cell,
@@ -26,7 +26,7 @@ gaps as (
 )
 
 select
-    feature, class_key, cell, tally, n, mean, scale, outlier, keeps_bells, total, class_total,
+    feature, class_key, cell, tally, n, mean, scale, outlier, keeps_gaussian, total, class_total,
     round(sum(n / class_total) over (partition by feature)) as classes,
     case when behind > {{ 1.2e6 }} and row_number() over (partition by feature, class_key order by behind desc, cell) = 1 then behind end as gap_below,
     case when ahead > {{ 1.2e6 }} and row_number() over (partition by feature, class_key order by ahead desc, cell) = 1 then ahead end as gap_above

@@ -1,4 +1,4 @@
--- What one number of one row says about one class: by its bell curves, by its bin, or by both.
+-- What one number of one row says about one class: by its Gaussians, by its bin, or by both.
 select * from {{ ref("gaussian/evidence") }} as evidence
 
 union all

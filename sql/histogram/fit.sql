@@ -1,4 +1,4 @@
--- How far a number's values in one class are from their bell curve, outliers aside. The distance is
+-- How far a number's values in one class are from their Gaussian, outliers aside. The distance is
 -- Kolmogorov's: the most by which the share of rows below a value differs from the curve's, which
 -- is 1 / (1 + exp(−1.702 z)) to within 0.01.
 with compared as (

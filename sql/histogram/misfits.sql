@@ -1,4 +1,4 @@
--- A number that is binned, and why. It keeps no bell curves if some class is all but constant, or
+-- A number that is binned, and why. It keeps no Gaussians if some class is all but constant, or
 -- is further from its curve than both 0.05 and chance allow. If it has only outliers, they get bins
 -- and the rest keeps its curves.
 with cells as (
@@ -51,11 +51,11 @@ judged as (
     select
         numbers.*,
         -- Chance passes 1.63 less than once in a hundred.
-        case when deviation <= {{ 1e-4 }} * extent or misfit > {{ 1.63 }} then 0 else 1 end as keeps_bells
+        case when deviation <= {{ 1e-4 }} * extent or misfit > {{ 1.63 }} then 0 else 1 end as keeps_gaussian
     from numbers
     left join worst on worst.feature = numbers.feature
 )
 
-select feature, reason, keeps_bells
+select feature, reason, keeps_gaussian
 from judged
-where (keeps_bells = 0 or outliers > 0) and not {{ smoothing.gaussian_only }}
+where (keeps_gaussian = 0 or outliers > 0) and not {{ smoothing.gaussian_only }}

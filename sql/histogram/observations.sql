@@ -1,4 +1,4 @@
--- One number of one row, its bin if the number has bins, and whether bell curves apply to it.
+-- One number of one row, its bin if the number has bins, and whether Gaussians apply to it.
 {% from "macros.sql" import unpivot with context %}
 with observations as (
     {% call(feature) unpivot(ref("read/rows"), ["nbsql_row"], features_of("histogram")) %}{{ fields[feature.columns[0]].value }}{% endcall %}
@@ -6,10 +6,10 @@ with observations as (
 ),
 
 bins as (
-    select distinct feature, bin, low, high, has_bells from {{ ref("histogram/weights") }} as weights
+    select distinct feature, bin, low, high, is_gaussian from {{ ref("histogram/weights") }} as weights
 )
 
 select {{ render("broadcast", "bins") }}
-    observations.*, bin, coalesce(has_bells, 1) as has_bells
+    observations.*, bin, coalesce(is_gaussian, 1) as is_gaussian
 from observations
 left join bins on bins.feature = observations.feature and value > low and value <= high

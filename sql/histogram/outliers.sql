@@ -1,5 +1,5 @@
 -- A cell of a number in one class, and whether it is an outlier: further from the middle half of
--- every class than five times the widest of those halves. That is 7.4 deviations of a bell curve.
+-- every class than five times the widest of those halves. That is 7.4 deviations of a Gaussian.
 with ranked as (
     select
         cells.*,

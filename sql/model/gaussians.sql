@@ -1,2 +1,2 @@
 -- The view <model>_gaussians.
-select feature, class, n, mean, variance from {{ ref("gaussian/likelihoods") }} as bells
+select feature, class, n, mean, variance from {{ ref("gaussian/likelihoods") }} as gaussians

@@ -4,7 +4,7 @@ with commonest as (
     select
         feature,
         value_key,
-        row_number() over (partition by feature order by sum(n) desc, {{ render("binary", "value_key") }}) as place
+        row_number() over (partition by feature order by sum(n) desc, {{ render("binary", "value_key") }}) as ordinal
     from {{ ref("counts") }} as counts
     where kind = 'category' and feature in ({{ names }})
     group by feature, value_key
@@ -15,6 +15,6 @@ with commonest as (
 select likelihoods.feature, value, class, probability
 from {{ ref("category/likelihoods") }} as likelihoods
 join commonest on commonest.feature = likelihoods.feature and commonest.value_key = likelihoods.value_key
-where place <= {{ most }}{% if binned %} or commonest.feature in ({{ binned }}){% endif %}
+where ordinal <= {{ most }}{% if binned %} or commonest.feature in ({{ binned }}){% endif %}
 
-order by place
+order by ordinal

@@ -3,7 +3,7 @@ select
     nbsql_row,
     truth,
     chosen,
-    p_truth{% for place in range(kept) %}, nbsql_kept_{{ place + 2 }}{% endfor %}
+    p_truth{% for ordinal in range(kept) %}, nbsql_kept_{{ ordinal + 2 }}{% endfor %}
 
 from {{ ref("evaluate/outcomes") }} as outcomes
 where chosen <> truth

@@ -11,7 +11,7 @@ select
     times
     {%- endif %}
 
-from {{ ref("score/long/evidence") }} as evidence
+from {{ ref("score/evidence") }} as evidence
 join (select class_key, class, class_number from {{ ref("classes/priors") }} as priors) as classes
     on classes.class_key = evidence.class_key
 order by

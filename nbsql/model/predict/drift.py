@@ -63,7 +63,7 @@ class Drift:
         # Features that read the same columns would all say the same.
         firsts = {feature.columns: feature for feature in reversed(spec.features)}
         for feature in spec.features:
-            covered = exists(f"{feature.kind}/drift")
+            covered = exists(f"diagnostics/drift/{feature.kind}")
             if feature is not firsts[feature.columns] or not (covered and drift.rows):
                 continue
             present, observed, unseen, example = found.get(("seen", feature.name, None), nothing)

@@ -153,7 +153,7 @@ def _worked(engine: Engine, query: Query, spec: Spec, row: int) -> Worked:
         weight, given = weights.get(feature, 1.0), parents.get(feature, ())
         term = Term(feature, value, log, above, below, times, weight, given)
         terms.setdefault(label, []).append(term)
-    verdicts = engine.rows(query.select("score/verdict"))
+    verdicts = engine.rows(query.select("score/worked"))
     classes = tuple(
         WorkedClass(label, tuple(terms[label]), score, probability)
         for label, score, probability, _ in verdicts

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nbsql.compiler.tuning import histogram_select
+from nbsql.compiler.search import histogram_select
 from nbsql.core.spec import Feature, Spec
 from nbsql.model.search.requests import MOST_BINS
 from nbsql.model.search.samples import Sample

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from nbsql.compiler.tuning import (
+from nbsql.compiler.search import (
     CLASS_KEY,
     FOLD,
     PLACE,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from nbsql.compiler.tuning import counts_select, information_select, parts_select
+from nbsql.compiler.search import counts_select, information_select, parts_select
 from nbsql.core.spec import Feature, Spec
 from nbsql.model.search.samples import Sample
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from nbsql.compiler.counting import Rows
-from nbsql.compiler.tuning import CLASS_KEY, sample_select
+from nbsql.compiler.search import CLASS_KEY, sample_select
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine

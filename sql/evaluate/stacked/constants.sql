@@ -1,4 +1,4 @@
--- A fold, with its model's priors and bell curves as columns. A class that the model lacks is ruled
+-- A fold, with its model's priors and Gaussians as columns. A class that the model lacks is ruled
 -- out, and a number that is constant in it gives no evidence.
 with numbers as (
     select fold, copies.feature, item, class_key, number

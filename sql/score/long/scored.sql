@@ -10,7 +10,7 @@ with verdicts as (
         1 - max(informed) as nbsql_blank,
         max(impossible) as nbsql_impossible,
         nbsql_row as nbsql_scored_row
-    from {{ ref("score/long/choice") }} as choice
+    from {{ ref("score/choice") }} as choice
     group by nbsql_row
 )
 
@@ -19,5 +19,5 @@ select each_row.*, verdicts.*{% for extra in extras.steps %}, {{ sql(extra) }}.*
 from {{ ref("read/rows") }} as each_row
 join verdicts on nbsql_scored_row = each_row.nbsql_row
 {% for extra in extras.steps %}
-left join {{ ref("score/long/" + extra) }} as {{ sql(extra) }} on nbsql_{{ sql(extra) }}_row = each_row.nbsql_row
+left join {{ ref("score/" + extra) }} as {{ sql(extra) }} on nbsql_{{ sql(extra) }}_row = each_row.nbsql_row
 {% endfor %}

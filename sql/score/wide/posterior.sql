@@ -1,4 +1,4 @@
--- The row, and P(class | row) for each class: the softmax, as in score/long/posterior.
+-- The row, and P(class | row) for each class: the softmax, as in score/posterior.
 {% from "macros.sql" import carried_on, exp, impossible with context %}
 with peaks as (
     {% set scores = per_class("nbsql_score") %}

@@ -1,16 +1,16 @@
--- The row, with its prediction: the class with the most merit, as in score/long/choice.
+-- The row, with its prediction: the class with the most utility, as in score/choice.
 {% from "macros.sql" import tie with context %}
-{% from "score/merit.sql" import merit with context %}
+{% from "score/merit.sql" import utility with context %}
 {% set ruled = rule.costs or rule.threshold is not none %}
-{% set merits = per_class("nbsql_merit" if ruled else "nbsql_p") %}
-with {% if ruled %}merits as (
+{% set utilities = per_class("nbsql_merit" if ruled else "nbsql_p") %}
+with {% if ruled %}utilities as (
     select
         {% for class in classes %}
         {% set probability %}nbsql_p_{{ class.number }}{% endset %}
         {% if rule.threshold is none %}
         -{% call(truth) added(classes) %}nbsql_p_{{ truth.number }} * {{ costs[truth.key, class.key] }}{% endcall %}
         {%- elif class.key == rule.positive %}
-        {{ merit(probability) }}
+        {{ utility(probability) }}
         {%- else %}
         {{ probability }}
         {%- endif %} as nbsql_merit_{{ class.number }},
@@ -20,14 +20,14 @@ with {% if ruled %}merits as (
 ),
 
 {% endif %}bars as (
-    select {{ greatest(merits) if ruled else sql("nbsql_most") }} - {{ tie() }} as nbsql_bar, earlier.*
-    from {{ sql("merits") if ruled else ref("score/wide/posterior") }} as earlier
+    select {{ greatest(utilities) if ruled else sql("nbsql_most") }} - {{ tie() }} as nbsql_bar, earlier.*
+    from {{ sql("utilities") if ruled else ref("score/wide/posterior") }} as earlier
     {{ render("optimization_fence") }}
 )
 
 {% set chosen %}case
         {% for class in classes %}
-        when {{ merits[loop.index0] }} >= nbsql_bar then {{ class.number if coded else class.label }}
+        when {{ utilities[loop.index0] }} >= nbsql_bar then {{ class.number if coded else class.label }}
         {% endfor %}
     end{% endset %}
 select
@@ -35,7 +35,7 @@ select
     {% if ruled %}
     case
         {% for class in classes %}
-        when {{ merits[loop.index0] }} >= nbsql_bar then nbsql_p_{{ class.number }}
+        when {{ utilities[loop.index0] }} >= nbsql_bar then nbsql_p_{{ class.number }}
         {% endfor %}
     end as nbsql_probability,
     {% else %}

@@ -1,2 +1,0 @@
--- How many new rows have a value for a number. Every value has a bin, so none is unseen.
-select * from {{ ref("gaussian/drift") }} as drift
