@@ -1,11 +1,13 @@
 """Every fast path gives what the definition gives, seen from outside.
 
-Each case does its jobs twice, as usual and with NBSQL_FAST_OFF=all, on a database of its own.
+Each case does its jobs twice, as usual and with NBSQL_FAST_OFF=all, and
+checks that its model has what the case is there for.
 """
 
 import json
 from dataclasses import dataclass, field
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,7 +36,7 @@ LARGE = 21_000
 @dataclass(frozen=True)
 class Case:
     columns: str
-    #: Besides counts and a frame of predictions: file, macro, view, export, evaluate, validate.
+    #: Besides counts and predict: file, one_row, macro, view, export, evaluate, validate.
     jobs: str
     options: dict = field(default_factory=dict)
     rule: dict = field(default_factory=dict)
@@ -43,16 +45,22 @@ class Case:
     rows: int = 600
     untidy: bool = True
     form: str = "frame"
-    engine: str = "duckdb"
+    #: None is a connection to DuckDB in memory, which is quicker to use than a file.
+    engine: str | None = None
 
 
 CASES = {
     "clean categories": Case(
-        "two five hundred", "file macro view export evaluate", classes=2, untidy=False, form="csv"
+        "two five hundred",
+        "file view export evaluate",
+        classes=2,
+        untidy=False,
+        form="csv",
+        engine="duckdb",
     ),
     "clean numbers, threshold": Case(
         "five normal skewed coded",
-        "file macro evaluate",
+        "file one_row macro evaluate",
         rule={"positive": True, "threshold": 0.2},
         classes=2,
         labels="boolean",
@@ -61,7 +69,7 @@ CASES = {
     ),
     "untidy, na, costs": Case(
         "two hundred normal skewed coded",
-        "file macro view export evaluate",
+        "macro view export",
         {"na": ["v0"], "priors": {-5: 0.5, 0: 0.3, 5: 0.2}},
         {"costs": {(-5, 0): 5, (5, -5): 3}},
         labels="integer",
@@ -83,7 +91,7 @@ CASES = {
     ),
     "one parent, fixed bins": Case(
         "two five skewed",
-        "macro export validate",
+        "macro export",
         {"parents": 1, "bins": 4, "missing": "level"},
         classes=2,
     ),
@@ -97,25 +105,27 @@ CASES = {
         {"text_model": "complement", "ngrams": 2, "stop_words": ["the"], "min_count": 2},
         rows=100,
     ),
-    "large, clean": Case(
-        "two thousands normal skewed",
-        "file validate",
+    "large, clean, row weights": Case(
+        "two hundred normal",
+        "validate",
+        {"weight": "w", "bins": "none"},
         classes=2,
         rows=LARGE,
         untidy=False,
         form="parquet",
+        engine="duckdb",
     ),
     "large, untidy, row weights": Case(
         "five thousands coded note k1 k2",
-        "macro validate",
+        "validate",
         {"weight": "w"},
         rows=LARGE,
         form="csv",
     ),
     "large, two parents": Case(
-        "two five seven normal",
+        "two five seven skewed",
         "validate",
-        {"parents": 2, "weight": "w", "bins": "none", "prior_alpha": 1},
+        {"parents": 2, "weight": "w", "prior_alpha": 1},
         classes=2,
         rows=LARGE,
         form="table",
@@ -236,13 +246,16 @@ def do_jobs(case, known, new, db, folder):
     if "file" in jobs:
         model.predict(source, keep="id", out=folder / "scores.parquet")
         results["file"] = pd.read_parquet(folder / "scores.parquet")
+    if "one_row" in jobs:
+        rows = new[columns].head(4).to_dict("records")
+        results["one_row"] = pd.concat([model.predict(row) for row in rows], ignore_index=True)
     if "macro" in jobs:
         results["macro"] = run(db, "from model_predict('fresh')")[list(results["predict"])]
     if "view" in jobs:
         model.predict("fresh", keep="id", view="scores")
         results["view"] = run(db, "select * from scores order by id")
     if "export" in jobs:
-        select = model.export(dialect=case.engine, table="fresh", keep="id")
+        select = model.export(dialect=case.engine or "duckdb", table="fresh", keep="id")
         results["export"] = run(db, select).sort_values("id", ignore_index=True)
     if "evaluate" in jobs:
         results["evaluate"] = model.evaluate(source).to_json()
@@ -261,17 +274,19 @@ def check_claims(case, db, results):
     spec = json.loads(run(db, "select spec from nbsql_models").spec[0])
     features = spec["features"]
     assert spec["label_type"] == case.labels
-    assert (counts.kind == "class").sum() == case.classes
-    assert (counts.n != counts.tally).any() >= ("weight" in options)
+    classes = counts[counts.kind == "class"]
+    assert len(classes) == case.classes
+    assert (classes.n != classes.tally).any() == ("weight" in options)
 
     gaussians = set(run(db, "select distinct feature from model_gaussians").feature)
     values = run(db, "select distinct feature, value from model_likelihoods").groupby("feature")
     values = {name: set(each) for name, each in values.value}
     for name in set(columns) & set(CATEGORIES):
         levels = LEVELS[name] + (spec["reading"]["missing"] == "level") - len(options.get("na", ()))
-        assert (
-            len(values[name]) > levels if "exact_values" in options else len(values[name]) == levels
-        )
+        if "exact_values" in options:
+            assert len(values[name]) > levels
+        else:
+            assert len(values[name]) == levels
     for name in set(columns) & set(NUMBERS) if "auto" not in options else ():
         shape = SHAPES[name]
         if options.get("bins") == "none" or "var_smoothing" in options:
@@ -302,7 +317,12 @@ def check_claims(case, db, results):
     scores = results["predict"]
     probabilities = scores.filter(regex="^p_")
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-12)
-    assert (probabilities == 0).any(axis=None) >= (options.get("alpha") == 0)
+    if options.get("alpha") == 0:
+        assert (run(db, "select probability from model_likelihoods").probability == 0).any()
+    if priors := options.get("priors"):
+        given = [1 / case.classes] * case.classes if priors == "uniform" else priors.values()
+        stored = run(db, "select probability from model_priors").probability
+        assert sorted(stored) == pytest.approx(sorted(given))
     overruled = scores.prediction.isna() | (scores.probability < probabilities.max(axis=1) - 1e-9)
     assert overruled.any() == bool(case.rule)
     assert scores.prediction.nunique() > 1
@@ -331,7 +351,7 @@ def assert_same(actual, expected, job, *, types=True):
 )
 def test_fast_paths_equal_the_definition(case, request, tmp_path, monkeypatch):
     known, new = make_rows(case, case.rows, seed=0), make_new_rows(case)
-    db = request.getfixturevalue(f"{case.engine}_db")
+    db = request.getfixturevalue(f"{case.engine}_db") if case.engine else duckdb.connect()
 
     monkeypatch.setenv("NBSQL_FAST_OFF", "all")
     definition = do_jobs(case, known, new, db, tmp_path)
@@ -348,3 +368,6 @@ def test_fast_paths_equal_the_definition(case, request, tmp_path, monkeypatch):
         assert_same(fast[job], expected, job)
     for job in {"file", "macro", "view", "export"} & set(fast):
         assert_same(fast[job], definition["predict"], f"{job} against predict", types=False)
+    if "one_row" in fast:
+        expected = definition["predict"].drop(columns="id").head(len(fast["one_row"]))
+        assert_same(fast["one_row"][list(expected)], expected, "one row against predict")
