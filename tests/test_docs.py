@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+import nbsql
 from nbsql.cli import run
 
 ROOT = Path(__file__).parent.parent
@@ -80,6 +81,18 @@ def test_examples(page, tmp_path, monkeypatch):
     assert examples
     for check, block in examples:
         check(block)
+
+
+@pytest.mark.parametrize("outlook", ["sunny", "overcast", "rain"])
+def test_the_plain_sql_of_the_readme_gives_the_same_probabilities(outlook, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    blocks = FENCED.findall(Path("README.md").read_text(encoding="utf-8"))
+    select = next(block for language, block in blocks if language == "sql")
+    with duckdb.connect() as client:
+        by_hand = client.sql(select.replace("'sunny'", f"'{outlook}'")).fetchall()
+    day = {"outlook": outlook, "temperature": None, "humidity": None, "windy": "yes"}
+    scores = nbsql.train("data/weather.csv", "play").predict(day)
+    assert dict(by_hand) == pytest.approx({"no": scores.p_no[0], "yes": scores.p_yes[0]})
 
 
 def prose(page):
