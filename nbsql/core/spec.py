@@ -1,7 +1,11 @@
-"""What a model is, apart from its counts. Every part is a frozen value, stored as JSON."""
+"""What a model is, apart from its counts. Every part is a frozen value, stored as JSON.
+
+A field that came after format 1 names its format in its metadata. While it has its default it is
+left out of the JSON, and otherwise the model needs that format.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
 
 Role = Literal["category", "number", "text", "counts"]
@@ -14,6 +18,8 @@ MISSING_LEVEL = "(missing)"
 COUNTS_FEATURE = "(counts)"
 #: The significant bits of a histogram's finest cells. With an exponent, they fit a double.
 FINEST = 42
+#: The format that brought each kind of feature that format 1 lacks.
+_KIND_FORMATS = {"histogram": 2}
 
 
 @dataclass(frozen=True)
@@ -28,15 +34,15 @@ class Input:
     #: Where a number is cut into the bins (low, high], for features that take it as a category.
     cuts: tuple[float, ...] = ()
     #: The symbol or unit that its numbers may be written with, such as $ or months.
-    unit: str = ""
+    unit: str = field(default="", metadata={"format": 2})
     #: A category that was trained on a type with fractions, so that even the text 1.50 means 1.5.
-    fractional: bool = False
+    fractional: bool = field(default=False, metadata={"format": 2})
     #: A category of text that had so many digits after each point, so that a typed 1.5 means 1.50.
-    places: int = 0
+    places: int = field(default=0, metadata={"format": 2})
     #: Where their digits varied instead: the levels, such as 1.50, that end in needless zeros.
-    padded: tuple[str, ...] = ()
+    padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
     #: The significant bits at which its histogram tells values apart, if it has one.
-    precision: int = FINEST
+    precision: int = field(default=FINEST, metadata={"format": 2})
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,8 @@ class Smoothing:
     min_count: int = 1
     #: How many rows' worth of trust a feature with parents gives to the one with a parent fewer.
     back_off: float = 5.0
-    #: No histogram is cut into bins, however badly bell curves suit it.
-    gaussian_only: bool = False
+    #: No histogram is cut into bins, however badly Gaussians suit it.
+    gaussian_only: bool = field(default=False, metadata={"format": 2})
 
 
 @dataclass(frozen=True)
@@ -129,10 +135,10 @@ class Spec:
     smoothing: Smoothing = Smoothing()
     rule: Rule = Rule()
     #: Labels such as NA, which training found to mean that a row has none.
-    no_labels: tuple[str, ...] = ()
+    no_labels: tuple[str, ...] = field(default=(), metadata={"format": 2})
     #: As an input's `places` and `padded`.
-    label_places: int = 0
-    label_padded: tuple[str, ...] = ()
+    label_places: int = field(default=0, metadata={"format": 2})
+    label_padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
@@ -172,8 +178,13 @@ class Spec:
             return self.smoothing.priors or "uniform"
         return self.smoothing.priors
 
+    @property
+    def format_version(self) -> int:
+        """The lowest format that has all its kinds of feature, and all the fields that it uses."""
+        return max([_format(self), *(_KIND_FORMATS.get(each.kind, 1) for each in self.features)])
+
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {each.name: _json(value) for each, value in _used(self)}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Spec":
@@ -191,6 +202,24 @@ class Spec:
             label_padded=_frozen(stored.get("label_padded", ())),
             candidates=_frozen(stored.get("candidates", ())),
         )
+
+
+def _used(part: Any) -> list[tuple[Field[Any], Any]]:
+    """A part's fields and their values, but for later formats' fields that have their defaults."""
+    pairs = ((each, getattr(part, each.name)) for each in fields(part))
+    return [(f, value) for f, value in pairs if "format" not in f.metadata or value != f.default]
+
+
+def _format(value: Any) -> int:
+    if is_dataclass(value):
+        return max(max(f.metadata.get("format", 1), _format(inner)) for f, inner in _used(value))
+    return max(map(_format, value), default=1) if isinstance(value, tuple) else 1
+
+
+def _json(value: Any) -> Any:
+    if is_dataclass(value):
+        return {each.name: _json(inner) for each, inner in _used(value)}
+    return list(map(_json, value)) if isinstance(value, tuple) else value
 
 
 def _frozen(stored: Any) -> Any:

@@ -155,8 +155,8 @@ def test_a_model_of_format_1_keeps_its_keys():
     # As that format stored the levels +1 and 1.50, and the class NULL.
     [(text,)] = connection.sql("select spec from nbsql_models").fetchall()
     spec = json.loads(text)
-    del spec["reading"]["format_1_keys"]
-    connection.execute("update nbsql_models set format_version = 1, spec = ?", [json.dumps(spec)])
+    del spec["format_1_keys"]
+    connection.execute("update nbsql_models set spec = ?", [json.dumps(spec)])
     for old, new in {"p": "+1", "q": "1.50", "b": "NULL"}.items():
         change = "update model_counts_1 set {} = ? where {} = ?"
         connection.execute(change.format("value", "value"), [new, old])

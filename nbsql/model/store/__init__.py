@@ -4,9 +4,9 @@ A revision's counts are a table that never changes. The model's row in nbsql_mod
 table, so writing the row is what commits a revision, even where there are no transactions.
 """
 
+from nbsql.model.store.formats import FORMAT_VERSION
 from nbsql.model.store.registry import (
     COUNTS_COLUMNS,
-    FORMAT_VERSION,
     REGISTRY,
     Storage,
     Stored,

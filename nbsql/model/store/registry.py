@@ -1,4 +1,4 @@
-"""The table nbsql_models, which has a row for each model, and the format's version."""
+"""The table nbsql_models, which has a row for each model."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,8 @@ from nbsql.core.errors import InputError, UsageError, did_you_mean
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine, ObjectType
+from nbsql.model.store.formats import FORMAT_VERSION, from_format_1, to_format_1, version_needed
 from nbsql.relations import Column
-
-FORMAT_VERSION = 2
 
 REGISTRY = "nbsql_models"
 _REGISTRY_COLUMNS = (
@@ -139,6 +138,7 @@ def opened(entry: tuple[Any, ...]) -> Stored:
             "upgrade nbsql"
         )
     stored = json.loads(text)
+    from_format_1(stored)
     storage = Storage(**stored["storage"] | {"history": tuple(stored["storage"]["history"])})
     rows = storage.history[-1]["rows"] if rows is None else rows
     return Stored(name, revision, rows, moment(trained_at), Spec.from_json(stored), storage)
@@ -155,10 +155,18 @@ def counted_rows(engine: Engine, counts: str) -> int:
 
 
 def register(engine: Engine, stored: Stored) -> None:
-    text = json.dumps(stored.spec.to_json() | {"storage": asdict(stored.storage)})
+    storage = stored.storage
+    version = version_needed(engine, stored.spec, storage.table, live=bool(storage.live))
+    if previous := storage.previous:  # Whoever opens the model can roll it back.
+        spec, live = Spec.from_json(previous["spec"]), bool(previous["live"])
+        version = max(version, version_needed(engine, spec, previous["table"], live=live))
+        storage = replace(storage, previous={**previous, "spec": spec.to_json()})
+    document = stored.spec.to_json() | {"storage": asdict(storage)}
+    if version == 1:
+        to_format_1(document)
     at = stored.trained_at.replace(tzinfo=None)
-    rows = None if stored.storage.live else stored.rows  # A number would soon be wrong.
-    row = (stored.name, FORMAT_VERSION, stored.revision, rows, at, text)
+    rows = None if storage.live else stored.rows  # A number would soon be wrong.
+    row = (stored.name, version, stored.revision, rows, at, json.dumps(document))
     engine.replace_row(engine.dialect.identifier(REGISTRY), _REGISTRY_COLUMNS, stored.name, row)
 
 
