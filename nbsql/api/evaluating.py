@@ -65,4 +65,4 @@ def validate(
     if rows.local or (optional and on_disk and not os.path.exists(db)):  # noqa: PTH110
         db = None
     with given.database(db, options).open() as engine:
-        return validating.validate(engine.workplace(), rows, given.target(target), split, options)
+        return validating.validate(engine.for_reading(), rows, given.target(target), split, options)

@@ -15,7 +15,7 @@ from nbsql.engines.files import check_database_file
 from nbsql.engines.messages import missing_extra, one_line
 
 
-def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
+def connect(db: Any, resources: Resources, *, write: bool, create: bool) -> Engine:
     own = isinstance(db, str | sqlalchemy.URL)
     if own:
         db = _engine(_parse(db) if isinstance(db, str) else db, create=create)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 from nbsql.core.errors import Error, InputError
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
-from nbsql.engines.names import Name, best_match, split_name, unique_name
+from nbsql.engines.names import Name, best_match, lower, split_name, unique_name
 from nbsql.relations import Column
 
 if TYPE_CHECKING:
@@ -34,14 +34,21 @@ class Engine(ABC):
     """Arguments called `name` or `table` are quoted already; `select` is a whole SELECT."""
 
     dialect: Dialect
+    #: A failure in `transaction` undoes the block's changes.
+    has_transactions: bool
+    #: This connection may make temporary tables, which a standby and some roles may not.
+    has_temporary_tables: bool
+    #: Its table functions take the names of tables and files, as in read_csv('a.csv').
+    functions_take_names: bool = False
+
     #: What messages call the database. It never holds a password.
     label: str
     #: The database's file, if it has one.
     path: Path | None = None
     #: No other client can ever open it.
     private: bool = False
-    #: It allows temporary tables, which a standby and some roles do not.
-    has_temporaries: bool = True
+    #: It holds no file and no server's connection, so it stays open between pieces of work.
+    keep_open: bool = False
     #: The database that this one does the work of, and where a user's tables are.
     upstream: "Engine | None" = None
     #: Hears each statement that a caller passes in, before it runs.
@@ -64,9 +71,9 @@ class Engine(ABC):
     def local(self) -> "LocalEngine":
         """The DuckDB that reads files and data frames for this engine, and closes with it."""
 
-    def workplace(self) -> "Engine":
+    def for_reading(self) -> "Engine":
         """Where a job that only reads is done: here or, without temporary tables, in DuckDB."""
-        if self.has_temporaries:
+        if self.has_temporary_tables:
             return self
         self.local().upstream = self
         return self.local()
@@ -81,7 +88,7 @@ class Engine(ABC):
         self._show(select)
         return self._run(select)
 
-    def glance(self, select: str) -> list[Row]:
+    def poll(self, select: str) -> list[Row]:
         """The rows of a query that is asked often, and is too short to want interrupting."""
         return self.rows(select)
 
@@ -96,6 +103,9 @@ class Engine(ABC):
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, with other nbsql writers kept out. It joins one that is open."""
+
+    def check_settings(self) -> None:  # noqa: B027
+        """Refuse a setting of the connection that would change what nbsql's queries mean."""
 
     # Names
 
@@ -120,6 +130,22 @@ class Engine(ABC):
     def quote_table(self, typed: str) -> Sql:
         """The quoted name for a table or view that a user wants made, perhaps in a schema."""
         return self.find_table(typed) or self.dialect.identifier(*self._new_name(typed))
+
+    def same_table(self, one: Sql, other: Sql) -> bool:
+        """Whether two quoted names are one table's, with its schema spelt out or not."""
+        first, second = lower(split_name(one)), lower(split_name(other))
+        if first[-1] != second[-1]:
+            return False
+        implied = {name.lower() for name in self._default_schemas()}
+        return set(first[:-1]) - implied == set(second[:-1]) - implied
+
+    def file_patterns(self, typed: str) -> list[str]:
+        """The paths that a name after FROM may stand for, if it is no table's."""
+        return []
+
+    def guessed_files(self, select: str) -> dict[str, str]:
+        """The files whose layout a query leaves to guesswork, each with the SQL that reads it."""
+        return {}
 
     # Lasting objects
 
@@ -215,6 +241,10 @@ class Engine(ABC):
 
     def _filled(self, name: str) -> None:  # noqa: B027
         """A table has its rows, and is about to be used."""
+
+    def _default_schemas(self) -> list[str]:
+        """The schemas and catalogs that a table's name may leave out."""
+        return []
 
     def _new_name(self, typed: str) -> Name:
         if parts := split_name(typed):

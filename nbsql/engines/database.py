@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 from nbsql.core.errors import UsageError
 from nbsql.core.notices import STATEMENTS
 from nbsql.engines import Engine, connect
-from nbsql.engines.duckdb.settings import heed_settings
 from nbsql.engines.forks import adopt
 from nbsql.engines.locks import thread_lock
 
@@ -61,26 +60,22 @@ class Database:
         return thread_lock(id(self.db))
 
     @contextmanager
-    def open(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
-        with self.glance(write=write, create=create) as engine:
-            # Each time: the process may have forked since, or a connection's settings changed.
-            if engine.dialect.name == "duckdb":
-                adopt(engine.local())
-                heed_settings(engine.local())
-            yield engine
-
-    @contextmanager
-    def glance(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
-        """`open`, for a query so plain that no setting of the database bears on it."""
-        with self._lock():
+    def open(
+        self, *, write: bool = False, create: bool = False, check_settings: bool = True
+    ) -> Iterator[Engine]:
+        """Do without `check_settings` only for a query so plain that no setting bears on it."""
+        with self._lock(), ExitStack() as stack:
             engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
             engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
-            if self._keeping or (engine.dialect.name == "duckdb" and self._file is None):
+            if self._keeping or engine.keep_open:
                 self._kept = engine
-                yield engine
             else:
-                with engine:
-                    yield engine
+                stack.enter_context(engine)
+            # Each time: the process may have forked since, or a connection's settings changed.
+            adopt(engine)
+            if check_settings:
+                engine.check_settings()
+            yield engine
 
     @contextmanager
     def kept_open(self) -> Iterator["Database"]:

@@ -18,6 +18,7 @@ class DriverEngine(ExternalEngine):
     then all of them belong to it, and it is the lender's to end.
     """
 
+    has_transactions = True
     #: The statement that starts a transaction.
     _begin: str
 

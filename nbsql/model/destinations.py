@@ -11,7 +11,7 @@ from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.io.read.folders import find
-from nbsql.io.read.references import Read, read_by, same_table
+from nbsql.io.read.references import Read, read_by
 from nbsql.io.read.source import Source
 from nbsql.io.write import Recognise, check_destination, write_csv, write_file
 from nbsql.model import store
@@ -54,7 +54,7 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
     reserved += [each for entry in store.entries(engine) for each in store.opened(entry).owned]
     if any(existing.endswith(engine.dialect.identifier(each)) for each in reserved):
         raise InputError(f"{typed!r} is part of a model; choose another name")
-    if any(same_table(engine, existing, table) for table in _read(engine, source).tables):
+    if any(engine.same_table(existing, table) for table in _read(engine, source).tables):
         raise InputError(f"{typed!r} is the input; choose another name for the output")
     if not replace:
         raise InputError(f"{engine.label} already has {typed!r}; replace it with --replace")

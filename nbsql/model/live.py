@@ -96,8 +96,8 @@ def revision(
     and SQLite's keeps writers waiting.
     """
     with database.open(write=write) as home, ExitStack() as stack:
-        engine = home if write else home.workplace()
-        if database.exclusive or not engine.has_temporaries or engine.dialect.name == "spark":
+        engine = home if write else home.for_reading()
+        if database.exclusive or not (engine.has_temporary_tables and engine.has_transactions):
             yield engine, store.fetch(engine, name)
             return
         stored = store.fetch(home, name, recount=False)

@@ -7,8 +7,10 @@ from contextlib import closing
 
 import pytest
 
+import nbsql
 from nbsql.core.errors import Error, InputError, StorageError, UsageError
-from nbsql.engines import connect
+from nbsql.engines import connect, registry
+from tests.engines.jobs import visits
 
 
 @pytest.mark.parametrize("prefix", ["", "sqlite:///"])
@@ -32,6 +34,23 @@ def test_an_sqlite_file_given_as_a_path(tmp_path):
         connection.execute("create table t (a)")
     with pytest.raises(InputError, match="write it as sqlite:///"):
         connect(tmp_path / "s.db", write=False)
+
+
+def test_one_entry_adds_an_engine(tmp_path, monkeypatch):
+    (tmp_path / "toy_engine.py").write_text(
+        "from nbsql.engines.duckdb.opening import in_memory\n"
+        "class Session: pass\n"
+        "def connect(db, resources, *, write, create): return in_memory(resources)"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    toy = registry.Opener("toy_engine", schemes=("toy",), packages=("toy_engine",))
+    monkeypatch.setattr(registry, "ENGINES", [*registry.ENGINES, toy])
+    with pytest.raises(UsageError, match=r"no engine for other://.* toy://"):
+        connect("other://db", write=False)
+    assert "toy_engine" not in sys.modules
+    assert nbsql.train(visits(), "label", db="toy://db").show().rows == len(visits())
+    with connect(sys.modules.pop("toy_engine").Session(), write=False) as engine:
+        assert engine.rows("select 7") == [(7,)]
 
 
 @pytest.mark.parametrize("options", [{"threads": 0}, {"memory_limit": "lots"}])

@@ -49,6 +49,24 @@ def test_received_rows_are_exact(engine, engine_name):
         engine.rows(f"select * from {name}")
 
 
+def test_an_engine_has_transactions_if_it_says_so(engine):
+    with pytest.raises(ZeroDivisionError), engine.transaction():
+        engine.create_table("t", "select 1 as a")
+        raise ZeroDivisionError
+    assert engine.has_table("t") is not engine.has_transactions
+
+
+def test_a_table_is_the_same_with_its_schema_spelt_out(engine, engine_name):
+    for name in "tu":
+        engine.create_table(name, "select 1 as a")
+    current = "'main'" if engine_name == "sqlite" else "current_schema()"
+    [(schema,)] = engine.rows(f"select {current}")
+    quoted = engine.dialect.identifier
+    assert engine.same_table(quoted("t"), quoted(schema, "t"))
+    assert not engine.same_table(quoted("t"), quoted(schema, "u"))
+    assert not engine.same_table(quoted("t"), quoted("elsewhere", "t"))
+
+
 def test_no_rows_keep_their_columns(engine):
     columns = (Column("a b", "text"), Column("x", "float"))
     with engine.receive(columns, []) as name:

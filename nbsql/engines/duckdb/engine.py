@@ -14,6 +14,7 @@ import duckdb
 from nbsql.core.errors import Error, InputError, StorageError
 from nbsql.dialects import DUCKDB, Sql
 from nbsql.engines.base import LocalEngine, ObjectType, Resources
+from nbsql.engines.duckdb import guesses, settings
 from nbsql.engines.duckdb.frame import fetch_frame
 from nbsql.engines.duckdb.progress import T, run_interruptibly
 from nbsql.engines.duckdb.replacing import OldDuckDBTable
@@ -40,6 +41,9 @@ _PORTABLE = {
 
 class DuckDBEngine(LocalEngine):
     dialect = DUCKDB
+    has_transactions = True
+    has_temporary_tables = True
+    functions_take_names = True
     _type_names: ClassVar[Mapping[str, str]] = {"wide integer": "hugeint", "decimal": "text"}
 
     def __init__(
@@ -81,7 +85,7 @@ class DuckDBEngine(LocalEngine):
             with suppress(duckdb.Error):
                 self.connection.unregister(name)
 
-    def glance(self, select: str) -> list[Row]:
+    def poll(self, select: str) -> list[Row]:
         self._show(select)
         with self._running():
             if select not in self._parsed:
@@ -116,6 +120,9 @@ class DuckDBEngine(LocalEngine):
         finally:
             writers.release()
 
+    def check_settings(self) -> None:
+        settings.check(self)
+
     def objects(self) -> dict[str, ObjectType]:
         here = "database_name = current_database() and schema_name = current_schema()"
         found = self._run(f"""
@@ -137,6 +144,12 @@ class DuckDBEngine(LocalEngine):
             if qualifiers in ways:
                 return str(sql)
         return ""
+
+    def file_patterns(self, typed: str) -> list[str]:
+        return [typed, ".".join(split_name(typed))]  # It takes 'a.csv', "a.csv" and a.csv.
+
+    def guessed_files(self, select: str) -> dict[str, str]:
+        return guesses.guessed_files(self, select)
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         create = partial(super().create_table, name, select, replace=replace)
@@ -198,6 +211,10 @@ class DuckDBEngine(LocalEngine):
                 )
                 for name, of in zip(relation.columns, relation.types, strict=True)
             ]
+
+    def _default_schemas(self) -> list[str]:
+        names = "current_schemas(false) || [current_schema(), current_database()]"
+        return [name for (name,) in self.rows(f"select unnest({names})")]
 
     def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for database, schema, name, visible in self._run("""

@@ -1,4 +1,4 @@
-"""Opens DuckDB: in memory, on a file that others may hold, or on a connection that is lent."""
+"""Opens DuckDB: in memory, on a file that others may hold, or on a caller's connection."""
 
 import hashlib
 import os
@@ -28,24 +28,35 @@ _MOST_THREADS = 1024
 _FILE = "select path from duckdb_databases() where database_name = current_database()"
 
 
+def connect(db: object, resources: Resources, *, write: bool, create: bool) -> DuckDBEngine:
+    if isinstance(db, duckdb.DuckDBPyConnection):
+        return _on_connection(db, resources)
+    if db is None or (isinstance(db, str) and db == ":memory:"):
+        return in_memory(resources)
+    if isinstance(db, str | os.PathLike):
+        return _on_file(os.fspath(db), resources, write=write, create=create)
+    raise UsageError(f"db must be a DuckDB connection, not {type(db).__name__}")
+
+
 def in_memory(resources: Resources) -> DuckDBEngine:
     connection = duckdb.connect(config=_config(unique_name()))
     engine = _set_up(connection, resources, "the in-memory database", None)
-    engine.private = True
+    engine.private = engine.keep_open = True
     return engine
 
 
-def lent(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBEngine:
+def _on_connection(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBEngine:
     _refuse_limits(resources)
     quiet = replace(resources, progress=None)
     engine = DuckDBEngine(connection, quiet, label="the DuckDB connection", path=None, lent=True)
+    engine.keep_open = True
     [(file,)] = engine.rows(_FILE)
     if file and not file.startswith(":memory:"):
         engine.label, engine.path = file, Path(file).resolve()
     return engine
 
 
-def on_file(typed: str, resources: Resources, *, write: bool, create: bool) -> DuckDBEngine:
+def _on_file(typed: str, resources: Resources, *, write: bool, create: bool) -> DuckDBEngine:
     path = check_database_file(typed, create=create)
     deadline = time.monotonic() + lock_timeout()
     while True:

@@ -4,7 +4,7 @@ from nbsql.core.errors import UsageError
 from nbsql.engines.base import LocalEngine
 
 
-def heed_settings(engine: LocalEngine) -> None:
+def check(engine: LocalEngine) -> None:
     [(collation, order, keeps_order)] = engine.rows("""
         select current_setting('default_collation'), current_setting('default_order'),
             current_setting('preserve_insertion_order')""")

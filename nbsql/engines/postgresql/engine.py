@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from psycopg import errors
 
 from nbsql.core.errors import InputError
+from nbsql.dialects import Sql
 from nbsql.engines.base import ObjectType
 from nbsql.engines.fields import Batches, Field, Row
 from nbsql.engines.names import Name, split_name, unique_name
@@ -53,6 +54,9 @@ class PostgreSQLEngine(PostgreSQLSession):
             select pg_get_viewdef(oid) from pg_class
             where oid = {oid(name)} and relkind = 'v'""")
         return found[0][0] if found else ""
+
+    def same_table(self, one: Sql, other: Sql) -> bool:
+        return self.rows(f"select {oid(one)} = {oid(other)}") == [(True,)]
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         *schema, bare = short_names(split_name(name))

@@ -16,7 +16,7 @@ _PARTS = re.compile(
 )
 
 
-def connect(url: str, resources: Resources) -> Engine:
+def connect(url: str, resources: Resources, *, write: bool, create: bool) -> Engine:
     if not find_spec("psycopg"):
         raise missing_extra("PostgreSQL", "psycopg", "postgresql")
     import psycopg

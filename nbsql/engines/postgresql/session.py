@@ -53,7 +53,7 @@ class PostgreSQLSession(DriverEngine):
             self._override("autocommit", True)
             self._cleanup.callback(self._finish)
             self._control(self._begin)
-        [(self.has_temporaries, work_mem)] = self._run("""
+        [(self.has_temporary_tables, work_mem)] = self._run("""
             select not current_setting('transaction_read_only')::boolean
                     and has_database_privilege(current_database(), 'temporary'),
                 pg_size_bytes(current_setting('work_mem'))""")

@@ -34,6 +34,9 @@ class SparkEngine(SparkClient):
         }
         return str(described.get("View Text", ""))
 
+    def file_patterns(self, typed: str) -> list[str]:
+        return [".".join(split_name(typed)[1:])]  # It takes csv.`a.csv`.
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Write under another name, then rename. Between two renames the name is briefly free."""
         exists = self.exists(name)
@@ -66,6 +69,9 @@ class SparkEngine(SparkClient):
         super().drop(name, object_type)
         if object_type == "view":
             VersionedTable(self, name).drop_rows()
+
+    def _default_schemas(self) -> list[str]:
+        return list(self.rows("select current_schema(), current_catalog()")[0])
 
     def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for parts in wanted:

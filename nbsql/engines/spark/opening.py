@@ -19,7 +19,7 @@ _LOCAL_FOLDER = "nbsql.spark"
 _sessions: dict[str | Path, Any] = {}
 
 
-def connect(db: Any, resources: Resources, *, create: bool) -> Engine:
+def connect(db: Any, resources: Resources, *, write: bool, create: bool) -> Engine:
     if not (find_spec("pyspark") and find_spec("pyarrow")):
         raise missing_extra("Spark", "pyspark and pyarrow", "spark")
     from nbsql.engines.spark.engine import SparkEngine

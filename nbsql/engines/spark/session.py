@@ -31,6 +31,9 @@ _FOR_LONG_STATEMENTS = {
 
 class SparkClient(ExternalEngine):
     dialect = DIALECT
+    has_transactions = False
+    # A view of a checkpoint serves as one.
+    has_temporary_tables = True
     _type_names: ClassVar[Mapping[str, str]] = {
         "text": "string",
         "time": "string",

@@ -44,6 +44,7 @@ _BAD_INPUT = {
 
 class SQLiteEngine(DriverEngine):
     dialect = DIALECT
+    has_temporary_tables = True
     _begin = "begin immediate"
     _type_names: ClassVar[Mapping[str, str]] = {"wide integer": "integer"}
 
@@ -193,6 +194,9 @@ class SQLiteEngine(DriverEngine):
                 if code is not None and code >= 10:
                     types[name] = list(_STORED.values())[code - 10]
         return [Field(*pair) for pair in types.items()]
+
+    def _default_schemas(self) -> list[str]:
+        return ["main"]
 
     def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
         for _, schema, _ in self._run("pragma database_list"):

@@ -8,7 +8,6 @@ from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.engines.duckdb.guesses import guessed_files
 from nbsql.io.read import ReadOptions, is_local, read
 from nbsql.relations import Relation, name_key
 
@@ -17,7 +16,7 @@ def checked(engine: Engine, query: Relation) -> Relation:
     """The query, with its columns marked where only the spelling of numbers has changed."""
     complaints: dict[str, str] = {}
     results = {name_key(column.name) for column in query.columns}
-    for name, guess in guessed_files(engine, f"select * from {query.sql}").items():
+    for name, guess in engine.guessed_files(f"select * from {query.sql}").items():
         if not is_local(name):
             continue
         types = {column: of for column, of, *_ in engine.rows(f"describe select * from {guess}")}

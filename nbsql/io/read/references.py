@@ -12,7 +12,6 @@ from pathlib import Path
 from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.engines.names import split_name
 from nbsql.io.read.folders import find
 
 _PART = r'(?:"(?:[^"]|"")*"|`(?:[^`]|``)*`|\w[\w$]*)'
@@ -56,28 +55,8 @@ def read_by(engine: Engine, select: str) -> Read:
     return read
 
 
-def same_table(engine: Engine, one: Sql, other: Sql) -> bool:
-    """Whether two quoted names are one table's, with its schema spelt out or not."""
-    if engine.dialect.name == "postgresql":
-        oids = (f"to_regclass({engine.dialect.literal(str(name))})" for name in (one, other))
-        return bool(engine.rows(f"select {' = '.join(oids)}")[0][0])
-    names = [[part.lower() for part in split_name(name)] for name in (one, other)]
-    if names[0][-1] != names[1][-1]:
-        return False
-    asked = {
-        "duckdb": "unnest(current_schemas(false) || [current_schema(), current_database()])",
-        "spark": "explode(array(current_schema(), current_catalog()))",
-        "sqlite": "'main'",
-    }
-    implied = {name.lower() for (name,) in engine.rows(f"select {asked[engine.dialect.name]}")}
-    return set(names[0][:-1]) - implied == set(names[1][:-1]) - implied
-
-
 def _files(engine: Engine, name: str) -> list[Path]:
-    # DuckDB takes 'a.csv', "a.csv" and a.csv, and Spark csv.`a.csv`.
-    parts = split_name(name)
-    spellings = {"duckdb": [name, ".".join(parts)], "spark": [".".join(parts[1:])]}
-    typed = {re.sub("^file:(//)?", "", each) for each in spellings.get(engine.dialect.name, ())}
+    typed = {re.sub("^file:(//)?", "", each) for each in engine.file_patterns(name)}
     return [file.path for each in typed if each for file in find(each)]
 
 
@@ -133,7 +112,7 @@ def _starts_a_query(item: "str | _Group") -> bool:
 
 def _arguments(engine: Engine, function: str, group: _Group) -> Iterator[str]:
     """The names that one of DuckDB's table functions or macros is given, first in its brackets."""
-    if engine.dialect.name != "duckdb" or function in _OF_VALUES or not group.items:
+    if not engine.functions_take_names or function in _OF_VALUES or not group.items:
         return
     first = group.items[0]
     names = [

@@ -134,6 +134,6 @@ class Source:
             ordered=True,
             decimal=self.options.decimal,
         )
-        if self.query is not None and engine.dialect.name == "duckdb":
+        if self.query is not None:
             return checked(engine, relation)
         return relation

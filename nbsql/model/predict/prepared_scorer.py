@@ -61,7 +61,7 @@ class Warm:
             return with_room_for_undecided(one_row(beside | results), self._scorer.spec)
 
     def _revision(self) -> object:
-        with self._database.glance() as engine:
+        with self._database.open(check_settings=False) as engine:
             return store.stamp(engine, self._name)
 
     def _prepared(self) -> "_Scorer | None":

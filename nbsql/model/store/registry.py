@@ -105,7 +105,7 @@ def entries(engine: Engine) -> list[tuple[Any, ...]]:
 def stamp(engine: Engine, name: str) -> list[tuple[Any, ...]]:
     """A value that differs after any change to a model, and is quick to get."""
     registry, literal = engine.dialect.identifier(REGISTRY), engine.dialect.literal(name)
-    return engine.glance(f"select revision, trained_at from {registry} where name = {literal}")
+    return engine.poll(f"select revision, trained_at from {registry} where name = {literal}")
 
 
 def find(engine: Engine, name: str) -> Stored | None:
