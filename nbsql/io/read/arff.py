@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from nbsql.core.errors import InputError
 from nbsql.io.read.csv.copies import clean_copy
-from nbsql.io.read.csv.records import Record
 from nbsql.io.read.layout import Layout
 from nbsql.io.read.options import LAYOUT
+from nbsql.io.read.record import Record
 from nbsql.io.read.scans import Reading, Scan, column_names
 from nbsql.io.read.shapes import Sample
 from nbsql.io.read.text import File, as_utf8

@@ -10,10 +10,10 @@ from itertools import islice, pairwise
 from nbsql.core.errors import InputError
 from nbsql.dialects.duckdb import SPACES
 from nbsql.io.read import totals
-from nbsql.io.read.csv.records import Record, is_blank
-from nbsql.io.read.csv.row_names import RowNames
 from nbsql.io.read.limits import check_columns
 from nbsql.io.read.options import ReadOptions
+from nbsql.io.read.record import Record, is_blank
+from nbsql.io.read.row_names import RowNames
 from nbsql.io.read.scans import UNNAMED, column_names
 from nbsql.io.read.shapes import MOST_ROWS, Sample
 from nbsql.relations import name_key

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
 
-from nbsql.io.read.csv.records import Record
+from nbsql.io.read.record import Record
 
 _NUMBER = re.compile(r"[-+−(]?[$€£]? ?[.,]?\d[\d.,'\s]*(e[-+]?\d+)? ?[%$€£)]?", re.IGNORECASE)
 _MISSING = re.compile(

@@ -6,9 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from nbsql.core.errors import InputError
-from nbsql.io.read.csv.records import Record, Syntax
+from nbsql.io.read.csv.records import Syntax
 from nbsql.io.read.layout import Layout, filled, unnamed_note
 from nbsql.io.read.limits import MAX_FIELD
+from nbsql.io.read.record import Record
 from nbsql.io.read.scans import Reading, literal, path_literal, renamed
 from nbsql.relations import Column, Relation
 

@@ -18,15 +18,14 @@ from nbsql.io.read.csv.records import (
     WHOLE_LINE,
     BrokenRecordError,
     Quoting,
-    Record,
     Syntax,
     find_quoting,
     find_syntax,
-    is_blank,
 )
-from nbsql.io.read.csv.row_names import RowNames
 from nbsql.io.read.layout import Layout, find_layout
 from nbsql.io.read.limits import MAX_BLANK, MAX_FIELD
+from nbsql.io.read.record import Record, is_blank
+from nbsql.io.read.row_names import RowNames
 from nbsql.io.read.scans import Care, Reading, Scan
 from nbsql.io.read.text import File, as_utf8
 from nbsql.io.read.totals import is_total, may_be_sums

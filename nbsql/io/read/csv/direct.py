@@ -7,8 +7,9 @@ from itertools import islice
 
 from nbsql.dialects.duckdb import SPACES
 from nbsql.io.read.csv.copies import read_csv, text_relation
-from nbsql.io.read.csv.records import Record, Syntax
+from nbsql.io.read.csv.records import Syntax
 from nbsql.io.read.layout import Layout, filled
+from nbsql.io.read.record import Record
 from nbsql.io.read.scans import SURPRISE, Care, literal
 from nbsql.io.read.text import File
 from nbsql.io.read.totals import TOTAL, TOTAL_STARTS

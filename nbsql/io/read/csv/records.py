@@ -12,6 +12,7 @@ from typing import NamedTuple
 from nbsql.dialects.duckdb import SPACES
 from nbsql.io.read.limits import MAX_COLUMNS, MAX_FIELD
 from nbsql.io.read.options import ReadOptions
+from nbsql.io.read.record import Record
 from nbsql.relations import name_key
 
 #: The delimiter of a file with one column: ASCII's unit separator, which text does not hold.
@@ -21,12 +22,6 @@ _NOTHING = SPACES + "\x1a"
 _MOST_TITLE_LINES = 5
 # A tie goes to the first, since commas are common inside values and the others are not.
 _DELIMITERS = "\t;|,"
-
-
-class Record(NamedTuple):
-    line: int
-    cells: list[str]
-    last_line: int
 
 
 class BrokenRecordError(Exception):
@@ -96,11 +91,6 @@ class Syntax:
             parts.append(match[1] + match[2] if match[1] else match[0])
             position = match.end()
         return "".join(parts) + line[position:]
-
-
-def is_blank(cells: Sequence[str]) -> bool:
-    # One empty cell was written as "", which is how a file of one column keeps a missing value.
-    return not "".join(cells).strip(SPACES) and cells != [""]
 
 
 def find_syntax(lines: Sequence[str], options: ReadOptions, known: frozenset[str]) -> Syntax:

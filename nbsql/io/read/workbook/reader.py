@@ -10,8 +10,8 @@ from itertools import islice
 from nbsql.core.errors import InputError, did_you_mean
 from nbsql.io.read.archives import ZIP_START
 from nbsql.io.read.csv.copies import clean_copy
-from nbsql.io.read.csv.records import Record
 from nbsql.io.read.layout import Layout, find_layout, header_position
+from nbsql.io.read.record import Record
 from nbsql.io.read.scans import Reading, Scan
 from nbsql.io.read.shapes import MOST_ROWS, columns_of
 from nbsql.io.read.text import File

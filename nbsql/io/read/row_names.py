@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nbsql.core.errors import InputError
-from nbsql.io.read.csv.records import Record
+from nbsql.io.read.record import Record
 
 _KEY = re.compile(r"(?i:(.*[\W_])?(id|no|nr|key|index|row|name|number)\.?|#)|.*[a-z]I[Dd]")
 
