@@ -11,7 +11,7 @@ from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.io.read.folders import find
-from nbsql.io.read.references import Read, read_by
+from nbsql.io.read.references import Dependencies, read_by
 from nbsql.io.read.source import Source
 from nbsql.io.write import Recognise, check_destination, write_csv, write_file
 from nbsql.model import store
@@ -67,13 +67,13 @@ def inputs(engine: Engine, source: Source | None) -> list[Path]:
     return [*files, *filter(None, [engine.path])]
 
 
-def _read(engine: Engine, source: Source) -> Read:
+def _read(engine: Engine, source: Source) -> Dependencies:
     if source.query is not None:
         return read_by(engine, source.query)
     if not source.local and (table := engine.find_table(source.rows)):
         return read_by(engine, f"select * from {table}")
     named = isinstance(source.rows, str | PathLike)
-    return Read(files=[file.path for file in find(fsdecode(source.rows))] if named else [])
+    return Dependencies(files=[file.path for file in find(fsdecode(source.rows))] if named else [])
 
 
 def frame(engine: Engine, select: str) -> "pd.DataFrame":

@@ -9,7 +9,7 @@ from nbsql.core.spec import Spec
 from nbsql.engines import Engine
 from nbsql.report import charts
 from nbsql.report.charts import COLOURS, Chart, Figure, figure, named_axis, rounded, text, titled
-from nbsql.report.discretion import Discretion
+from nbsql.report.redaction import Redaction
 from nbsql.report.summaries import FeatureSummary, Summary
 
 _MOST_RANKED = 25
@@ -46,7 +46,7 @@ def likelihoods(
     counts: str,
     summary: Summary,
     labels: Sequence[str],
-    discretion: Discretion,
+    redaction: Redaction,
 ) -> list[Chart]:
     """A chart for each of the most telling categories and numbers."""
     coloured = len(labels) <= len(COLOURS)
@@ -55,16 +55,17 @@ def likelihoods(
     if not shown:
         return []
     names = [each.name for each in shown]
-    query = model_query(engine.dialect, spec, counts, names=names, least=discretion.least)
-    levels, bells = _levels(engine, query, spec, discretion), {}
+    query = model_query(engine.dialect, spec, counts, names=names, least=redaction.least)
+    levels, gaussians = _levels(engine, query, spec, redaction), {}
     for name, label, mean, deviation in engine.rows(query.select("report/gaussians")):
-        bells[name, discretion.labels[label]] = NormalDist(mean, deviation)
+        gaussians[name, redaction.labels[label]] = NormalDist(mean, deviation)
 
     columns = {column.name: column for column in summary.columns}
     found = []
     for feature in shown:
         name, column = feature.name, columns[feature.columns[0]]
-        if chosen := {label: bells[name, label] for label in labels if (name, label) in bells}:
+        chosen = {label: gaussians[name, label] for label in labels if (name, label) in gaussians}
+        if chosen:
             drawn = _curves(chosen, labels) if coloured else _spans(chosen)
             found.append(Chart(name, [drawn]))
         elif name in levels:
@@ -76,20 +77,20 @@ def likelihoods(
 
 
 def _levels(
-    engine: Engine, query: Query, spec: Spec, discretion: Discretion
+    engine: Engine, query: Query, spec: Spec, redaction: Redaction
 ) -> dict[str, dict[str, dict[str, float]]]:
     """Likelihoods by feature, level and class: bins from low to high, then the commonest levels."""
-    binned = [name for name in query.context["names"] if name in discretion.bins]
+    binned = [name for name in query.context["names"] if name in redaction.bins]
     rows = engine.rows(query.select("report/levels", most=_MOST_LEVELS, binned=binned))
     rows += engine.rows(query.select("report/bins")) if spec.histograms else []
     levels: dict[str, dict[str, dict[str, float]]] = {}
     joins: dict[tuple[str, str], str] = {}
     for name in binned:
-        for joined, parts in discretion.bins[name].items():
-            levels.setdefault(name, {})[joined] = dict.fromkeys(discretion.labels.values(), 0.0)
+        for joined, parts in redaction.bins[name].items():
+            levels.setdefault(name, {})[joined] = dict.fromkeys(redaction.labels.values(), 0.0)
             joins |= {(name, part): joined for part in parts}
     for name, level, label, p in rows:
-        shown, alias = joins.get((name, level), str(level)), discretion.labels[label]
+        shown, alias = joins.get((name, level), str(level)), redaction.labels[label]
         by_class = levels.setdefault(name, {}).setdefault(shown, {})
         by_class[alias] = by_class.get(alias, 0.0) + p
     return levels
@@ -124,36 +125,37 @@ def _shades(levels: Mapping[str, Mapping[str, float]], labels: Sequence[str]) ->
     return figure([cells], 140 + 14 * len(labels), xaxis=across, yaxis=down)
 
 
-def _curves(bells: Mapping[str, NormalDist], labels: Sequence[str]) -> Figure:
+def _curves(gaussians: Mapping[str, NormalDist], labels: Sequence[str]) -> Figure:
     traces = []
-    for label, bell in bells.items():
+    for label, gaussian in gaussians.items():
         colour = COLOURS[labels.index(label)]
-        places = [bell.mean + bell.stdev * step / 8 for step in range(-28, 29)]
+        mean, deviation = gaussian.mean, gaussian.stdev
+        xs = [mean + deviation * step / 8 for step in range(-28, 29)]
         traces.append(
             {
                 "name": text(label, 30),
-                "x": places,
-                "y": rounded([bell.pdf(x) for x in places]),
+                "x": xs,
+                "y": rounded([gaussian.pdf(x) for x in xs]),
                 "mode": "lines",
                 "fill": "tozeroy",
                 "fillcolor": f"{colour}22",
                 "line": {"color": colour},
-                "hovertemplate": f"mean {bell.mean:.6g}, standard deviation {bell.stdev:.4g}",
+                "hovertemplate": f"mean {mean:.6g}, standard deviation {deviation:.4g}",
             }
         )
     # A class in which the number never varies is a spike, and must not flatten the others.
-    peaks = [bell.pdf(bell.mean) for bell in bells.values()]
-    top = max(peak for peak in peaks if peak <= 20 * min(peaks))
+    heights = [gaussian.pdf(gaussian.mean) for gaussian in gaussians.values()]
+    top = max(height for height in heights if height <= 20 * min(heights))
     up = titled("density", showticklabels=False, showgrid=False, range=[0, 1.05 * top])
     return figure(traces, 250, yaxis=up, showlegend=True)
 
 
-def _spans(bells: Mapping[str, NormalDist]) -> Figure:
-    ordered = sorted(bells, key=lambda label: bells[label].mean)
+def _spans(gaussians: Mapping[str, NormalDist]) -> Figure:
+    ordered = sorted(gaussians, key=lambda label: gaussians[label].mean)
     dots = {
-        "x": [bells[label].mean for label in ordered],
+        "x": [gaussians[label].mean for label in ordered],
         "y": list(range(len(ordered))),
-        "error_x": {"array": [bells[label].stdev for label in ordered], "width": 0},
+        "error_x": {"array": [gaussians[label].stdev for label in ordered], "width": 0},
         "mode": "markers",
         "marker": {"color": charts.BLUE},
         "hovertemplate": "%{y}: %{x}<extra></extra>",

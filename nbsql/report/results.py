@@ -54,8 +54,8 @@ def curves(scored: Scored, labels: Sequence[str]) -> list[Curves]:
         {label: number for number, label in scored.labels.names.items()},
     )
     found = {numbers[label]: Curves(label, [], []) for label in labels}
-    with score_histogram(scored, list(found), exact=False) as rungs:
-        query = figures_query(engine.dialect, scored.classes, {"evaluate/histogram": rungs})
+    with score_histogram(scored, list(found), exact=False) as histogram:
+        query = figures_query(engine.dialect, scored.classes, {"evaluate/histogram": histogram})
         with engine.temporary(query.select("report/points")) as points:
             select = "select class, threshold, recall, false_positive_rate, class_precision, f1"
             for number, *point in engine.rows(f"{select} from {points} order by threshold desc"):

@@ -5,12 +5,12 @@ import math
 from nbsql.model.predict.explaining import Worked
 from nbsql.report import charts
 from nbsql.report.charts import Chart, figure, named_axis, text, titled
-from nbsql.report.discretion import Discretion
+from nbsql.report.redaction import Redaction
 
 _MOST_STEPS = 12
 
 
-def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
+def waterfall(worked: Worked, redaction: Redaction) -> Chart | None:
     """The log odds of the likeliest class against the next. None if those are infinite."""
     best, second, *_ = sorted(worked.classes, key=lambda each: -each.score)
     if not math.isfinite(best.score - second.score):
@@ -18,7 +18,7 @@ def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
     against = {(term.feature, term.value): term.log_likelihood for term in second.terms}
     parts: dict[str, float] = {}
     for term in best.terms:
-        name = term.feature if discretion.least else _name(term.feature, term.value)
+        name = term.feature if redaction.least else _name(term.feature, term.value)
         parts[name] = parts.get(name, 0) + term.log_likelihood - against[term.feature, term.value]
     prior, *steps = parts.items()
     steps.sort(key=lambda step: -abs(step[1]))
@@ -26,8 +26,8 @@ def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
         steps[_MOST_STEPS:] = [(f"{len(rest):,} others", math.fsum(size for _, size in rest))]
     names, sizes = zip(prior, *steps, ("log odds", best.score - second.score), strict=True)
     size_form, probability_form = "+.2f", ".4g"
-    if discretion.least:
-        # With the bell curves, an exact step would give the row's number back.
+    if redaction.least:
+        # With the Gaussians, an exact step would give the row's number back.
         sizes = tuple(round(float(f"{size:.2g}"), 1) for size in sizes)
         size_form, probability_form = "+.1f", ".2f"
     bars = {
@@ -51,7 +51,7 @@ def waterfall(worked: Worked, discretion: Discretion) -> Chart | None:
         [bars], 80 + 26 * len(names), xaxis=across, yaxis=named_axis(names, downward=True)
     )
     right, left = (
-        f"{discretion.labels[each.label]} (P = {each.probability:{probability_form}}"
+        f"{redaction.labels[each.label]} (P = {each.probability:{probability_form}}"
         for each in (best, second)
     )
     title = f"Row {worked.row:,}: {right}, to the right) against {left}, to the left)"

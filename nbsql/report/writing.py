@@ -17,7 +17,7 @@ from nbsql.model.predict import explaining
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 from nbsql.report import features, results
-from nbsql.report.discretion import LEAST_ROWS, Discretion
+from nbsql.report.redaction import LEAST_ROWS, Redaction
 from nbsql.report.summaries import Summary
 from nbsql.report.waterfall import waterfall
 
@@ -43,10 +43,10 @@ def write_report(
     check_overwrite(out, destinations.inputs(engine, source), replace=replace, earlier=_is_report)
     library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
     with engine.nearby(stored.counts(engine)) as (near, counts):
-        discretion = Discretion.of(near, stored.spec, counts, least)
-        summary = discretion.summary(near, stored, counts)
+        redaction = Redaction.of(near, stored.spec, counts, least)
+        summary = redaction.summary(near, stored, counts)
         labels = _commonest({each.label: each.n for each in summary.classes})
-        likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, discretion)
+        likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, redaction)
     telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
     columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
 
@@ -54,8 +54,8 @@ def write_report(
         with scored_rows(
             engine, stored, source_engine, relation, na=na, keep=columns, numbered=True
         ) as scored:
-            tested = _tested(discretion.scored(scored), summary, labels, columns, row, discretion)
-            return discretion.without_repeats(summary, scored), tested
+            tested = _tested(redaction.scored(scored), summary, labels, columns, row, redaction)
+            return redaction.without_repeats(summary, scored), tested
 
     shown, tested = (
         source.visit(engine, work, stored.spec.labelled_columns) if source else (summary, None)
@@ -85,7 +85,7 @@ def _tested(
     labels: Sequence[str],
     columns: Sequence[str],
     row: int,
-    discretion: Discretion,
+    redaction: Redaction,
 ) -> dict[str, Any]:
     source = scored.scoring.rows.source
     explaining.check_row(source, row, sum(scored.labels.rows.values()) + scored.labels.missing)
@@ -100,7 +100,7 @@ def _tested(
         "choices": [each.label for each in curves],
         "curves": results.curve_charts(curves, found, summary.settings),
         "waterfall": waterfall(
-            explaining.worked_row(scored.engine, scored.scoring, row), discretion
+            explaining.worked_row(scored.engine, scored.scoring, row), redaction
         ),
         "columns": columns,
         "mistakes": results.mistakes(scored, len(columns)),

@@ -30,7 +30,7 @@ class Moments(NamedTuple):
 
 
 @dataclass
-class _Bell:
+class _Gaussian:
     key: str
     now: Moments
     sum_error: float
@@ -55,24 +55,27 @@ class Settled:
 
 def settle(moments: Iterable[Sequence[Any]], known: Sequence[Errors]) -> Settled:
     """Judge the rows of sql/update/moments.sql, given the errors that their parts came with."""
-    columns: dict[str, list[_Bell]] = {}
+    columns: dict[str, list[_Gaussian]] = {}
     for feature, key, *figures in sorted(moments, key=lambda row: (row[0], row[1])):
         inherited = [errors.get(feature, {}).get(key, (0, 0)) for errors in known]
         sum_error, m2_error = (math.hypot(*each) for each in zip(*inherited, strict=True))
-        bell, old = _Bell(key, Moments(*figures[:4]), sum_error, m2_error), Moments(*figures[4:])
-        if old.tally and bell.now.tally < old.tally:
-            _subtracted(feature, bell, old)
+        gaussian, old = (
+            _Gaussian(key, Moments(*figures[:4]), sum_error, m2_error),
+            Moments(*figures[4:]),
+        )
+        if old.tally and gaussian.now.tally < old.tally:
+            _subtracted(feature, gaussian, old)
         else:
-            bell.flat = bell.now.m2 <= bell.sum_error * bell.mean_error
-        columns.setdefault(feature, []).append(bell)
+            gaussian.flat = gaussian.now.m2 <= gaussian.sum_error * gaussian.mean_error
+        columns.setdefault(feature, []).append(gaussian)
 
     settled = Settled()
-    for feature, bells in columns.items():
-        if errors_now := {b.key: (b.sum_error, b.m2_error) for b in bells if b.sum_error}:
+    for feature, gaussians in columns.items():
+        if errors_now := {g.key: (g.sum_error, g.m2_error) for g in gaussians if g.sum_error}:
             settled.errors[feature] = dict(errors_now)
-            values = _single_values(bells)
+            values = _single_values(gaussians)
             settled.flat += [(feature, key, value) for key, value in values.items()]
-            settled.warnings += _imprecise(feature, bells, values)[:1]
+            settled.warnings += _imprecise(feature, gaussians, values)[:1]
     return settled
 
 
@@ -87,59 +90,64 @@ def coarse(errors: Errors) -> Errors:
     }
 
 
-def _subtracted(feature: str, bell: _Bell, old: Moments) -> None:
-    now, deviation = bell.now, math.sqrt(old.m2 / old.n)
+def _subtracted(feature: str, gaussian: _Gaussian, old: Moments) -> None:
+    now, deviation = gaussian.now, math.sqrt(old.m2 / old.n)
     # The roundings of a long sum partly cancel, so they grow as the root of its length.
     unit = _EPSILON * (8 + math.sqrt(old.tally))
     size = abs(old.mean) + abs(now.mean) + deviation
-    bell.sum_error = math.hypot(bell.sum_error, unit * old.n * size)
-    bell.m2_error = math.hypot(
-        bell.m2_error,
+    gaussian.sum_error = math.hypot(gaussian.sum_error, unit * old.n * size)
+    gaussian.m2_error = math.hypot(
+        gaussian.m2_error,
         unit * old.m2,
         2 * _EPSILON * old.n * size * deviation,
-        bell.sum_error * (2 * abs(now.mean - old.mean) + bell.mean_error),
+        gaussian.sum_error * (2 * abs(now.mean - old.mean) + gaussian.mean_error),
     )
     impossible = abs(now.m2) if now.tally == 1 else -now.m2
-    if impossible > 8 * bell.m2_error + _PRECISE * old.m2:
+    if impossible > 8 * gaussian.m2_error + _PRECISE * old.m2:
         raise InputError(
             f"cannot forget these rows: the model never counted such values of {feature!r} "
-            f"in class {bell.key!r}; give the rows as they were when they were counted"
+            f"in class {gaussian.key!r}; give the rows as they were when they were counted"
         )
-    bell.flat = now.tally == 1 or now.m2 <= bell.m2_error
-    bell.shrunk = old.m2 > 100 * now.m2
+    gaussian.flat = now.tally == 1 or now.m2 <= gaussian.m2_error
+    gaussian.shrunk = old.m2 > 100 * now.m2
 
 
-def _single_values(bells: Sequence[_Bell]) -> dict[str, float]:
+def _single_values(gaussians: Sequence[_Gaussian]) -> dict[str, float]:
     """For the flat classes. Where all may have one value, they get the best known of theirs."""
-    values = {b.key: b.now.mean if abs(b.now.mean) > b.mean_error else 0.0 for b in bells if b.flat}
-    best = min(bells, key=lambda bell: bell.mean_error)
-    if all(b.flat and abs(b.now.mean - best.now.mean) <= 2 * b.mean_error for b in bells):
+    values = {
+        g.key: g.now.mean if abs(g.now.mean) > g.mean_error else 0.0 for g in gaussians if g.flat
+    }
+    best = min(gaussians, key=lambda gaussian: gaussian.mean_error)
+    if all(g.flat and abs(g.now.mean - best.now.mean) <= 2 * g.mean_error for g in gaussians):
         rounded = (float(f"{values[best.key]:.{digits}g}") for digits in range(1, 18))
         shortest = next(x for x in rounded if abs(x - values[best.key]) <= best.mean_error / 2)
         return dict.fromkeys(values, shortest)
     return values
 
 
-def _imprecise(feature: str, bells: Sequence[_Bell], values: Mapping[str, float]) -> list[str]:
+def _imprecise(
+    feature: str, gaussians: Sequence[_Gaussian], values: Mapping[str, float]
+) -> list[str]:
     # A flat class has no variance to compare its error with, so the column stands in.
-    means = [values.get(bell.key, bell.now.mean) for bell in bells]
-    variances = [bell.now.m2 / bell.now.n for bell in bells if not bell.flat]
+    means = [values.get(gaussian.key, gaussian.now.mean) for gaussian in gaussians]
+    variances = [gaussian.now.m2 / gaussian.now.n for gaussian in gaussians if not gaussian.flat]
     column = max([*variances, (max(means) - min(means)) ** 2]) or means[0] ** 2
     warnings = []
-    for bell in bells:
-        error = bell.m2_error / bell.now.n
-        variance = column if bell.flat else bell.now.m2 / bell.now.n
-        if not (bell.shrunk and variance):
+    for gaussian in gaussians:
+        error = gaussian.m2_error / gaussian.now.n
+        variance = column if gaussian.flat else gaussian.now.m2 / gaussian.now.n
+        if not (gaussian.shrunk and variance):
             continue
         if error > _RUINED * variance:
             raise InputError(
                 f"cannot forget these rows: taking an outlier out of {feature!r} would leave class "
-                f"{bell.key!r} with a variance that is only rounding; train again without them"
+                f"{gaussian.key!r} with a variance that is only rounding; train again without them"
             )
         if error > _PRECISE * variance:
-            now = 0 if bell.flat else variance
+            now = 0 if gaussian.flat else variance
             warnings.append(
-                f"forgetting an outlier has cost {feature!r} its precision: in class {bell.key!r} "
-                f"the variance is {now:.6g}, give or take {error:.1g}; train again to be exact"
+                f"forgetting an outlier has cost {feature!r} its precision: in class "
+                f"{gaussian.key!r} the variance is {now:.6g}, give or take {error:.1g}; "
+                "train again to be exact"
             )
     return warnings

@@ -20,11 +20,11 @@ def xlsx(path, cells, merged=()):
         sheet = book.add_worksheet("Data")
         for area in merged:
             sheet.merge_range(*area, None)
-        for place, value in cells.items():
+        for cell, value in cells.items():
             if isinstance(value, Shown):
-                sheet.write(*place, value.number, book.add_format({"num_format": value.code}))
+                sheet.write(*cell, value.number, book.add_format({"num_format": value.code}))
             else:
-                sheet.write(*place, value)
+                sheet.write(*cell, value)
 
 
 def xls(path, cells, merged=()):
@@ -32,11 +32,11 @@ def xls(path, cells, merged=()):
     sheet = book.add_sheet("Data", cell_overwrite_ok=True)
     for top, left, bottom, right in merged:
         sheet.merge(top, bottom, left, right)
-    for place, value in cells.items():
+    for cell, value in cells.items():
         if isinstance(value, Shown):
-            sheet.write(*place, value.number, xlwt.easyxf(num_format_str=value.code))
+            sheet.write(*cell, value.number, xlwt.easyxf(num_format_str=value.code))
         else:
-            sheet.write(*place, value)
+            sheet.write(*cell, value)
     book.save(path)
 
 

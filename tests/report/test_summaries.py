@@ -20,15 +20,15 @@ def bits(model):
     return {feature.name: feature.bits for feature in model.show().features}
 
 
-def information_in_bells(values, labels):
+def information_in_gaussians(values, labels):
     groups = values.groupby(labels)
-    bells = [
+    gaussians = [
         (len(group) / len(values), stats.norm(group.mean(), group.std(ddof=0)))
         for _, group in groups
     ]
     x = np.linspace(values.min() - 5 * values.std(), values.max() + 5 * values.std(), 5_001)
-    mixture = sum(prior * bell.pdf(x) for prior, bell in bells)
-    within = sum(prior * bell.entropy() for prior, bell in bells)
+    mixture = sum(prior * gaussian.pdf(x) for prior, gaussian in gaussians)
+    within = sum(prior * gaussian.entropy() for prior, gaussian in gaussians)
     return integrate.trapezoid(-mixture * np.log(mixture), x) - within
 
 
@@ -43,7 +43,7 @@ def test_features_are_ranked_by_mutual_information_less_chance(database):
     entropy = stats.entropy(rows.species.value_counts())
     assert told["island"].share == pytest.approx(island / entropy, rel=1e-9)
     for name in ("bill_length_mm", "flipper_length_mm", "body_mass_g"):
-        exact = information_in_bells(rows[name], rows.species) - chance
+        exact = information_in_gaussians(rows[name], rows.species) - chance
         assert told[name].bits == pytest.approx(exact / math.log(2), rel=0.01)
     assert [feature.name for feature in summary.features[:2]] == [
         "flipper_length_mm",

@@ -80,7 +80,7 @@ def log_likelihoods(train, new, child, parents, alpha, back_off, weights=None):
     classes = classes * (1.0 if weights is None else weights.to_numpy()[:, None])
     old = {name: train[name].fillna("").to_numpy(str) for name in (child, *parents)}
     found = np.zeros((len(new), classes.shape[1]))
-    for place, row in enumerate(new.to_dict("records")):
+    for index, row in enumerate(new.to_dict("records")):
         among, same = old[child] != "", old[child] == str(row[child])
         if not same.any():
             continue
@@ -89,7 +89,7 @@ def log_likelihoods(train, new, child, parents, alpha, back_off, weights=None):
         for parent in parents:
             among = among & (old[parent] == str(row[parent]))
             p = ((among & same) @ classes + back_off * p) / (among @ classes + back_off)
-        found[place] = np.log(p)
+        found[index] = np.log(p)
     return found
 
 

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 import nbsql
 from nbsql.model.search import candidates, evidence, samples
-from nbsql.model.search.weights import Truth
+from nbsql.model.search.weights import Objective
 from tests.search.reference import (
     as_levels,
     assert_every_plan_gives,
@@ -41,22 +41,22 @@ def test_weights_are_ridge_logistic_regressions_where_those_are_positive():
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=500)
     log_odds = (y[:, None] - 0.5 + rng.normal(size=(500, 4))) * [1, 3, 0.5, -1]
-    truth = Truth(y, np.ones(500), np.log([0.5, 0.5]))
-    weights = truth.fit(np.stack([-log_odds.T / 2, log_odds.T / 2], axis=2))
+    objective = Objective(y, np.ones(500), np.log([0.5, 0.5]))
+    weights = objective.fit(np.stack([-log_odds.T / 2, log_odds.T / 2], axis=2))
     peer = LogisticRegression(C=1 / 5, fit_intercept=False, tol=1e-10).fit(log_odds[:, :3], y)
     np.testing.assert_allclose(weights, [*peer.coef_[0], 0], rtol=5e-3)
 
 
 def test_the_weights_fit_numpys_out_of_fold_evidence(database, engine_name, monkeypatch):
     train = tangled(300, gaps=0.05).assign(w=np.linspace(1, 2, 300))
-    order, original = [], evidence.Trial.of
+    order, original = [], evidence.CrossValidation.of
 
     def overheard(sample, *arguments):
         select = f"select w from {sample.table.sql} as drawn order by nbsql_place"
         order.extend(weight for (weight,) in sample.engine.rows(select))
         return original(sample, *arguments)
 
-    monkeypatch.setattr(evidence.Trial, "of", overheard)
+    monkeypatch.setattr(evidence.CrossValidation, "of", overheard)
     model, spec = trained(train, database, auto=True, weight="w")
     assert min(spec.candidates, key=lambda each: each[1])[0].startswith("parents")
     assert sorted(order) == pytest.approx(list(train.w)) != order
@@ -66,8 +66,8 @@ def test_the_weights_fit_numpys_out_of_fold_evidence(database, engine_name, monk
     held = np.zeros((300, 3, len(terms)))
     for k in range(5):
         rest = rows[fold != k]
-        for place, term in enumerate(terms):
-            held[fold == k, :, place] = log_likelihoods(
+        for index, term in enumerate(terms):
+            held[fold == k, :, index] = log_likelihoods(
                 rest, rows[fold == k], *term.columns, term.parents, 1, 5, rest.w
             )
     prior, true = np.log(rows.groupby("y").w.sum().to_numpy()), pd.get_dummies(rows.y).to_numpy()

@@ -6,7 +6,7 @@ import nbsql
 from nbsql.compiler import constants
 from nbsql.compiler.model import model_query
 from nbsql.dialects.sqlite import DIALECT
-from nbsql.model.search import parents as kinship
+from nbsql.model.search import parents as parent_search
 from tests.search.reference import (
     as_levels,
     assert_every_plan_gives,
@@ -96,7 +96,7 @@ def test_unbinned_numbers_and_many_levels_take_no_part(sqlite_db):
 
 
 def test_a_parent_is_left_out_if_the_table_would_be_too_large(sqlite_db, monkeypatch):
-    monkeypatch.setattr(kinship, "_MOST_WEIGHTS", 60)
+    monkeypatch.setattr(parent_search, "_MOST_WEIGHTS", 60)
     _, spec = trained(tangled(200), sqlite_db, parents=2, ignore="x")
     assert sorted(map(len, families(spec).values())) == [0, 1, 1]
 

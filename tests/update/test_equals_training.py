@@ -81,8 +81,11 @@ def trained_alike(model, rows):
     with model._database.open(write=True) as engine:
         spec = store.fetch(engine, model.name).spec
 
-        def work(place, relation):
-            with recount(place, spec, relation) as new, engine.borrow(place, new.counts()) as found:
+        def work(source_engine, relation):
+            with (
+                recount(source_engine, spec, relation) as new,
+                engine.borrow(source_engine, new.counts()) as found,
+            ):
                 store.commit(engine, "fresh", spec, f"select * from {found} as counts", "train")
 
         source(rows, {}).visit(engine, work)

@@ -13,7 +13,7 @@ from nbsql.core.errors import Error, InputError, StorageError, UsageError
 from nbsql.engines import LocalEngine
 from nbsql.io.read import files, frames, mappings, parquet
 from nbsql.io.read.options import LAYOUT, ReadOptions
-from nbsql.io.read.scans import SURPRISE, UNNAMED, Care, Reading, Scan, twins_note
+from nbsql.io.read.scans import SURPRISE, UNNAMED, ParseMode, ReadContext, Scan, twins_note
 from nbsql.relations import Relation
 
 __all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
@@ -42,7 +42,7 @@ def read(
     """Call `work` with the source's rows, which last until it returns.
 
     A large file is parsed only as `work` scans it. If the scan meets something that the first
-    lines did not show, `work` is called again with a more careful one, so it must leave nothing
+    lines did not show, `work` is called again with a stricter one, so it must leave nothing
     behind when it fails. `expected` are column names that help to find the header.
     """
     if not engine.keeps_order and not isinstance(source, Mapping):
@@ -50,12 +50,12 @@ def read(
             "the database is open with preserve_insertion_order off, which would shuffle the rows "
             "of a file or frame; turn it on, or give the rows as a table"
         )
-    reading = Reading(options, engine, expected)
-    with reading.resources:
-        scan = _guarded(lambda: _scan(source, reading))
-        care, tried = Care.TRUSTING, None
+    context = ReadContext(options, engine, expected)
+    with context.resources:
+        scan = _guarded(lambda: _scan(source, context))
+        mode, tried = ParseMode.OPTIMISTIC, None
         while True:
-            relation = _guarded(lambda: scan(care))  # noqa: B023
+            relation = _guarded(lambda: scan(mode))  # noqa: B023
             relation = replace(relation, assumed=relation.assumed + twins_note(relation.columns))
             if options.decimal:
                 relation = replace(relation, decimal=options.decimal)
@@ -70,10 +70,10 @@ def read(
                     if not (relation.costly and _shows(error, _MISREAD_SIGNS)):
                         raise
                     tried = relation.sql, error
-            if care is Care.CHECKING:
+            if mode is ParseMode.VALIDATED:
                 raise tried[1]
             surprised = _shows(tried[1], [SURPRISE])
-            care = Care(care + 1) if surprised else Care.CHECKING
+            mode = ParseMode(mode + 1) if surprised else ParseMode.VALIDATED
 
 
 def _is_rows(source: object) -> bool:
@@ -81,15 +81,15 @@ def _is_rows(source: object) -> bool:
     return all(isinstance(row, Mapping) for row in rows)
 
 
-def _scan(source: Any, reading: Reading) -> Scan:
+def _scan(source: Any, context: ReadContext) -> Scan:
     if isinstance(source, str | os.PathLike):
         typed = os.fsdecode(source)
-        return files.scan("./-" if typed == "-" and source != "-" else typed, reading)
-    reading.options.refuse("rows in memory", *LAYOUT, "delimiter", "encoding", "sheet")
+        return files.scan("./-" if typed == "-" and source != "-" else typed, context)
+    context.options.refuse("rows in memory", *LAYOUT, "delimiter", "encoding", "sheet")
     if _is_rows(source):
-        relation = _from_mappings(source, reading)
+        relation = _from_mappings(source, context)
     elif frames.is_frame(source):
-        relation = frames.relation(source, reading)
+        relation = frames.relation(source, context)
     elif isinstance(source, list | tuple):
         odd = next(row for row in source if not isinstance(row, Mapping))
         raise InputError(f"a list of rows must hold mappings, not a {type(odd).__name__}")
@@ -101,7 +101,7 @@ def _scan(source: Any, reading: Reading) -> Scan:
     return lambda _: relation
 
 
-def _from_mappings(source: Any, reading: Reading) -> Relation:
+def _from_mappings(source: Any, context: ReadContext) -> Relation:
     if isinstance(source, Mapping):
         mappings.refuse_columns_as_values(source)
         rows, label = [source], "the row"
@@ -111,10 +111,10 @@ def _from_mappings(source: Any, reading: Reading) -> Relation:
     if rows and not columns:
         raise InputError(f"{label} has no columns; give a missing value as None")
     if len(rows) == 1 or len(rows) * len(columns) <= mappings.most_cells():
-        return mappings.relation(columns, label, reading)
+        return mappings.relation(columns, label, context)
     import pandas as pd
 
-    return frames.relation(pd.DataFrame(columns, dtype=object), reading, label)
+    return frames.relation(pd.DataFrame(columns, dtype=object), context, label)
 
 
 def _guarded(step: Callable[[], T]) -> T:

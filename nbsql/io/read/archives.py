@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from nbsql.core.errors import InputError, listing
 from nbsql.io.read.folders import EXTENSION, is_aside
-from nbsql.io.read.scans import Reading
+from nbsql.io.read.scans import ReadContext
 from nbsql.io.read.text import File, spooled
 
 ZIP_START = b"PK\x03\x04"
@@ -17,29 +17,29 @@ _GZIP_START = b"\x1f\x8b"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml", "mimetype"}
 
 
-def unpacked(file: File, reading: Reading) -> File:
+def unpacked(file: File, context: ReadContext) -> File:
     """Python checks the length and the checksum, so a download cut short is not read as whole."""
     if file.start(4) == ZIP_START and zipfile.is_zipfile(file.path):
-        file = _from_zip(file, reading)
+        file = _from_zip(file, context)
     if file.start(2) != _GZIP_START:
         return file
     try:
         with gzip.open(file.path) as stream:
-            return spooled(stream, file.label, reading)
+            return spooled(stream, file.label, context)
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(
             f"{file.label}: the gzip data is damaged or cut short; fetch or compress it again"
         ) from None
 
 
-def _from_zip(file: File, reading: Reading) -> File:
+def _from_zip(file: File, context: ReadContext) -> File:
     try:
         with zipfile.ZipFile(file.path) as archive:
             if _WORKBOOK_PARTS.intersection(archive.namelist()):
                 return file
             name = _table(archive.namelist(), file.label)
             with archive.open(name) as stream:
-                return spooled(stream, f"{file.label}/{name}", reading)
+                return spooled(stream, f"{file.label}/{name}", context)
     except ZIP_ERRORS:
         raise InputError(
             f"{file.label}: the zip data is damaged, or needs a password; unzip it first"

@@ -8,8 +8,8 @@ from nbsql.io.read.csv.copies import clean_copy
 from nbsql.io.read.layout import Layout
 from nbsql.io.read.options import LAYOUT
 from nbsql.io.read.record import Record
-from nbsql.io.read.scans import Reading, Scan, column_names
-from nbsql.io.read.shapes import Sample
+from nbsql.io.read.scans import ReadContext, Scan, column_names
+from nbsql.io.read.shapes import FirstRows
 from nbsql.io.read.text import File, as_utf8
 
 _QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
@@ -18,9 +18,9 @@ _VALUE = re.compile(rf"""\s*+({_QUOTED}|(?!['"{{])[^,\t%]*+) *([,\t]|%.*|$)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def scan(file: File, reading: Reading) -> Scan:
-    reading.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
-    file, location = as_utf8(file, reading), f"{file.label}, line"
+def scan(file: File, context: ReadContext) -> Scan:
+    context.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
+    file, location = as_utf8(file, context), f"{file.label}, line"
 
     def lines() -> Iterator[tuple[int, str]]:
         numbered = enumerate(map(str.strip, file.lines()), 1)
@@ -37,8 +37,8 @@ def scan(file: File, reading: Reading) -> Scan:
             if number > start:
                 yield Record(number, _cells(line, f"{location} {number}"), number)
 
-    layout = Layout(location, tuple(names), frozenset(), (), start, Sample([]))
-    relation = clean_copy(records, layout, file.label, reading)
+    layout = Layout(location, tuple(names), frozenset(), (), start, FirstRows([]))
+    relation = clean_copy(records, layout, file.label, context)
     return lambda _: relation
 
 

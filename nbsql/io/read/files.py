@@ -12,7 +12,16 @@ from nbsql.core.errors import InputError, did_you_mean, listing
 from nbsql.io.read import folders, parquet
 from nbsql.io.read.archives import ZIP_START, unpacked
 from nbsql.io.read.folders import EXTENSION
-from nbsql.io.read.scans import UNNAMED, Care, Reading, Scan, column_names, no_rows, quote, renamed
+from nbsql.io.read.scans import (
+    UNNAMED,
+    ParseMode,
+    ReadContext,
+    Scan,
+    column_names,
+    no_rows,
+    quote,
+    renamed,
+)
 from nbsql.io.read.text import File, spooled
 from nbsql.relations import Column, Family, Relation, name_key
 
@@ -42,52 +51,52 @@ def _missing(typed: str) -> InputError:
     return InputError(f"no such file: {typed}{hint if hint.endswith('?') else ''}")
 
 
-def scan(typed: str, reading: Reading) -> Scan:
+def scan(typed: str, context: ReadContext) -> Scan:
     if typed == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("nothing is piped to standard input; pipe rows in, or name a file")
         label, found = "standard input", []
-        files = [spooled(sys.stdin.buffer, label, reading)]
+        files = [spooled(sys.stdin.buffer, label, context)]
     elif os.path.isdir(Path(typed, "_delta_log")):  # noqa: PTH112
         raise InputError(
             f"{typed} is a Delta table, whose files may hold deleted rows; "
             "write it out as plain Parquet, or read it as a table of Spark's"
         )
     elif found := folders.find(typed):
-        label, files = typed, [_rereadable(each.path, reading) for each in found]
+        label, files = typed, [_rereadable(each.path, context) for each in found]
     else:
         raise _missing(typed)
-    files = [unpacked(file, reading) for file in files]
+    files = [unpacked(file, context) for file in files]
     readers = [import_module(f"nbsql.io.read.{_format(file)}") for file in files]
-    scans = [reader.scan(file, reading) for reader, file in zip(readers, files, strict=True)]
+    scans = [reader.scan(file, context) for reader, file in zip(readers, files, strict=True)]
     partitions = folders.partitions(found)
 
-    def relation(care: Care) -> Relation:
+    def relation(mode: ParseMode) -> Relation:
         parts = [
-            folders.with_partitions(part(care), partitions, position)
+            folders.with_partitions(part(mode), partitions, position)
             for position, part in enumerate(scans)
             if part
         ]
         if not parts:
-            whole = no_rows(reading.options.names or column_names(reading.expected, label), label)
+            whole = no_rows(context.options.names or column_names(context.expected, label), label)
         elif len(parts) == 1:
             whole = parts[0]
         else:
-            whole = _joined(parts, label, reading)
+            whole = _joined(parts, label, context)
             if set(readers) == {parquet}:
-                whole = parquet.as_one(files, partitions, whole, reading)
+                whole = parquet.as_one(files, partitions, whole, context)
         return replace(whole, paths=tuple(each.path for each in found))
 
     return relation
 
 
-def _rereadable(path: Path, reading: Reading) -> File:
+def _rereadable(path: Path, context: ReadContext) -> File:
     """A pipe gives its bytes only once, and DuckDB cannot be given every name."""
     name = path.absolute().as_posix()
     if path.is_file() and not re.search(r"\\.*[*?\[]|[*?\[].*\\|[\ud800-\udfff]", name):
         return File(path, str(path))
     with path.open("rb") as stream:
-        return spooled(stream, str(path), reading)
+        return spooled(stream, str(path), context)
 
 
 def _format(file: File) -> str:
@@ -102,7 +111,7 @@ def _format(file: File) -> str:
     return "arff" if name.endswith(".arff") or _ARFF_START.match(start) else "csv.delimited"
 
 
-def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation:
+def _joined(parts: Sequence[Relation], label: str, context: ReadContext) -> Relation:
     """The rows of each file in turn, with columns matched by name."""
     by_key = [{name_key(column.name): column for column in part.columns} for part in parts]
     names: dict[str, str] = {}
@@ -136,7 +145,7 @@ def _joined(parts: Sequence[Relation], label: str, reading: Reading) -> Relation
 
     def locate(row: int) -> str:
         for part in parts[:-1]:
-            [(count,)] = reading.engine.rows(f"select count(*) from {part.sql}")
+            [(count,)] = context.engine.rows(f"select count(*) from {part.sql}")
             if row <= count:
                 return f"{part.locate(row)} of {part.label}"
             row -= count

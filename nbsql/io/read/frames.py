@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nbsql.core.errors import InputError
 from nbsql.engines.duckdb.version import duckdb_before
 from nbsql.io.read import mappings
-from nbsql.io.read.scans import Reading, column_names, no_rows, quote, renamed
+from nbsql.io.read.scans import ReadContext, column_names, no_rows, quote, renamed
 from nbsql.relations import Relation
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ def _is_one_column(source: object) -> bool:
     return type(source).__name__ in ("Series", "ChunkedArray")
 
 
-def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
-    engine, keep = reading.engine, reading.resources.enter_context
+def relation(frame: Any, context: ReadContext, label: str = LABEL) -> Relation:
+    engine, keep = context.engine, context.resources.enter_context
     if _is(frame, "polars", "LazyFrame"):
         frame = frame.collect()
     if _is(frame, "polars", "DataFrame"):
@@ -52,22 +52,22 @@ def relation(frame: Any, reading: Reading, label: str = LABEL) -> Relation:
     if given == []:
         if len(frame):
             raise InputError(f"{label} has no columns")
-        return no_rows(column_names(reading.expected, label), label)
+        return no_rows(column_names(context.expected, label), label)
     names = column_names(given or (), label)
     if is_pandas(frame) and (cells := _few_cells(frame)):
-        return mappings.relation(dict(zip(names, cells, strict=True)), label, reading)
+        return mappings.relation(dict(zip(names, cells, strict=True)), label, context)
     source: str
     if is_pandas(frame):
         source = keep(engine.register(_for_duckdb(frame)))
     elif _is(frame, "duckdb", "DuckDBPyRelation"):
-        label, source = "the relation", _from_relation(frame, reading)
+        label, source = "the relation", _from_relation(frame, context)
     elif _is(frame, "pyarrow", "Table"):
         source = keep(engine.register(frame))
     elif hasattr(frame, "__len__") and not duckdb_before(2):
         # Before 2.0, DuckDB asks for the stream only once, however many scans there are.
         source = keep(engine.register(_Stream(frame)))
     else:
-        source = _read_once(frame.__arrow_c_stream__(), reading)
+        source = _read_once(frame.__arrow_c_stream__(), context)
     found = engine.columns(f"select * from {source}")
     pairs = list(zip(found, names or column_names((c.name for c in found), label), strict=True))
     return Relation(
@@ -103,19 +103,19 @@ class _Stream:
         return self._frame.__arrow_c_stream__(requested_schema)
 
 
-def _read_once(stream: Any, reading: Reading) -> str:
-    with reading.engine.register(stream) as name:
-        return reading.resources.enter_context(reading.engine.temporary(f"select * from {name}"))
+def _read_once(stream: Any, context: ReadContext) -> str:
+    with context.engine.register(stream) as name:
+        return context.resources.enter_context(context.engine.temporary(f"select * from {name}"))
 
 
-def _from_relation(relation: Any, reading: Reading) -> str:
+def _from_relation(relation: Any, context: ReadContext) -> str:
     try:
-        return _read_once(relation, reading)
+        return _read_once(relation, context)
     except InputError as error:
         if "connection" not in str(error).lower():
             raise
     # It belongs to another connection, which runs it and sends the rows over.
-    return _read_once(relation.__arrow_c_stream__(), reading)
+    return _read_once(relation.__arrow_c_stream__(), context)
 
 
 def _few_cells(frame: "pd.DataFrame") -> list[list[object]] | None:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from nbsql.core.errors import InputError
 from nbsql.io.read.limits import MAX_DEPTH, MAX_FIELD
-from nbsql.io.read.scans import Reading
+from nbsql.io.read.scans import ReadContext
 from nbsql.io.read.text import File
 
 _SPACE, _BREAK = re.compile(r"\s*"), re.compile(r"[\r\n]\s*")
@@ -28,9 +28,9 @@ def check_size(text: str, where: str) -> None:
             raise InputError(f"{where}: {_TOO_DEEP}")
 
 
-def as_lines(file: File, reading: Reading) -> File:
+def as_lines(file: File, context: ReadContext) -> File:
     """The objects of an array, or those that follow one another, each on a line of its own."""
-    copy = reading.scratch_file()
+    copy = context.scratch_file()
     with copy.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(_BREAK.sub("", text) + "\n" for text in _Window(file).objects())
     return File(copy, file.label)

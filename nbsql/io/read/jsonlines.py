@@ -13,8 +13,8 @@ from nbsql.io.read.json_text import as_lines, check_size
 from nbsql.io.read.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD
 from nbsql.io.read.options import LAYOUT
 from nbsql.io.read.scans import (
-    Care,
-    Reading,
+    ParseMode,
+    ReadContext,
     Scan,
     column_names,
     literal,
@@ -31,19 +31,19 @@ _NOT_LINES = re.compile(rb"(\xef\xbb\xbf)?\s*(\[|\{[ \t]*[\r\n])")
 _INTEGERS = {"BIGINT", "UBIGINT"}
 
 
-def scan(file: File, reading: Reading) -> Scan | None:
-    reading.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
-    file = as_utf8(file, reading)
+def scan(file: File, context: ReadContext) -> Scan | None:
+    context.options.refuse(file.label, *LAYOUT, "delimiter", "sheet")
+    file = as_utf8(file, context)
     if relaid := bool(_NOT_LINES.match(file.start(4096))):
-        file = as_lines(file, reading)
+        file = as_lines(file, context)
     unit = "object" if relaid else "line"
     survey = None
-    if not reading.in_transaction:
+    if not context.in_transaction:
         with suppress(InputError):
-            survey = _survey(file, reading)
+            survey = _survey(file, context)
     if survey is None or not survey.all_objects:
-        file = _checked_copy(file, reading)
-        survey = _survey(file, reading)
+        file = _checked_copy(file, context)
+        survey = _survey(file, context)
     if not survey.types:
         return None
     if survey.many_brackets:
@@ -63,10 +63,10 @@ def scan(file: File, reading: Reading) -> Scan | None:
     def line_of(row: int) -> str:
         return f"line {next(islice(_objects(file), row - 1, None))[0]}"
 
-    def relation(care: Care) -> Relation:
-        if survey.long_integers or care > Care.TRUSTING:
+    def relation(mode: ParseMode) -> Relation:
+        if survey.long_integers or mode > ParseMode.OPTIMISTIC:
             families.update(dict.fromkeys(_oversized(file), "text"))
-        types = reading.engine.dialect.types
+        types = context.engine.dialect.types
         if twins:
             # read_json takes no two columns whose names differ only in case.
             source = f"read_json_objects({_arguments(file)})"
@@ -131,9 +131,9 @@ class _Survey(NamedTuple):
     rows: int
 
 
-def _survey(file: File, reading: Reading) -> _Survey:
+def _survey(file: File, context: ReadContext) -> _Survey:
     """Rows are grouped by their keys and types, so that no more than those is held."""
-    found = reading.engine.rows(f"""
+    found = context.engine.rows(f"""
         with shapes as (
             select
                 json_keys(json) as keys,
@@ -152,10 +152,10 @@ def _survey(file: File, reading: Reading) -> _Survey:
         from (
             -- The last list gives a row with no keys one that is null.
             select *, unnest(keys) as key, unnest(types) as type,
-                unnest(range(greatest(len(keys), 1))) as place
+                unnest(range(greatest(len(keys), 1))) as key_index
             from shapes)
         group by key
-        order by min(first * {MAX_FIELD} + place)
+        order by min(first * {MAX_FIELD} + key_index)
         limit {MAX_COLUMNS + 2}""")
     keys, types, objects, long_integers, brackets, rows = (
         zip(*found, strict=True) if found else [()] * 6
@@ -192,9 +192,9 @@ def _objects(file: File) -> Iterator[tuple[int, str, dict[str, object]]]:
         yield number, line, dict(row)
 
 
-def _checked_copy(file: File, reading: Reading) -> File:
+def _checked_copy(file: File, context: ReadContext) -> File:
     """The same lines, without a byte-order mark or odd line ends. A bad line raises."""
-    copy, written = reading.scratch_file(), 0
+    copy, written = context.scratch_file(), 0
     with copy.open("w", encoding="utf-8", newline="") as stream:
         for number, line, _ in _objects(file):
             # Blank lines keep each row on the line where the user has it.

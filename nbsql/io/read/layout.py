@@ -15,7 +15,7 @@ from nbsql.io.read.options import ReadOptions
 from nbsql.io.read.record import Record, is_blank
 from nbsql.io.read.row_names import RowNames
 from nbsql.io.read.scans import UNNAMED, column_names
-from nbsql.io.read.shapes import MOST_ROWS, Sample
+from nbsql.io.read.shapes import MOST_ROWS, FirstRows
 from nbsql.relations import name_key
 
 _MOST_TITLE_ROWS = 30
@@ -26,7 +26,7 @@ _TOTALS = "this is a row of totals, not data; delete it"
 @dataclass(frozen=True)
 class Layout:
     #: How messages start, before a number: "a.csv, line".
-    place: str
+    location: str
     #: A name for each position.
     names: tuple[str, ...]
     #: The positions that are columns only if they turn out to hold data.
@@ -35,7 +35,7 @@ class Layout:
     header: tuple[str, ...]
     #: The rows come after this line.
     start: int
-    sample: Sample
+    first_rows: FirstRows
     assumed: tuple[str, ...] = ()
 
     @cached_property
@@ -52,18 +52,18 @@ class Layout:
                 continue
             if _repeats(self.header, cells):
                 continue
-            if totals.is_total(cells, self.sample):
-                raise InputError(f"{self.place} {record.line}: {_TOTALS}")
+            if totals.is_total(cells, self.first_rows):
+                raise InputError(f"{self.location} {record.line}: {_TOTALS}")
             if len(cells) < required or (len(cells) > width and any(map(filled, cells[width:]))):
                 raise self._ragged(record)
             yield record
 
     def refuse_sums(self, last: Record, count: int, again: Callable[[], Iterable[Record]]) -> None:
         """Check the last of `count` rows. Many are read again only if it looks the part."""
-        if count <= MOST_ROWS or totals.may_be_sums(last.cells, self.sample):
+        if count <= MOST_ROWS or totals.may_be_sums(last.cells, self.first_rows):
             above = (row.cells for row in islice(self.rows(again()), count - 1))
             if totals.are_sums(last.cells, above):
-                raise InputError(f"{self.place} {last.line}: {_TOTALS}")
+                raise InputError(f"{self.location} {last.line}: {_TOTALS}")
 
     def _ragged(self, record: Record) -> InputError:
         found, wanted = len(record.cells), self.required
@@ -72,11 +72,11 @@ class Layout:
             remedy = "quote a value that holds the delimiter, or give the right --delimiter"
         else:
             remedy = "complete the row, or delete it if it is a note"
-        if self.sample.first_line == record.line or not (self.header or self.sample.agrees):
+        if self.first_rows.first_line == record.line or not (self.header or self.first_rows.agrees):
             remedy = "check --names, --delimiter, and --skip for lines above the table"
         fields = "1 field" if found == 1 else f"{found} fields"
         return InputError(
-            f"{self.place} {record.line}: {fields} where the table has {wanted}; {remedy}"
+            f"{self.location} {record.line}: {fields} where the table has {wanted}; {remedy}"
         )
 
 
@@ -122,7 +122,7 @@ def find_layout(
         layout = _with_header(rows, options, known, location, row_names)
     else:
         layout = _without_header(rows, options.names, location, skipped)
-    if layout.sample.headings:
+    if layout.first_rows.headings:
         raise _more_headings(layout)
     width = len(layout.names)
     for line, cells, _ in head:
@@ -134,13 +134,13 @@ def find_layout(
 
 
 def _more_headings(layout: Layout) -> InputError:
-    rows = layout.sample.headings
+    rows = layout.first_rows.headings
     these, them = (f"these {len(rows)} rows look", "them") if rows[1:] else ("this row looks", "it")
     what = "units or more of the header" if layout.header else "a header or units"
     names = ",".join(layout.names)
     spelt = f" {shlex.quote(names)}" if layout.header and len(names) <= _MOST_SPELT else ""
     return InputError(
-        f"{layout.place} {rows[0].line}: {these} like {what}, not data; "
+        f"{layout.location} {rows[0].line}: {these} like {what}, not data; "
         f"delete {them}, or give --skip {rows[-1].last_line} with --names{spelt}"
     )
 
@@ -155,10 +155,10 @@ def _with_header(
     at = 0 if options.skip is not None else header_position(rows, known)
     line, header, last_line = rows[at]
     below = [row for row in rows[at + 1 :] if not _repeats(header, row.cells)]
-    sample, shifted = Sample(below), bool(row_names and row_names.found(rows[at], below))
+    first_rows, shifted = FirstRows(below), bool(row_names and row_names.found(rows[at], below))
     cells = [""] * shifted + header
-    certain = options.skip is not None or _known_names(cells, known) or sample.headings
-    if not certain and sample.resembles(cells):
+    certain = options.skip is not None or _known_names(cells, known) or first_rows.headings
+    if not certain and first_rows.resembles(cells):
         raise InputError(
             f"{location} {line}: this looks like data, not a header; name the columns with --names "
             f"or give --no-header (if it is the header, say so with --skip {line - 1})"
@@ -167,7 +167,7 @@ def _with_header(
     optional = frozenset(position for position, cell in enumerate(cells) if not filled(cell))
     assumed = (f"header on {location.split()[-1]} {line}",) * bool(at)
     assumed += ("each row starts with its name",) * shifted
-    return Layout(location, tuple(names), optional, tuple(header), last_line, sample, assumed)
+    return Layout(location, tuple(names), optional, tuple(header), last_line, first_rows, assumed)
 
 
 def _without_header(
@@ -178,16 +178,16 @@ def _without_header(
         extent = max(_extent(row.cells) for row in rows)
         numbered = tuple(f"c{position}" for position in range(1, width + 1))
         return Layout(
-            location, numbered, frozenset(range(extent, width)), (), skipped, Sample(rows)
+            location, numbered, frozenset(range(extent, width)), (), skipped, FirstRows(rows)
         )
     first = rows[0]
     if [name_key(cell) for cell in first.cells if filled(cell)] == list(map(name_key, names)):
         assumed = ("the first row is a header, since it repeats --names",)
         header = tuple(first.cells)
         return Layout(
-            location, names, frozenset(), header, first.last_line, Sample(rows[1:]), assumed
+            location, names, frozenset(), header, first.last_line, FirstRows(rows[1:]), assumed
         )
-    return Layout(location, names, frozenset(), (), skipped, Sample(rows))
+    return Layout(location, names, frozenset(), (), skipped, FirstRows(rows))
 
 
 def _known_names(cells: Sequence[str], known: frozenset[str]) -> int:
@@ -213,7 +213,7 @@ def header_position(rows: Sequence[Record], known: frozenset[str]) -> int:
     candidates = [at for at in top if at <= first_full or set_apart(at) or under_groups(at)]
     best = max(candidates, key=lambda at: (_known_names(rows[at].cells, known), counts[at] > 1))
     if _known_names(rows[best].cells, known) and (
-        best <= first_full or not Sample(rows[best + 1 :]).resembles(rows[best].cells)
+        best <= first_full or not FirstRows(rows[best + 1 :]).resembles(rows[best].cells)
     ):
         return best
     if _median(len(row.cells) for row in rows) == 1:

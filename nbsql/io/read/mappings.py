@@ -9,7 +9,7 @@ from typing import Any
 
 from nbsql.core.errors import InputError
 from nbsql.dialects import DUCKDB
-from nbsql.io.read.scans import Reading, column_names, literal, no_rows, quote
+from nbsql.io.read.scans import ReadContext, column_names, literal, no_rows, quote
 from nbsql.relations import Column, Family, Relation, name_key
 
 _FAMILIES: dict[type, Family] = {str: "text", bool: "boolean", int: "integer", float: "float"}
@@ -23,21 +23,21 @@ def most_cells() -> int:
 def by_column(rows: Sequence[Mapping[Any, object]], label: str) -> dict[str, list[object]]:
     """Each column's values. A key that a row lacks is missing there."""
     columns: dict[str, tuple[str, list[object]]] = {}
-    places: dict[tuple[object, ...], list[list[object]]] = {}
+    targets: dict[tuple[object, ...], list[list[object]]] = {}
     for position, row in enumerate(rows):
-        if (keys := tuple(row)) not in places:
-            places[keys] = [
+        if (keys := tuple(row)) not in targets:
+            targets[keys] = [
                 columns.setdefault(name_key(name), (name, [None] * len(rows)))[1]
                 for name in column_names(keys, label)
             ]
-        for values, value in zip(places[keys], row.values(), strict=True):
+        for values, value in zip(targets[keys], row.values(), strict=True):
             values[position] = value
     return dict(columns.values())
 
 
-def relation(columns: dict[str, list[object]], label: str, reading: Reading) -> Relation:
+def relation(columns: dict[str, list[object]], label: str, context: ReadContext) -> Relation:
     if not columns:
-        return no_rows(column_names(reading.expected, label), label)
+        return no_rows(column_names(context.expected, label), label)
     families, cells = zip(*map(_literals, columns.values()), strict=True)
     rows = ", ".join(f"({', '.join(row)})" for row in zip(*cells, strict=True))
     sql = f"(select * from (values {rows}) as given({', '.join(map(quote, columns))}))"

@@ -6,16 +6,16 @@ from dataclasses import replace
 from nbsql.core.errors import Error, InputError
 from nbsql.io.read.folders import Partition
 from nbsql.io.read.options import LAYOUT
-from nbsql.io.read.scans import Reading, Scan, column_names, path_literal, quote, renamed
+from nbsql.io.read.scans import ReadContext, Scan, column_names, path_literal, quote, renamed
 from nbsql.io.read.text import File
 from nbsql.relations import Column, Relation, name_key
 
 
-def scan(file: File, reading: Reading) -> Scan:
-    reading.options.refuse(file.label, *LAYOUT, "delimiter", "encoding", "sheet")
+def scan(file: File, context: ReadContext) -> Scan:
+    context.options.refuse(file.label, *LAYOUT, "delimiter", "encoding", "sheet")
     path, sql = path_literal(file.path), _read([file])
     try:
-        found = reading.engine.columns(f"select * from {sql}")
+        found = context.engine.columns(f"select * from {sql}")
     except Error as error:
         raise InputError(
             f"{file.label} is not a whole Parquet file; was it cut short, or is it still being "
@@ -24,7 +24,7 @@ def scan(file: File, reading: Reading) -> Scan:
     given = [column.name for column in found]
     if any(name.rpartition("_")[2].isdigit() for name in given):
         # DuckDB tells a repeated name apart by such a suffix, without a word.
-        schema = reading.engine.rows(f"select name, num_children from parquet_schema({path})")
+        schema = context.engine.rows(f"select name, num_children from parquet_schema({path})")
         given, nested = [], 0
         for name, children in schema[1:]:
             given += [] if nested else [name]
@@ -48,14 +48,14 @@ def scan(file: File, reading: Reading) -> Scan:
 
 
 def as_one(
-    files: Sequence[File], partitions: Sequence[Partition], joined: Relation, reading: Reading
+    files: Sequence[File], partitions: Sequence[Partition], joined: Relation, context: ReadContext
 ) -> Relation:
     """The files' rows by a single scan, if that finds the columns that joining them did.
 
     To keep the order of a UNION, DuckDB writes its rows on one thread and holds others back.
     """
     source = _read(files)
-    own = {name_key(column.name) for column in reading.engine.columns(f"select * from {source}")}
+    own = {name_key(column.name) for column in context.engine.columns(f"select * from {source}")}
     # DuckDB's own reading of folders would take in those above the source too.
     added = "".join(
         f", [{', '.join(values)}][cast(file_index as bigint) + 1] as {quote(column.name)}"
@@ -63,7 +63,7 @@ def as_one(
         if name_key(column.name) not in own
     )
     select = f"select *{added} from {source}"
-    if (added and "file_index" in own) or reading.engine.columns(select) != joined.columns:
+    if (added and "file_index" in own) or context.engine.columns(select) != joined.columns:
         return joined
     return replace(joined, sql=f"({select})")
 

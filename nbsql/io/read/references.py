@@ -36,15 +36,15 @@ class _Group:
 
 
 @dataclass
-class Read:
+class Dependencies:
     #: Quoted names, of views too.
     tables: set[Sql] = field(default_factory=set)
     files: list[Path] = field(default_factory=list)
 
 
-def read_by(engine: Engine, select: str) -> Read:
+def read_by(engine: Engine, select: str) -> Dependencies:
     """The tables and local files behind a SELECT, through any depth of views."""
-    read, waiting = Read(), [select]
+    read, waiting = Dependencies(), [select]
     while waiting:
         for name in dict.fromkeys(_names(engine, _grouped(waiting.pop()), frozenset())):
             if not (table := engine.find_table(name)):

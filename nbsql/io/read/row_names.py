@@ -12,7 +12,7 @@ _KEY = re.compile(r"(?i:(.*[\W_])?(id|no|nr|key|index|row|name|number)\.?|#)|.*[
 
 @dataclass(frozen=True)
 class RowNames:
-    place: str
+    location: str
     delimiter: str
     #: The first lines as they are written, by number.
     lines: Mapping[int, str]
@@ -35,7 +35,7 @@ class RowNames:
                 return quoted
             if counted or spaced:
                 return True
-            raise self._doubt(header, "row names, or else quote the fields that hold one")
+            raise self._ambiguous(header, "row names, or else quote the fields that hold one")
 
         # The last cells are empty, as they also are where each row ends with a delimiter.
         if keyed:
@@ -49,11 +49,11 @@ class RowNames:
         if quoted and all(map(str.isdigit, names)) and (bare or (counted and spaced)):
             return True
         if counted or (quoted and spaced):
-            raise self._doubt(header, "R's row names, or else end it with one")
+            raise self._ambiguous(header, "R's row names, or else end it with one")
         return False
 
-    def _doubt(self, header: Record, ending: str) -> InputError:
+    def _ambiguous(self, header: Record, ending: str) -> InputError:
         return InputError(
-            f"{self.place} {header.line}: the header has one field fewer than the rows; start "
+            f"{self.location} {header.line}: the header has one field fewer than the rows; start "
             f"it with a delimiter if they start with {ending}"
         )

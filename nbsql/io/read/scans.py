@@ -22,23 +22,23 @@ quote, literal = DUCKDB.identifier, DUCKDB.literal
 
 #: How the name starts of a column that holds data under no name. Its position follows, from 1.
 UNNAMED = "unnamed_"
-#: The error with which a scan fails where it has taken too much on trust.
+#: The error with which a scan fails where it has assumed too much.
 SURPRISE = "nbsql: this row needs a closer look"
 
 
-class Care(IntEnum):
-    """How much a scan takes on trust. One that meets a surprise fails, and the next is tried."""
+class ParseMode(IntEnum):
+    """How much a scan assumes. One that meets a surprise fails, and the next is tried."""
 
-    TRUSTING = 0  # the whole file is like its first and last lines
-    FILTERING = 1  # any row may be empty
-    CHECKING = 2  # Python reads every line first
+    OPTIMISTIC = 0  # the whole file is like its first and last lines
+    SKIP_EMPTY = 1  # any row may be empty
+    VALIDATED = 2  # Python reads every line first
 
 
-Scan = Callable[[Care], Relation]
+Scan = Callable[[ParseMode], Relation]
 
 
 @dataclass
-class Reading:
+class ReadContext:
     options: ReadOptions
     engine: LocalEngine
     #: Names that the caller will look for.

@@ -47,7 +47,7 @@ def columns_of(rows: Sequence[Sequence[str]]) -> list[list[str]]:
     return [list(map(str.strip, column)) for column in zip_longest(*rows, fillvalue="")]
 
 
-class Sample:
+class FirstRows:
     """The first rows under a header."""
 
     def __init__(self, records: Sequence[Record]) -> None:

@@ -11,7 +11,7 @@ from typing import IO
 
 from nbsql.core.errors import InputError
 from nbsql.io.read.limits import MAX_LINE, long_line
-from nbsql.io.read.scans import Reading
+from nbsql.io.read.scans import ReadContext
 
 CHUNK = 1 << 20
 #: How files start that need no line ends: a JSON array in any encoding, Parquet, and workbooks.
@@ -71,9 +71,9 @@ class File:
         )
 
 
-def spooled(stream: IO[bytes] | BufferedIOBase, label: str, reading: Reading) -> File:
+def spooled(stream: IO[bytes] | BufferedIOBase, label: str, context: ReadContext) -> File:
     """A line with no end is refused as it comes, before it can fill the disk."""
-    copy, unbroken = reading.scratch_file(), 0
+    copy, unbroken = context.scratch_file(), 0
     with copy.open("wb") as target:
         chunk = stream.read(CHUNK)
         has_lines = not _NO_LINES.match(chunk)
@@ -86,10 +86,10 @@ def spooled(stream: IO[bytes] | BufferedIOBase, label: str, reading: Reading) ->
     return File(copy, label)
 
 
-def as_utf8(file: File, reading: Reading) -> File:
-    encoding = reading.options.encoding
+def as_utf8(file: File, context: ReadContext) -> File:
+    encoding = context.options.encoding
     if encoding and not re.fullmatch(r"utf-8(-sig)?", codecs.lookup(encoding).name):
-        copy = reading.scratch_file()
+        copy = context.scratch_file()
         with copy.open("w", encoding="utf-8", newline="") as target:
             target.writelines(file.chunks(encoding))
         return File(copy, file.label)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from nbsql.io.read.shapes import Sample, columns_of, holds_numbers, is_number, is_word
+from nbsql.io.read.shapes import FirstRows, columns_of, holds_numbers, is_number, is_word
 
 #: A pattern that DuckDB reads as Python does, and the characters that a match can start with.
 TOTAL = (
@@ -17,7 +17,7 @@ TOTAL_STARTS = " aAgGmMsStT合иИ"
 _TOTAL = re.compile(TOTAL)
 
 
-def is_total(cells: Sequence[str], sample: Sample) -> bool:
+def is_total(cells: Sequence[str], first_rows: FirstRows) -> bool:
     """Whether a row starts with a word like Total and is unlike the data, where that word could be
     a value: a brand of fuel, or a one-word message."""
     if not _called_total(cells):
@@ -28,7 +28,7 @@ def is_total(cells: Sequence[str], sample: Sample) -> bool:
     rest = [cell for cell in cells[label + 1 :] if cell != cells[label]]
     if not any(map(is_number, rest)):
         return False
-    columns = columns_of([row for row in sample.rows if not _called_total(row)])
+    columns = columns_of([row for row in first_rows.rows if not _called_total(row)])
     unlike = False
     for position, (cell, column) in enumerate(zip_longest(cells, columns, fillvalue="")):
         if not column:
@@ -44,10 +44,10 @@ def is_total(cells: Sequence[str], sample: Sample) -> bool:
     return unlike
 
 
-def may_be_sums(cells: Sequence[str], sample: Sample) -> bool:
+def may_be_sums(cells: Sequence[str], first_rows: FirstRows) -> bool:
     """Whether a row past the sample is odd enough to be worth adding up all the rows for."""
     odd = False
-    for cell, column in zip(map(str.strip, cells), sample.columns, strict=False):
+    for cell, column in zip(map(str.strip, cells), first_rows.columns, strict=False):
         if is_word(cell):
             if cell in column:
                 return False

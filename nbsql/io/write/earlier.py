@@ -15,7 +15,7 @@ from nbsql.core.errors import Error
 from nbsql.dialects import DUCKDB
 from nbsql.engines import LocalEngine
 from nbsql.io.read.archives import ZIP_ERRORS
-from nbsql.io.read.workbook import xlsx
+from nbsql.io.read.workbook import packages, xlsx
 from nbsql.io.read.workbook.sheets import UnreadableError
 
 #: Whether a command writes such columns and such a first row, which is empty if there is none.
@@ -73,8 +73,8 @@ def _is_plain(path: Path) -> bool:
 
 
 def _workbook(path: Path) -> _Start:
-    with xlsx.tabs(path) as tabs:
-        [tab] = tabs.values()
+    with packages.opened(path) as package:
+        [tab] = xlsx.tabs(package).values()
         rows = tab.read(2).rows
     header, first = rows.get(1, {}), rows.get(2, {})
     return list(map(str, header.values())), [first.get(at) for at in header] if first else ()

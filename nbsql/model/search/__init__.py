@@ -7,26 +7,26 @@ from typing import Any
 
 from nbsql.model.fit.counting import Counted, count, count_inferred
 from nbsql.model.schema.inference import SchemaInference
-from nbsql.model.search.requests import Request
+from nbsql.model.search.settings import SearchSettings
 
 
 def learns_from_rows(options: Mapping[str, Any]) -> bool:
     """Whether the spec itself depends on the rows, so that each fold must learn its own."""
-    return Request.of(options).reads_rows
+    return SearchSettings.of(options).reads_rows
 
 
 @contextmanager
 def learn(inference: SchemaInference, options: Mapping[str, Any]) -> Iterator[Counted]:
-    """Count a draft's rows, by the spec that the options ask for."""
-    request = Request.of(options)
+    """Count the rows by the spec that the options ask for."""
+    settings = SearchSettings.of(options)
     # Counting the textbook model first settles the roles, and refuses faults anywhere in the rows.
     with count_inferred(inference) as plain:
-        if not request.reads_rows:
+        if not settings.reads_rows:
             yield plain
             return
         from nbsql.model.search.search import choose_spec
 
-        spec = choose_spec(inference, plain, request)
+        spec = choose_spec(inference, plain, settings)
         rows = replace(plain.rows, spec=spec)
         if (spec.features, spec.reading) == (plain.spec.features, plain.spec.reading):
             yield replace(plain, rows=rows)

@@ -11,8 +11,8 @@ import numpy as np
 
 from nbsql.compiler.search import histogram_select
 from nbsql.core.spec import Feature, Spec
-from nbsql.model.search.requests import MOST_BINS
 from nbsql.model.search.samples import Sample
+from nbsql.model.search.settings import MOST_BINS
 from nbsql.model.search.weights import Floats
 
 #: Supervised cuts come with these quantiles, for a number may say nothing alone and much beside
@@ -73,12 +73,12 @@ def _histograms(sample: Sample, spec: Spec, slices: int) -> Iterator[tuple[str, 
     numbers = {key: number for number, key in enumerate(sample.classes)}
     for name, rows in found.items():
         slice_numbers, keys, n, lows, highs = zip(*rows, strict=True)
-        distinct, places = np.unique(slice_numbers, return_inverse=True)
+        distinct, indices = np.unique(slice_numbers, return_inverse=True)
         counts = np.zeros((len(distinct), len(numbers)))
-        counts[places, [numbers[key] for key in keys]] = n
+        counts[indices, [numbers[key] for key in keys]] = n
         lowest, highest = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
-        np.minimum.at(lowest, places, lows)
-        np.maximum.at(highest, places, highs)
+        np.minimum.at(lowest, indices, lows)
+        np.maximum.at(highest, indices, highs)
         yield name, Histogram(counts * sample.scale, lowest, highest)
 
 
@@ -98,21 +98,21 @@ def _splits(counts: Floats) -> list[int]:
     if len(counts) < 2 or total.sum() < 2:
         return []
     lefts, rights = counts.cumsum(0)[:-1], counts[::-1].cumsum(0)[-2::-1]
-    remaining = _disorder(lefts) + _disorder(rights)
+    remaining = _total_entropy(lefts) + _total_entropy(rights)
     best = int(np.argmax(remaining <= remaining.min() + 1e-9))
     whole, left, right = (
-        np.count_nonzero(part) * _disorder(part) / part.sum()
+        np.count_nonzero(part) * _total_entropy(part) / part.sum()
         for part in (total, lefts[best], rights[best])
     )
     labellings = math.log(3 ** int(np.count_nonzero(total)) - 2)
     cost = math.log(total.sum() - 1) + labellings - (whole - left - right)
-    if _disorder(total) - remaining[best] <= cost:
+    if _total_entropy(total) - remaining[best] <= cost:
         return []
     later = [best + 1 + index for index in _splits(counts[best + 1 :])]
     return [*_splits(counts[: best + 1]), best, *later]
 
 
-def _disorder(counts: Floats) -> Any:
+def _total_entropy(counts: Floats) -> Any:
     """Rows times the entropy of their classes, in nats, along the last axis."""
     shares = counts / counts.sum(-1, keepdims=True)
     return -(counts * np.log(np.where(counts > 0, shares, 1))).sum(-1)

@@ -22,7 +22,7 @@ from nbsql.core.spec import Feature, Spec
 from nbsql.dialects import Sql
 from nbsql.model.destinations import frame
 from nbsql.model.search.samples import Sample
-from nbsql.model.search.weights import Floats, Truth
+from nbsql.model.search.weights import Floats, Objective
 
 #: For a feature, its log-likelihoods as rows by classes.
 Evidence = dict[Feature, Floats]
@@ -32,22 +32,22 @@ _MOST_ROWS = 10_000
 _LEAST_ROWS = 200
 #: Terms × rows × classes, for the widest candidate.
 _MOST_CELLS = 8_000_000
-#: A bell curve can put an outlier so far off that the square of its evidence would overflow.
+#: A Gaussian can put an outlier so far off that the square of its evidence would overflow.
 _LARGEST = 1e100
 
 
 @dataclass(frozen=True)
-class Trial:
+class CrossValidation:
     """The sample's first rows, on which every candidate is judged.
 
     Folds are runs of the shuffled sample, so in a large one a single fold holds all these rows.
     """
 
     sample: Sample
-    truth: Truth
+    objective: Objective
 
     @classmethod
-    def of(cls, sample: Sample, spec: Spec, terms: float) -> "Trial":
+    def of(cls, sample: Sample, spec: Spec, terms: float) -> "CrossValidation":
         affordable = int(_MOST_CELLS / terms / len(sample.classes))
         rows = min(max(affordable, _LEAST_ROWS), _MOST_ROWS)
         keys, weights = zip(
@@ -61,12 +61,13 @@ class Trial:
         classes: NDArray[np.intp] = np.array([numbers[key] for key in keys])
         n = np.array(list(sample.classes.values()))
         return cls(
-            sample, Truth(classes, np.array(weights) / np.mean(weights), np.log(n / n.sum()))
+            sample, Objective(classes, np.array(weights) / np.mean(weights), np.log(n / n.sum()))
         )
 
     def evidence(self, spec: Spec, groups: Sequence[Sequence[Feature]]) -> Evidence:
         """Count by `spec` once. A group's features are its own, though perhaps at another alpha."""
-        engine, keys, size = self.sample.engine, list(self.sample.classes), len(self.truth.classes)
+        engine, keys = self.sample.engine, list(self.sample.classes)
+        size = len(self.objective.classes)
         found = [np.zeros((len(group), size, len(keys))) for group in groups]
 
         def score(held_out: Sql, counts: Sql) -> None:
@@ -75,8 +76,8 @@ class Trial:
                     replace(spec, features=tuple(group)), held_out, training=False
                 )
                 fetched = frame(engine, evidence_select(rows, counts, size, keys))
-                places = fetched["cell"].to_numpy(np.intp)
-                cells.ravel()[places] = fetched["log_likelihood"].to_numpy(float)
+                indices = fetched["cell"].to_numpy(np.intp)
+                cells.ravel()[indices] = fetched["log_likelihood"].to_numpy(float)
 
         self._for_each_fold(spec, score)
         for cells in found:
@@ -91,7 +92,8 @@ class Trial:
 
     def _for_each_fold(self, spec: Spec, score: Callable[[Sql, Sql], None]) -> None:
         """`score` gets a fold's rows, and the counts of the other folds."""
-        engine, table, scored = self.sample.engine, self.sample.table.sql, len(self.truth.classes)
+        engine, table = self.sample.engine, self.sample.table.sql
+        scored = len(self.objective.classes)
         edges = sorted({self.sample.size * fold // _FOLDS for fold in range(_FOLDS + 1)})
         folds = [(start, end) for start, end in pairwise(edges) if start < scored]
         rows = self.sample.rows(spec, in_folds(table, [end for _, end in folds]))

@@ -22,7 +22,7 @@ _CLASSIC_BACK_OFF = 3.0
 
 
 @dataclass(frozen=True)
-class Kinship:
+class ParentSearch:
     spec: Spec
     #: For a column, those that say more about the class, by how much they say about it.
     pools: Mapping[str, Sequence[str]]
@@ -30,7 +30,7 @@ class Kinship:
     classes: int
 
     @classmethod
-    def measure(cls, sample: Sample, spec: Spec, classes: int) -> "Kinship":
+    def measure(cls, sample: Sample, spec: Spec, classes: int) -> "ParentSearch":
         plain = [f for f in spec.features if f.kind == "category" and f.columns == (f.name,)]
         extra = spec.reading.missing == "level"
         sizes = {
@@ -53,7 +53,7 @@ class Kinship:
         return cls(spec, pools, {name: size + extra for name, size in sizes.items()}, classes)
 
     def classic(self, parents: int) -> Spec:
-        """The k-dependence classifier: each column speaks once, given its best parents."""
+        """The k-dependence classifier: each column is one term, given its best parents."""
         terms: dict[str, Feature] = {}
         for child, pool in self.pools.items():
             chosen: tuple[str, ...] = ()

@@ -10,34 +10,34 @@ from nbsql.model.schema.inference import SchemaInference
 from nbsql.model.search import samples
 from nbsql.model.search.bins import binned
 from nbsql.model.search.candidates import compare
-from nbsql.model.search.parents import Kinship
-from nbsql.model.search.requests import Request
+from nbsql.model.search.parents import ParentSearch
+from nbsql.model.search.settings import SearchSettings
 
 #: Columns × classes. Past this, the evidence of even a few rows would not fit the search's bounds.
 _MOST_TERMS = 100_000
 
 
-def choose_spec(inference: SchemaInference, plain: Counted, request: Request) -> Spec:
+def choose_spec(inference: SchemaInference, plain: Counted, settings: SearchSettings) -> Spec:
     spec = plain.spec
-    if request.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
+    if settings.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
         raise InputError(
             f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
             f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
         )
-    with samples.draw(inference, plain, request.seed) as sample:
-        if request.bins:
-            spec = binned(sample, spec, request.bins)
-        if request.auto:
-            return _best(sample, spec, plain, request)
-        if request.parents:
-            spec = Kinship.measure(sample, spec, len(plain.labels)).classic(request.parents)
-    if request.parents and any(each.kind in ("gaussian", "histogram") for each in spec.features):
+    with samples.draw(inference, plain, settings.seed) as sample:
+        if settings.bins:
+            spec = binned(sample, spec, settings.bins)
+        if settings.auto:
+            return _best(sample, spec, plain, settings)
+        if settings.parents:
+            spec = ParentSearch.measure(sample, spec, len(plain.labels)).classic(settings.parents)
+    if settings.parents and any(each.kind in ("gaussian", "histogram") for each in spec.features):
         note("numbers have no parents, and are none, unless --bins cuts them into categories")
     return spec
 
 
-def _best(sample: samples.Sample, spec: Spec, plain: Counted, request: Request) -> Spec:
-    tried = compare(sample, spec, request, len(plain.labels), gaps=_has_gaps(sample, plain))
+def _best(sample: samples.Sample, spec: Spec, plain: Counted, settings: SearchSettings) -> Spec:
+    tried = compare(sample, spec, settings, len(plain.labels), gaps=_has_gaps(sample, plain))
     best = min(tried, key=lambda each: each.score)
     scores = ", ".join(f"{each.name} {each.score:.4g}" for each in tried)
     note(f"--auto chose {best.name!r}, by cross-validated log loss: {scores}")

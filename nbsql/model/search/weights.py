@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-#: How hard weights are pulled towards 0. The loss is a sum, so the pull fades as rows grow.
-_PULL = 5.0
+#: The L2 penalty on weights. The loss is a sum, so it matters less as rows grow.
+_PENALTY = 5.0
 
 
 @dataclass(frozen=True)
-class Truth:
-    """Evidence is an array of features by these rows by classes."""
+class Objective:
+    """The log loss of labelled rows. Evidence is an array of features by those rows by classes."""
 
     classes: NDArray[np.intp]
     #: Each row's weight, with a mean of 1.
@@ -24,25 +24,25 @@ class Truth:
         return self._loss(self._log_posteriors(evidence, weights)) / len(self.classes)
 
     def fit(self, evidence: Floats) -> Floats:
-        """The weights, none below 0, that minimise Σ log loss + pull / 2 × Σ weight²."""
+        """The weights, none below 0, that minimise Σ log loss + penalty / 2 × Σ weight²."""
         from scipy.optimize import minimize
 
         flat = evidence.reshape(len(evidence), -1)
         # One feature's evidence can be 1e9 times another's. Steps that are scaled by a rough
         # curvature reach the same optimum, and far sooner.
-        scale = 1 / np.sqrt(0.2 * np.einsum("ij,ij->i", flat, flat) / evidence.shape[2] + _PULL)
+        scale = 1 / np.sqrt(0.2 * np.einsum("ij,ij->i", flat, flat) / evidence.shape[2] + _PENALTY)
 
-        def objective(scaled: Floats) -> tuple[float, Floats]:
+        def loss_and_gradient(scaled: Floats) -> tuple[float, Floats]:
             weights = scaled * scale
             log_posteriors = self._log_posteriors(evidence, weights)
             errors = np.exp(log_posteriors)
             errors[np.arange(len(errors)), self.classes] -= 1
             errors *= self.row_weights[:, None]
-            slope = np.einsum("fc,c->f", flat, errors.ravel()) + _PULL * weights
-            return self._loss(log_posteriors) + _PULL / 2 * (weights @ weights), slope * scale
+            gradient = np.einsum("fc,c->f", flat, errors.ravel()) + _PENALTY * weights
+            return self._loss(log_posteriors) + _PENALTY / 2 * (weights @ weights), gradient * scale
 
         found = minimize(
-            objective,
+            loss_and_gradient,
             np.zeros(len(flat)),
             jac=True,
             method="L-BFGS-B",

@@ -10,7 +10,7 @@ from nbsql.io.read.csv.records import Syntax
 from nbsql.io.read.layout import Layout, filled, unnamed_note
 from nbsql.io.read.limits import MAX_FIELD
 from nbsql.io.read.record import Record
-from nbsql.io.read.scans import Reading, literal, path_literal, renamed
+from nbsql.io.read.scans import ReadContext, literal, path_literal, renamed
 from nbsql.relations import Column, Relation
 
 # DuckDB's default. Its buffers grow with it, so it is raised only for a file that needs that.
@@ -52,10 +52,10 @@ def read_csv(path: Path, width: int, syntax: Syntax, *, skip: int, longest: int 
 
 
 def clean_copy(
-    records: Callable[[], Iterable[Record]], layout: Layout, label: str, reading: Reading
+    records: Callable[[], Iterable[Record]], layout: Layout, label: str, context: ReadContext
 ) -> Relation:
     """Check every row, and write those that are data to a file that holds no surprise."""
-    path, width = reading.scratch_file(), len(layout.names)
+    path, width = context.scratch_file(), len(layout.names)
     empty, longest, has_lines = set(layout.optional), 0, False
     count = 0
     with path.open("w", encoding="utf-8", newline="") as stream:
@@ -73,7 +73,7 @@ def clean_copy(
                 longest = size
                 if max(map(len, cells)) > MAX_FIELD:
                     raise InputError(
-                        f"{layout.place} {line}: a field is longer than {MAX_FIELD:,} characters"
+                        f"{layout.location} {line}: a field is longer than {MAX_FIELD:,} characters"
                     )
     if count:
         layout.refuse_sums(record, count, records)
@@ -96,7 +96,7 @@ def text_relation(
 
     def locate(row: int) -> str:
         found: Iterator[Record] = islice(layout.rows(records()), row - 1, None)
-        return next((f"{layout.place.split()[-1]} {r.line}" for r in found), f"row {row}")
+        return next((f"{layout.location.split()[-1]} {r.line}" for r in found), f"row {row}")
 
     return Relation(
         renamed(scan, kept, where),

@@ -26,7 +26,7 @@ from nbsql.io.read.layout import Layout, find_layout
 from nbsql.io.read.limits import MAX_BLANK, MAX_FIELD
 from nbsql.io.read.record import Record, is_blank
 from nbsql.io.read.row_names import RowNames
-from nbsql.io.read.scans import Care, Reading, Scan
+from nbsql.io.read.scans import ParseMode, ReadContext, Scan
 from nbsql.io.read.text import File, as_utf8
 from nbsql.io.read.totals import is_total, may_be_sums
 from nbsql.relations import Relation
@@ -38,14 +38,14 @@ _LIKELY_DECIMAL = {",": ".", ";": ","}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]*', re.IGNORECASE)
 
 
-def scan(file: File, reading: Reading) -> Scan | None:
-    reading.options.refuse(file.label, "sheet")
-    text = _Text(as_utf8(file, reading), reading)
+def scan(file: File, context: ReadContext) -> Scan | None:
+    context.options.refuse(file.label, "sheet")
+    text = _Text(as_utf8(file, context), context)
     head, whole = text.head()
     location = f"{file.label}, line"
     lines = dict(enumerate(text.first[:_SAMPLE_ROWS], text.skipped + 1))
     row_names = RowNames(location, text.syntax.delimiter, lines)
-    layout = find_layout(head, reading.options, reading.known, location, text.skipped, row_names)
+    layout = find_layout(head, context.options, context.known, location, text.skipped, row_names)
     if layout is None:
         if not whole:
             raise InputError(
@@ -55,27 +55,27 @@ def scan(file: File, reading: Reading) -> Scan | None:
     layout = replace(layout, assumed=text.assumed + layout.assumed)
     rows = list(layout.rows(head))
     direct = Direct(text.file, text.syntax, layout, rows, text.records)
-    if whole or not rows or reading.in_transaction or not _agrees(direct, reading):
-        least = Care.CHECKING
+    if whole or not rows or context.in_transaction or not _agrees(direct, context):
+        least = ParseMode.VALIDATED
     else:
-        least = _care_needed(text, layout, head)
+        least = _mode_needed(text, layout, head)
 
     @cache
-    def relation(care: Care) -> Relation:
-        if care is Care.CHECKING:
-            found = clean_copy(text.records, layout, file.label, reading)
+    def relation(mode: ParseMode) -> Relation:
+        if mode is ParseMode.VALIDATED:
+            found = clean_copy(text.records, layout, file.label, context)
         else:
-            found = direct.relation(care)
+            found = direct.relation(mode)
         return replace(found, likely_decimal=_LIKELY_DECIMAL.get(text.syntax.delimiter))
 
-    return lambda care: relation(max(care, least))
+    return lambda mode: relation(max(mode, least))
 
 
 class _Text:
     """A UTF-8 file and the syntax of its lines."""
 
-    def __init__(self, file: File, reading: Reading) -> None:
-        options = reading.options
+    def __init__(self, file: File, context: ReadContext) -> None:
+        options = context.options
         self.file, self.skipped = file, options.skip or 0
         self.first = first = self._first_lines()
         if first and (declared := _SEPARATOR_LINE.fullmatch(first[0])):
@@ -87,9 +87,9 @@ class _Text:
                 f"{file.label}, line {self.skipped + 1}: this is not utf-8 text; say what it is "
                 "with --encoding (perhaps utf-16-le), or save it as CSV, Parquet or xlsx"
             )
-        self.syntax = syntax = find_syntax(first, options, reading.known)
+        self.syntax = syntax = find_syntax(first, options, context.known)
         self.assumed: tuple[str, ...] = ()
-        if syntax.delimiter not in (",", WHOLE_LINE, reading.options.delimiter):
+        if syntax.delimiter not in (",", WHOLE_LINE, context.options.delimiter):
             name = {"\t": "tabs", " ": "spaces"}.get(syntax.delimiter, repr(syntax.delimiter))
             self.assumed += (f"separated by {name}",)
         if options.header and options.skip is None and (titles := _broken_titles(syntax, first)):
@@ -158,25 +158,31 @@ def _broken_titles(syntax: Syntax, lines: Sequence[str]) -> int:
     return 0
 
 
-def _agrees(direct: Direct, reading: Reading) -> bool:
+def _agrees(direct: Direct, context: ReadContext) -> bool:
     """Whether DuckDB finds the first rows that Python did.
 
     Its failures are not all loud: a quote or an odd line end in a skipped line can leave no rows.
     """
-    relation, rows = direct.relation(Care.FILTERING), direct.rows
+    relation, rows = direct.relation(ParseMode.SKIP_EMPTY), direct.rows
     try:
-        found = reading.engine.rows(f"select * from {relation.sql} limit {len(rows)}")
+        found = context.engine.rows(f"select * from {relation.sql} limit {len(rows)}")
     except InputError:
         return False
     kept = [direct.layout.names.index(column.name) for column in relation.columns]
     return found == [tuple("".join(r.cells[at : at + 1]) or None for at in kept) for r in rows]
 
 
-def _care_needed(text: _Text, layout: Layout, head: Sequence[Record]) -> Care:
+def _mode_needed(text: _Text, layout: Layout, head: Sequence[Record]) -> ParseMode:
     """Totals are found at the end, and so, as a rule, are the empty rows of a spreadsheet."""
     tail = text.tail()
     last = next((cells for cells in reversed(tail) if not is_blank(cells)), [])
-    if may_be_sums(last, layout.sample) or any(is_total(cells, layout.sample) for cells in tail):
-        return Care.CHECKING
+    if may_be_sums(last, layout.first_rows) or any(
+        is_total(cells, layout.first_rows) for cells in tail
+    ):
+        return ParseMode.VALIDATED
     ends = [record.cells for record in head if record.line > layout.start] + tail
-    return Care.FILTERING if any(cells and is_blank(cells) for cells in ends) else Care.TRUSTING
+    return (
+        ParseMode.SKIP_EMPTY
+        if any(cells and is_blank(cells) for cells in ends)
+        else ParseMode.OPTIMISTIC
+    )

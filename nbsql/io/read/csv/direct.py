@@ -10,7 +10,7 @@ from nbsql.io.read.csv.copies import read_csv, text_relation
 from nbsql.io.read.csv.records import Syntax
 from nbsql.io.read.layout import Layout, filled
 from nbsql.io.read.record import Record
-from nbsql.io.read.scans import SURPRISE, Care, literal
+from nbsql.io.read.scans import SURPRISE, ParseMode, literal
 from nbsql.io.read.text import File
 from nbsql.io.read.totals import TOTAL, TOTAL_STARTS
 from nbsql.relations import Relation
@@ -28,7 +28,7 @@ class Direct:
     rows: Sequence[Record]
     records: Callable[[], Iterable[Record]]
 
-    def relation(self, care: Care) -> Relation:
+    def relation(self, mode: ParseMode) -> Relation:
         """It lets a row have empty fields past the last column."""
         layout = self.layout
         empty = {position for position in layout.optional if not any(self._fills(position))}
@@ -42,13 +42,13 @@ class Direct:
         # To see that a row is empty takes all its columns, which would stop DuckDB from skipping
         # those that a query does not use. To see that it is not takes one that is always filled.
         full = (position for position in range(width) if all(self._fills(position)))
-        witnesses = list(islice(full, 2)) if care is Care.TRUSTING else []
-        # A row that is empty as far as the last witness fails anyway.
-        leading = range(max(1, *witnesses) + 1 if witnesses else width)
+        sentinels = list(islice(full, 2)) if mode is ParseMode.OPTIMISTIC else []
+        # A row that is empty as far as the last sentinel fails anyway.
+        leading = range(max(1, *sentinels) + 1 if sentinels else width)
         surprises += [self._may_be_total(leading)] if width > 1 else []
         cases = [f"when {surprise} then {_FAIL}" for surprise in surprises]
-        cases += [f"when {_holds_data(at)} then true" for at in witnesses or range(width)]
-        where = f"case {' '.join(cases)} else {_FAIL if witnesses or width == 1 else 'false'} end"
+        cases += [f"when {_holds_data(at)} then true" for at in sentinels or range(width)]
+        where = f"case {' '.join(cases)} else {_FAIL if sentinels or width == 1 else 'false'} end"
         scan = read_csv(self.file.path, width, self.syntax, skip=layout.start)
         return text_relation(scan, where, layout, empty, self.records, self.file.label)
 

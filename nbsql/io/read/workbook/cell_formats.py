@@ -58,7 +58,7 @@ def _padded(mask: str, number: float) -> object:
     """2134 as 00000 is the postcode 02134."""
     if number < 0 or not number.is_integer():
         return number
-    places = mask.count("0")
-    digits = f"{int(number):0{places}}"
-    text = digits[:-places] + mask.replace("0", "{}").format(*digits[-places:])
+    width = mask.count("0")
+    digits = f"{int(number):0{width}}"
+    text = digits[:-width] + mask.replace("0", "{}").format(*digits[-width:])
     return number if text == str(int(number)) else text

@@ -3,14 +3,12 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from copy import copy
 from functools import partial
-from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 
 from nbsql.io.read.limits import MAX_COLUMNS
-from nbsql.io.read.workbook.packages import Package, opened
+from nbsql.io.read.workbook.packages import Package
 from nbsql.io.read.workbook.sheets import GLANCE_ROWS, Range, Sheet, Tab, TooLargeError
 from nbsql.relations import Percentage
 
@@ -25,13 +23,7 @@ _BLANKS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _MOST_SPACES = 32_767
 
 
-@contextmanager
-def tabs(path: Path) -> Iterator[dict[str, Tab]]:
-    with opened(path) as package:
-        yield _tabs(package)
-
-
-def _tabs(package: Package) -> dict[str, Tab]:
+def tabs(package: Package) -> dict[str, Tab]:
     """All sheets are in one part, so one pass finds them and keeps the first rows of each."""
     glances: dict[str, list[Element]] = {}
     visible, hidden_styles = {}, set()

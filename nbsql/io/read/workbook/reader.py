@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
@@ -12,7 +12,7 @@ from nbsql.io.read.archives import ZIP_START
 from nbsql.io.read.csv.copies import clean_copy
 from nbsql.io.read.layout import Layout, find_layout, header_position
 from nbsql.io.read.record import Record
-from nbsql.io.read.scans import Reading, Scan
+from nbsql.io.read.scans import ReadContext, Scan
 from nbsql.io.read.shapes import MOST_ROWS, columns_of
 from nbsql.io.read.text import File
 from nbsql.io.read.workbook import ods, packages, xlsb, xlsx
@@ -23,14 +23,14 @@ from nbsql.relations import Percentage, name_key
 _NEAR_COLUMNS = 256
 
 
-def scan(file: File, reading: Reading) -> Scan | None:
-    reading.options.refuse(file.label, "delimiter", "encoding")
+def scan(file: File, context: ReadContext) -> Scan | None:
+    context.options.refuse(file.label, "delimiter", "encoding")
     try:
         with _tabs(file) as tabs:
-            if (name := _choose(tabs, file.label, reading)) is None:
+            if (name := _choose(tabs, file.label, context)) is None:
                 return None
-            sheet, chosen = tabs[name].read(None), reading.options.sheet is None and len(tabs) > 1
-        return _scan_sheet(sheet, name, file, reading, chosen=chosen)
+            sheet, chosen = tabs[name].read(None), context.options.sheet is None and len(tabs) > 1
+        return _scan_sheet(sheet, name, file, context, chosen=chosen)
     except TooLargeError as error:
         raise InputError(
             f"{file.label} has a sheet of more than {error}, the limit for this workbook; "
@@ -43,23 +43,24 @@ def scan(file: File, reading: Reading) -> Scan | None:
         ) from None
 
 
-def _tabs(file: File) -> AbstractContextManager[Mapping[str, Tab]]:
+@contextmanager
+def _tabs(file: File) -> Iterator[Mapping[str, Tab]]:
     if file.start(4) != ZIP_START:
         from nbsql.io.read.workbook import xls
 
-        return nullcontext(xls.tabs(file.path))
+        yield xls.tabs(file.path)
+        return
     readers = {xlsx.WORKBOOK: xlsx.tabs, xlsb.WORKBOOK: xlsb.tabs, ods.CONTENT: ods.tabs}
     with packages.opened(file.path) as package:
-        for part, tabs in readers.items():
-            if part in package:
-                return tabs(file.path)
-    raise UnreadableError("it has no sheets")
+        if not (parts := [part for part in readers if part in package]):
+            raise UnreadableError("it has no sheets")
+        yield readers[parts[0]](package)
 
 
 def _scan_sheet(
-    sheet: Sheet, name: str, file: File, reading: Reading, *, chosen: bool
+    sheet: Sheet, name: str, file: File, context: ReadContext, *, chosen: bool
 ) -> Scan | None:
-    options = reading.options
+    options = context.options
     skipped, decimal = options.skip or 0, options.decimal or "."
     location = f"{file.label}, sheet {name!r}, row"
 
@@ -69,14 +70,14 @@ def _scan_sheet(
     sheet.fill_down()
     sheet.check_size()
     layout = find_layout(
-        list(islice(records(), MOST_ROWS)), options, reading.known, location, skipped
+        list(islice(records(), MOST_ROWS)), options, context.known, location, skipped
     )
     _refuse_uncalculated(sheet, layout.start if layout else skipped, location)
     if layout is None:
         return None
     _fill_across(sheet, layout)
     sheet.even_out_percentages(layout.start)
-    relation = clean_copy(records, layout, file.label, reading)
+    relation = clean_copy(records, layout, file.label, context)
     types = _types(sheet, layout)
     # Where every fraction was typed as text, the workbook says nothing of its decimal mark.
     values = (value for row in sheet.rows.values() for value in row.values())
@@ -90,9 +91,9 @@ def _scan_sheet(
     return lambda _: relation
 
 
-def _choose(tabs: Mapping[str, Tab], label: str, reading: Reading) -> str | None:
+def _choose(tabs: Mapping[str, Tab], label: str, context: ReadContext) -> str | None:
     """The sheet asked for, or else the first whose header has the most names that are expected."""
-    if (typed := reading.options.sheet) is not None:
+    if (typed := context.options.sheet) is not None:
         for name in tabs:
             if name_key(name) == name_key(str(typed)):
                 return name
@@ -104,8 +105,8 @@ def _choose(tabs: Mapping[str, Tab], label: str, reading: Reading) -> str | None
     for name in visible:
         glance = tabs[name].read(GLANCE_ROWS)
         glance.check_size()
-        if rows := list(islice(_records(glance, reading.options.skip or 0, "."), GLANCE_ROWS)):
-            header = rows[header_position(rows, reading.known)]
+        if rows := list(islice(_records(glance, context.options.skip or 0, "."), GLANCE_ROWS)):
+            header = rows[header_position(rows, context.known)]
             headers[name] = set(map(name_key, header.cells)) - {""}
             columns[name] = columns_of([list(map(name_key, row.cells)) for row in rows])
 
@@ -120,7 +121,7 @@ def _choose(tabs: Mapping[str, Tab], label: str, reading: Reading) -> str | None
 
     return max(
         headers,
-        key=lambda name: (len(reading.known & headers[name]), not describes_another(name)),
+        key=lambda name: (len(context.known & headers[name]), not describes_another(name)),
         default=None,
     )
 
@@ -154,7 +155,7 @@ def _fill_across(sheet: Sheet, layout: Layout) -> None:
         if area.top > layout.start and area.left in sheet.rows.get(area.top, ()):
             if area.left <= named[0] < named[-1] <= area.right:
                 raise InputError(
-                    f"{layout.place} {area.top}: a cell that is merged across the table is a "
+                    f"{layout.location} {area.top}: a cell that is merged across the table is a "
                     "heading or a note, not data; delete the row"
                 )
             sheet.fill_across(area)

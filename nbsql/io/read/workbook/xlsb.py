@@ -1,16 +1,14 @@
 """The sheets of an xlsb workbook, streamed from the records that [MS-XLSB] defines."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import IntEnum
 from functools import cached_property, partial
 from io import BufferedReader
-from pathlib import Path
 from struct import pack, unpack, unpack_from
 from typing import IO
 
 from nbsql.io.read.workbook.cell_formats import Styles
-from nbsql.io.read.workbook.packages import Package, opened
+from nbsql.io.read.workbook.packages import Package
 from nbsql.io.read.workbook.sheets import Range, Sheet, Tab
 
 WORKBOOK = "xl/workbook.bin"
@@ -37,13 +35,11 @@ class _Kind(IntEnum):
     END_OF_CELL_STYLES = 618
 
 
-@contextmanager
-def tabs(path: Path) -> Iterator[dict[str, Tab]]:
-    with opened(path) as package:
-        yield _Book(package).tabs()
+def tabs(package: Package) -> dict[str, Tab]:
+    return _XlsbBook(package).tabs()
 
 
-class _Book:
+class _XlsbBook:
     def __init__(self, package: Package) -> None:
         self._package = package
 

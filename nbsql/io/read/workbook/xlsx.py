@@ -3,13 +3,11 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, cached_property, partial
-from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from nbsql.io.read.workbook.cell_formats import Styles
-from nbsql.io.read.workbook.packages import Package, local, opened
+from nbsql.io.read.workbook.packages import Package, local
 from nbsql.io.read.workbook.sheets import Range, Sheet, Tab
 
 WORKBOOK = "xl/workbook.xml"
@@ -18,13 +16,11 @@ _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
-@contextmanager
-def tabs(path: Path) -> Iterator[dict[str, Tab]]:
-    with opened(path) as package:
-        yield _Book(package).tabs()
+def tabs(package: Package) -> dict[str, Tab]:
+    return _XlsxBook(package).tabs()
 
 
-class _Book:
+class _XlsxBook:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._settings: dict[str, str] = {}
@@ -66,7 +62,7 @@ class _Book:
         for element in self._package.elements(part, "row", "mergeCell"):
             if local(element.tag) == "mergeCell":
                 corners = element.attrib["ref"].split(":")
-                sheet.merged.append(Range(*_place(corners[0]), *_place(corners[-1])))
+                sheet.merged.append(Range(*_coordinates(corners[0]), *_coordinates(corners[-1])))
                 continue
             number = int(element.get("r") or number + 1)
             sheet.add(number, dict(self._cells(element, number, formulas)))
@@ -124,6 +120,6 @@ def _column(letters: str) -> int:
     return sum((ord(c) - 64) * 26**power for power, c in enumerate(letters.upper()[::-1])) - 1
 
 
-def _place(reference: str) -> tuple[int, int]:
+def _coordinates(reference: str) -> tuple[int, int]:
     letters = reference.rstrip(_DIGITS)
     return int(reference[len(letters) :]), _column(letters)

@@ -9,7 +9,7 @@ from nbsql.model.options import whole
 MOST_BINS = 256
 
 
-class Request(NamedTuple):
+class SearchSettings(NamedTuple):
     auto: bool
     bins: int | Literal["auto"] | None
     parents: int | None
@@ -18,7 +18,7 @@ class Request(NamedTuple):
     fixed: frozenset[str]
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Request":
+    def of(cls, options: Mapping[str, Any]) -> "SearchSettings":
         given = {key: value for key, value in options.items() if value is not None}
         auto = bool(given.get("auto"))
         if auto and given.get("alpha") == 0:

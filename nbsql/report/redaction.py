@@ -13,12 +13,12 @@ from nbsql.evaluate.scored import Scored
 from nbsql.model.store import Stored
 from nbsql.report.summaries import ColumnSummary, Summary, Word, from_counts
 
-#: A label, level, word, bin or bell curve is shown only if this many rows stand behind it.
+#: A label, level, word, bin or Gaussian is shown only if this many rows stand behind it.
 LEAST_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Discretion:
+class Redaction:
     #: 0 hides nothing.
     least: int
     #: What to call each of the model's classes, by its label.
@@ -27,7 +27,7 @@ class Discretion:
     bins: Mapping[str, Mapping[str, Sequence[str]]]
 
     @classmethod
-    def of(cls, engine: Engine, spec: Spec, counts: str, least: int) -> "Discretion":
+    def of(cls, engine: Engine, spec: Spec, counts: str, least: int) -> "Redaction":
         query = model_query(engine.dialect, spec, counts)
         numbers = count(1)
         labels = {

@@ -63,7 +63,7 @@ def test_only_what_five_rows_have_is_named(database, out, options):
     assert '<tr><td class="number">38<' in safe.split("the worst mistakes")[1]
 
 
-def test_no_bell_curve_or_step_gives_a_number_away(out):
+def test_no_gaussian_or_step_gives_a_number_away(out):
     random = np.random.default_rng(0)
     rows = pd.DataFrame({"pay": random.normal(50_000, 9_000, 90), "y": ["a", "b", "c"] * 30})
     rows.loc[rows.y == "c", "pay"] = None
