@@ -2,8 +2,6 @@
 
 from nbsql.compiler.model import model_query
 from nbsql.core import commits
-from nbsql.core.notices import note
-from nbsql.core.spec import Rule
 from nbsql.engines.database import Database
 from nbsql.model import store
 from nbsql.model.fit.retraining import with_rule_of
@@ -26,12 +24,10 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
         store.refuse_to_replace(engine, name, replace=replace, option="--name")
         spec, old = stored.spec, store.find(engine, name)
         # A rule that came with an earlier copy is the original's, and goes when that one does.
-        if old and spec.rule == Rule() and _was_tuned(old):
+        if old and _was_tuned(old):
             spec = with_rule_of(engine, old, spec, counts, "tune --reset-rule there first")
         about = {key: getattr(stored.storage, key) for key in ("batches", "ledger", "rounding")}
         store.commit(engine, name, spec, f"select * from {counts} as counts", "copy", **about)
-    if spec.rule != stored.spec.rule:
-        note(f"kept the decision rule that {name!r} had there, which tune --reset-rule drops")
 
 
 def _was_tuned(stored: store.Stored) -> bool:

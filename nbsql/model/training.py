@@ -6,8 +6,7 @@ from typing import Any
 
 from nbsql.compiler.model import model_query
 from nbsql.core import commits
-from nbsql.core.notices import note, warn
-from nbsql.core.spec import Rule
+from nbsql.core.notices import warn
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
@@ -39,14 +38,10 @@ def train(
                 commits.final(engine.transaction()),
             ):
                 store.refuse_to_replace(engine, name, replace=replace)
-                spec = counted.spec
-                if (old := store.find(engine, name)) and not reset_rule:
-                    spec = with_rule_of(engine, old, spec, counts, "--reset-rule")
+                old = None if reset_rule else store.find(engine, name)
+                spec = with_rule_of(engine, old, counted.spec, counts, "--reset-rule")
                 select = view["select"] if view else f"select * from {counts} as counts"
                 stored = store.commit(engine, name, spec, select, "train", live=view)
-            if spec.rule != Rule():
-                described = spec.rule.described(counted.labels)
-                note(f"kept the decision rule, which --reset-rule drops: {described}")
             counted.announce()
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import note, warn
-from nbsql.core.spec import Rule, Spec
+from nbsql.core.spec import Spec
 from nbsql.engines import Engine, Row
 from nbsql.engines.database import Database
 from nbsql.model import live, store
@@ -56,9 +56,10 @@ def merge(
         incoming = Incoming(theirs, precisions, 1, renamed, errors)
         with combine(engine, first, ours, incoming) as combined:
             had = {**second.storage.batches, **first.storage.batches}
-            if (old := store.find(engine, name)) and combined.spec.rule == Rule():
-                counts, way_out = f"({combined.select})", "tune --reset-rule first"
-                combined.spec = with_rule_of(engine, old, combined.spec, counts, way_out)
+            old, counts = store.find(engine, name), f"({combined.select})"
+            combined.spec = with_rule_of(
+                engine, old, combined.spec, counts, "tune --reset-rule first"
+            )
             ledger = repeats.extended(known, arriving)
             stored = combined.commit(engine, name, "merge", batches=had, ledger=ledger)
 
@@ -69,8 +70,6 @@ def merge(
     ]
     if twice:
         warn(f"both models have had the batch {listing(twice)}, so its rows now count twice")
-    if stored.spec.rule != first.spec.rule:
-        note(f"kept the decision rule that {name!r} had")
     if _settings(first.spec) != _settings(second.spec):
         note(f"kept the smoothing and the rule of {one!r}, the first; those of {other!r} differ")
     return combined.announce(stored, "merge", added)

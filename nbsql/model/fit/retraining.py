@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nbsql.compiler.model import model_query
 from nbsql.core.errors import InputError, listing
+from nbsql.core.notices import note
 from nbsql.core.spec import Rule, Spec
 from nbsql.engines import Engine
 from nbsql.model.fit.counting import class_labels
@@ -11,11 +12,11 @@ from nbsql.model.store import Stored
 from nbsql.relations import name_key
 
 
-def with_rule_of(engine: Engine, old: Stored, spec: Spec, counts: str, way_out: str) -> Spec:
-    """`spec`, whose counts follow FROM as `counts`, with the old rule in its own classes' keys."""
-    rule = old.spec.rule
-    if rule == Rule():
+def with_rule_of(engine: Engine, old: Stored | None, spec: Spec, counts: str, way_out: str) -> Spec:
+    """`spec`, unless it has a rule, with the old model's, in the keys of its own `counts`."""
+    if not old or old.spec.rule == Rule() or spec.rule != Rule():
         return spec
+    rule = old.spec.rule
 
     def refusal(cause: str) -> InputError:
         return InputError(f"model {old.name!r} has a decision rule {cause}; drop it with {way_out}")
@@ -41,4 +42,6 @@ def with_rule_of(engine: Engine, old: Stored, spec: Spec, counts: str, way_out: 
     if rule.costs and (new := [label for key, label in labels.items() if key not in keys.values()]):
         raise refusal(f"with no costs for the new class {listing(new)}")
     costs = tuple((keys[a], keys[b], cost) for a, b, cost in rule.costs if {a, b} <= keys.keys())
-    return replace(spec, rule=replace(rule, positive=keys.get(rule.positive or ""), costs=costs))
+    kept = replace(rule, positive=keys.get(rule.positive or ""), costs=costs)
+    note(f"kept the decision rule, which tune --reset-rule drops: {kept.described(labels)}")
+    return replace(spec, rule=kept)
