@@ -16,16 +16,16 @@ from nbsql.engines.messages import missing_extra, one_line
 
 
 def connect(db: Any, resources: Resources, *, write: bool, create: bool) -> Engine:
-    own = isinstance(db, str | sqlalchemy.URL)
-    if own:
+    owned = isinstance(db, str | sqlalchemy.URL)
+    if owned:
         db = _engine(_parse(db) if isinstance(db, str) else db, create=create)
     if not isinstance(db, sqlalchemy.Engine | sqlalchemy.Connection):
         raise UsageError(f"db must be an SQLAlchemy Engine or Connection, not {type(db).__name__}")
     kind, label = _kind(db.dialect), _label(db.engine.url)
     cleanup = ExitStack()
     try:
-        lent = db if isinstance(db, sqlalchemy.Connection) else None
-        connection = lent or cleanup.enter_context(db.engine.connect())
+        given = db if isinstance(db, sqlalchemy.Connection) else None
+        connection = given or cleanup.enter_context(db.engine.connect())
         driver, joined = connection.connection.driver_connection, connection.in_transaction()
 
         @cleanup.callback
@@ -34,7 +34,7 @@ def connect(db: Any, resources: Resources, *, write: bool, create: bool) -> Engi
             if getattr(driver, "closed", False):
                 connection.invalidate()
 
-        return kind(driver, resources, cleanup, label=label, joined=joined, own=own)
+        return kind(driver, resources, cleanup, label=label, joined=joined, owns_connection=owned)
     except SQLAlchemyError as error:
         cause = getattr(error, "orig", None) or error
         raise StorageError(f"cannot connect to {label}: {one_line(cause)}") from cause

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from nbsql.core.errors import Error, InputError
 from nbsql.dialects import Dialect, Sql
-from nbsql.engines.fields import Batches, Field, Row, as_text, others_as_text
+from nbsql.engines.fields import Batches, PortableField, Row, as_text, others_as_text
 from nbsql.engines.names import Name, best_match, lower, split_name, unique_name
 from nbsql.relations import Column
 
@@ -47,14 +47,14 @@ class Engine(ABC):
     path: Path | None = None
     #: No other client can ever open it.
     private: bool = False
-    #: It holds no file and no server's connection, so it stays open between pieces of work.
+    #: It stays open between pieces of work, as a database in memory must.
     keep_open: bool = False
     #: The database that this one does the work of, and where a user's tables are.
     upstream: "Engine | None" = None
-    #: Hears each statement that a caller passes in, before it runs.
+    #: Called with each statement that a caller passes in, before it runs.
     on_statement: Callable[[str], None] | None = None
 
-    #: This engine's names for the types of `Field`, where they differ.
+    #: This engine's names for the types of `PortableField`, where they differ.
     _type_names: ClassVar[Mapping[str, str]] = {}
 
     def __enter__(self) -> Self:
@@ -160,7 +160,7 @@ class Engine(ABC):
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
         """In a small table, made on first use, set or delete the row that starts with `key`."""
         literal, first = self.dialect.literal, self.dialect.identifier(columns[0].name)
-        definitions = self.column_definitions([Field.of(column) for column in columns])
+        definitions = self.column_definitions([PortableField.of(column) for column in columns])
         with self.transaction():
             self.execute(f"create table if not exists {table} ({definitions})")
             self.execute(f"delete from {table} where {first} = {literal(key)}")
@@ -185,12 +185,12 @@ class Engine(ABC):
         """Run a SELECT once and name its rows, until the block ends."""
         with self._temporary_name() as name:
             self.execute(f"create temporary table {name} as\n{select}")
-            self._filled(name)
+            self._analyze(name)
             yield name
 
     def receive(self, columns: Sequence[Column], batches: Batches) -> AbstractContextManager[Sql]:
         """Name rows that come from elsewhere, until the block ends. Dates become timestamps."""
-        fields = [Field.of(column) for column in columns]
+        fields = [PortableField.of(column) for column in columns]
         return self._receive(fields, others_as_text(fields, batches))
 
     @contextmanager
@@ -224,7 +224,7 @@ class Engine(ABC):
     def _stream(self, select: str) -> Iterator[Sequence[Row]]: ...
 
     @abstractmethod
-    def _fields(self, select: str) -> list[Field]: ...
+    def _fields(self, select: str) -> list[PortableField]: ...
 
     @abstractmethod
     def _table_names(self, wanted: Sequence[Name]) -> Iterator[Name]:
@@ -232,15 +232,15 @@ class Engine(ABC):
 
     @abstractmethod
     def _receive(
-        self, fields: Sequence[Field], batches: Batches
+        self, fields: Sequence[PortableField], batches: Batches
     ) -> AbstractContextManager[Sql]: ...
 
     @contextmanager
-    def _send(self, select: str) -> Iterator[tuple[list[Field], Batches]]:
+    def _send(self, select: str) -> Iterator[tuple[list[PortableField], Batches]]:
         yield self._fields(select), self.batches(select)
 
-    def _filled(self, name: str) -> None:  # noqa: B027
-        """A table has its rows, and is about to be used."""
+    def _analyze(self, name: str) -> None:  # noqa: B027
+        """Gather the planner's statistics on a table that has just been filled."""
 
     def _default_schemas(self) -> list[str]:
         """The schemas and catalogs that a table's name may leave out."""
@@ -257,11 +257,11 @@ class Engine(ABC):
         if self.on_statement:
             self.on_statement(statement)
 
-    def type_name(self, field: Field) -> str:
+    def type_name(self, field: PortableField) -> str:
         portable = "text" if field.type in ("other", "unknown") else field.type
         return self._type_names.get(portable, portable)
 
-    def column_definitions(self, fields: Sequence[Field]) -> str:
+    def column_definitions(self, fields: Sequence[PortableField]) -> str:
         quoted = self.dialect.identifier
         return ", ".join(f"{quoted(field.name)} {self.type_name(field)}" for field in fields)
 

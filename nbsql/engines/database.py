@@ -47,7 +47,7 @@ class Database:
 
     @property
     def exclusive(self) -> bool:
-        """Nothing else changes it while it is open: it is DuckDB's, and not lent."""
+        """Nothing else changes it while it is open: it is DuckDB's, and no caller's connection."""
         return self.db in (None, ":memory:") or self._file is not None
 
     def _lock(self) -> AbstractContextManager[object]:

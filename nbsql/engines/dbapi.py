@@ -14,8 +14,8 @@ from nbsql.engines.names import unique_name
 class DriverEngine(ExternalEngine):
     """Statements go straight to the driver, so that `%` and `:x` in them are never parameters.
 
-    Outside `transaction` each one commits by itself, unless the lender has a transaction open:
-    then all of them belong to it, and it is the lender's to end.
+    Outside `transaction` each one commits by itself, unless the caller has a transaction open:
+    then all of them belong to it, and it is the caller's to end.
     """
 
     has_transactions = True
@@ -30,14 +30,14 @@ class DriverEngine(ExternalEngine):
         *,
         label: str,
         joined: bool,
-        own: bool,
+        owns_connection: bool,
     ) -> None:
         super().__init__(resources)
         self.label = label
         self._driver = driver
         self._cleanup = cleanup
         self._joined = joined or self._in_transaction()
-        self._own = own
+        self._owns_connection = owns_connection
         self._set_up()
 
     def close(self) -> None:
@@ -89,7 +89,7 @@ class DriverEngine(ExternalEngine):
         self._run(statement)
 
     def _join(self) -> None:
-        """Start the lender's transaction, if the driver would put that off."""
+        """Start the caller's transaction, if the driver would put that off."""
 
     def _exclude_writers(self) -> None:
         """Keep other nbsql writers out until the transaction ends, if `_begin` does not."""

@@ -39,7 +39,7 @@ _TYPES: dict[Family, str] = {
 }
 
 
-class Field(NamedTuple):
+class PortableField(NamedTuple):
     """A column with more of its type than its family. "other" and "unknown" travel as text."""
 
     name: str
@@ -47,7 +47,7 @@ class Field(NamedTuple):
     type: str
 
     @classmethod
-    def of(cls, column: Column) -> "Field":
+    def of(cls, column: Column) -> "PortableField":
         return cls(column.name, _TYPES[column.family])
 
     @property
@@ -68,7 +68,7 @@ def as_text(value: object) -> str:
     return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
-def others_as_text(fields: Sequence[Field], batches: Batches) -> Batches:
+def others_as_text(fields: Sequence[PortableField], batches: Batches) -> Batches:
     """Turn the values of columns with no common type into text."""
     loose = [field.type in ("other", "unknown") for field in fields]
     if not any(loose):

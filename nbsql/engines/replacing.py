@@ -10,34 +10,34 @@ from nbsql.engines.base import Engine
 from nbsql.engines.fields import Row
 
 
-class Declared(NamedTuple):
+class DeclaredColumn(NamedTuple):
     """A column as its table declares it."""
 
     name: str
     #: In the engine's own words, with any length or scale.
     type: str
     #: It gets a value where a new row has none, as a serial number or a time of arrival does.
-    fills_itself: bool = False
+    has_default: bool = False
     #: Dropping it would take something else along, and the engine would not object.
     in_use: bool = False
 
 
 class OldTable(ABC):
-    """A plain table is made anew. One that has anything set up on it only changes its rows."""
+    """A plain table is recreated. One that has anything set up on it only changes its rows."""
 
     #: The types that say nothing of the user's wishes, and so may give way to the new rows'.
     plain_types: frozenset[str] = frozenset()
 
-    def __init__(self, engine: Engine, name: str, ask: Callable[[str], list[Row]]) -> None:
-        """`ask` runs a statement unannounced."""
-        self.engine, self.name, self.ask = engine, name, ask
+    def __init__(self, engine: Engine, name: str, run: Callable[[str], list[Row]]) -> None:
+        """`run` runs a statement unannounced."""
+        self.engine, self.name, self.run = engine, name, run
 
-    def replace(self, select: str, anew: Callable[[], None]) -> None:
+    def replace(self, select: str, recreate: Callable[[], None]) -> None:
         with self.engine.transaction():
             before = self.columns(self.name)
             try:
-                self._replace(select, anew, before)
-            except _KeptError as error:
+                self._replace(select, recreate, before)
+            except _CannotReplaceError as error:
                 raise InputError(
                     f"cannot replace {self.name}: {error}; change or drop the table first, "
                     "or choose another name"
@@ -49,15 +49,17 @@ class OldTable(ABC):
             if "(" in old.type and key in after and after[key].type != old.type:
                 warn(f"{old.name!r} in {self.name} is now {after[key].type}, not {old.type}")
 
-    def columns(self, table: str) -> dict[str, Declared]:
+    def columns(self, table: str) -> dict[str, DeclaredColumn]:
         cased = self.engine.dialect.folds_names
         return {each.name if cased else each.name.lower(): each for each in self.declared(table)}
 
-    def _replace(self, select: str, anew: Callable[[], None], old: Mapping[str, Declared]) -> None:
+    def _replace(
+        self, select: str, recreate: Callable[[], None], old: Mapping[str, DeclaredColumn]
+    ) -> None:
         if obstacle := self.obstacle():
-            raise _KeptError(obstacle)
+            raise _CannotReplaceError(obstacle)
         if not self.is_set_up():
-            anew()
+            recreate()
             return
         with self.engine.temporary(select) as staged:  # The SELECT may read the old table.
             new = self.columns(staged)
@@ -73,24 +75,28 @@ class OldTable(ABC):
                     f"insert into {self.name} ({names}) select {values} from {staged}"
                 )
             except InputError as error:
-                raise _KeptError(str(error).rstrip(".")) from error
+                raise _CannotReplaceError(str(error).rstrip(".")) from error
 
-    def _change(self, staged: str, old: Declared | None, new: Declared | None) -> str | None:
+    def _change(
+        self, staged: str, old: DeclaredColumn | None, new: DeclaredColumn | None
+    ) -> str | None:
         """What ALTER TABLE must do to one column, for the table to hold the new rows."""
         quoted = self.engine.dialect.identifier
         if not old:
             return f"add column {quoted(new.name)} {new.type}" if new else None
         if not new:
-            if old.in_use and not old.fills_itself:
-                raise _KeptError(f"the new rows lack {old.name!r}, on which something depends")
-            return None if old.fills_itself else f"drop column {quoted(old.name)}"
+            if old.in_use and not old.has_default:
+                raise _CannotReplaceError(
+                    f"the new rows lack {old.name!r}, on which something depends"
+                )
+            return None if old.has_default else f"drop column {quoted(old.name)}"
         if old.type == new.type or self.holds(staged, old, new):
             return None
         if old.type in self.plain_types:
             return f"alter column {quoted(old.name)} type {new.type} using {self._value(new, old)}"
-        raise _KeptError(f"{old.name!r} is {old.type}, and its new values need {new.type}")
+        raise _CannotReplaceError(f"{old.name!r} is {old.type}, and its new values need {new.type}")
 
-    def _value(self, wanted: Declared, given: Declared) -> str:
+    def _value(self, wanted: DeclaredColumn, given: DeclaredColumn) -> str:
         column = self.engine.dialect.identifier(given.name)
         return column if wanted.type == given.type else self.converted(column, wanted.type)
 
@@ -106,7 +112,7 @@ class OldTable(ABC):
         self.engine.execute(f"delete from {self.name}")
 
     @abstractmethod
-    def declared(self, table: str) -> list[Declared]: ...
+    def declared(self, table: str) -> list[DeclaredColumn]: ...
 
     @abstractmethod
     def obstacle(self) -> str | None:
@@ -117,9 +123,9 @@ class OldTable(ABC):
         """Whether dropping it would lose more than its rows and columns."""
 
     @abstractmethod
-    def holds(self, staged: str, old: Declared, new: Declared) -> bool:
+    def holds(self, staged: str, old: DeclaredColumn, new: DeclaredColumn) -> bool:
         """Whether each of a column's new values would come back unchanged from its old type."""
 
 
-class _KeptError(Exception):
+class _CannotReplaceError(Exception):
     """The reason why the table must stay as it is."""

@@ -77,7 +77,7 @@ def test_every_command_through_pgbouncer(pooled, postgresql_db, tmp_path, monkey
         assert sorted(found) == pytest.approx(sorted(expected))
 
 
-def test_a_lent_pool_through_pgbouncer(pooled):
+def test_a_callers_pool_through_pgbouncer(pooled):
     url = pooled.replace(":", "+psycopg:", 1)
     pool = sqlalchemy.create_engine(url, connect_args={"prepare_threshold": None})
     nbsql.load(ROWS, "visits", db=pool)
@@ -148,7 +148,7 @@ def test_a_server_that_stops_gets_one_line(mode):
     assert "postgresql://postgres@/postgres" in line
 
 
-def test_a_lent_pool_logs_no_traceback_of_a_lost_connection(postgresql_db, caplog):
+def test_a_callers_pool_logs_no_traceback_of_a_lost_connection(postgresql_db, caplog):
     pool = sqlalchemy.create_engine(postgresql_db.replace(":", "+psycopg:", 1))
     with pytest.raises(nbsql.StorageError), connect(pool, write=False) as engine:
         engine.rows("select pg_terminate_backend(pg_backend_pid())")

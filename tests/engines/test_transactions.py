@@ -1,4 +1,4 @@
-"""Transactions, locks, lent connections and Ctrl-C, on the engines that have transactions."""
+"""Transactions, locks, callers' connections and Ctrl-C, on the engines that have transactions."""
 
 import signal
 import subprocess
@@ -25,7 +25,7 @@ def engine_name(request):
 
 
 @pytest.fixture
-def lender(database, engine_name):
+def caller(database, engine_name):
     """A user's own connection, and its way to run a statement."""
     if engine_name == "duckdb":
         with duckdb.connect(database) as connection:
@@ -77,8 +77,8 @@ def test_the_wait_for_a_writer_is_bounded(engine, database, monkeypatch):
 
 
 @pytest.mark.parametrize(("ending", "left"), [("commit", {"t": "table"}), ("rollback", {})])
-def test_a_lenders_transaction_is_theirs_to_end(lender, ending, left):
-    connection, _ = lender
+def test_a_callers_transaction_is_theirs_to_end(caller, ending, left):
+    connection, _ = caller
     connection.begin()
     with connect(connection, write=True) as engine, engine.transaction():
         engine.create_table("t", "select 1 as a")
@@ -88,8 +88,8 @@ def test_a_lenders_transaction_is_theirs_to_end(lender, ending, left):
         assert engine.objects() == left
 
 
-def test_a_lent_connection_stays_as_it_was(lender, database):
-    connection, run = lender
+def test_a_callers_connection_stays_as_it_was(caller, database):
+    connection, run = caller
     with connect(connection, write=True) as engine:
         engine.create_table("t", "select 1 as a")
     connection.begin()
@@ -102,8 +102,8 @@ def test_a_lent_connection_stays_as_it_was(lender, database):
 @pytest.mark.parametrize(
     "engine_name", ["sqlite", pytest.param("postgresql", marks=pytest.mark.all_engines)]
 )
-def test_an_error_spares_the_lenders_work(lender):
-    connection, run = lender
+def test_an_error_spares_the_callers_work(caller):
+    connection, run = caller
     run("create table t as select 1 as a")
     run("insert into t values (2)")
     with connect(connection, write=True) as engine, pytest.raises(InputError):

@@ -18,7 +18,7 @@ from nbsql.engines.duckdb import guesses, settings
 from nbsql.engines.duckdb.frame import fetch_frame
 from nbsql.engines.duckdb.progress import T, run_interruptibly
 from nbsql.engines.duckdb.replacing import OldDuckDBTable
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.fields import BATCH_ROWS, Batches, PortableField, Row, as_text
 from nbsql.engines.locks import lock_timeout, still_locked, thread_lock
 from nbsql.engines.messages import one_line
 from nbsql.engines.names import Name, split_name, unique_name
@@ -53,19 +53,19 @@ class DuckDBEngine(LocalEngine):
         *,
         label: str,
         path: Path | None,
-        lent: bool = False,
+        owns_connection: bool = True,
     ) -> None:
         self._progress = resources.progress
         self.connection = connection
         self.label = label
         self.path = path
-        self._lent = lent
+        self._owns_connection = owns_connection
         self._statements = 0
         self._begun = False
         self._parsed: dict[str, duckdb.Statement] = {}
 
     def close(self) -> None:
-        if not self._lent:
+        if self._owns_connection:
             with self._errors():
                 self.connection.close()
 
@@ -202,11 +202,11 @@ class DuckDBEngine(LocalEngine):
                     self.connection, lambda: self.connection.fetchmany(BATCH_ROWS), None
                 )
 
-    def _fields(self, select: str) -> list[Field]:
+    def _fields(self, select: str) -> list[PortableField]:
         with self._running():
             relation = self.connection.sql(f"select * from (\n{select}\n)")
             return [
-                Field(
+                PortableField(
                     name, str(of).lower() if of.id == "decimal" else _PORTABLE.get(of.id, "other")
                 )
                 for name, of in zip(relation.columns, relation.types, strict=True)
@@ -226,7 +226,7 @@ class DuckDBEngine(LocalEngine):
                 yield (name,)
 
     @contextmanager
-    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+    def _receive(self, fields: Sequence[PortableField], batches: Batches) -> Iterator[Sql]:
         # A JSON array per column is the quick way in that needs no pyarrow and, unlike a pandas
         # frame, keeps NaN apart from NULL.
         values = ", ".join(map(_from_json, fields))
@@ -273,7 +273,7 @@ class DuckDBEngine(LocalEngine):
             raise translate(error, self.label) from error
 
 
-def _from_json(field: Field) -> str:
+def _from_json(field: PortableField) -> str:
     exact = field.type if field.type in ("double", "bigint", "boolean") else "varchar"
     values = f"""unnest(from_json(?, '["{exact}"]'))"""
     return f"unhex({values})" if field.type == "blob" else values

@@ -48,7 +48,9 @@ def in_memory(resources: Resources) -> DuckDBEngine:
 def _on_connection(connection: duckdb.DuckDBPyConnection, resources: Resources) -> DuckDBEngine:
     _refuse_limits(resources)
     quiet = replace(resources, progress=None)
-    engine = DuckDBEngine(connection, quiet, label="the DuckDB connection", path=None, lent=True)
+    engine = DuckDBEngine(
+        connection, quiet, label="the DuckDB connection", path=None, owns_connection=False
+    )
     engine.keep_open = True
     [(file,)] = engine.rows(_FILE)
     if file and not file.startswith(":memory:"):

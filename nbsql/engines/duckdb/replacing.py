@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from nbsql.dialects import DUCKDB
 from nbsql.engines.names import split_name
-from nbsql.engines.replacing import Declared, OldTable
+from nbsql.engines.replacing import DeclaredColumn, OldTable
 
 
 class OldDuckDBTable(OldTable):
     plain_types = frozenset(["VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN", "DATE"])
 
-    def declared(self, table: str) -> list[Declared]:
+    def declared(self, table: str) -> list[DeclaredColumn]:
         return [
-            Declared(name, of, default is not None, nullable == "NO")
-            for name, of, nullable, _, default, _ in self.ask(f"describe {table}")
+            DeclaredColumn(name, of, default is not None, nullable == "NO")
+            for name, of, nullable, _, default, _ in self.run(f"describe {table}")
         ]
 
     def obstacle(self) -> str | None:
-        found = self.ask(f"""
+        found = self.run(f"""
             select keys.table_name || ' has a foreign key to it'
             from duckdb_constraints() as keys join ({self._entry}) as it using (schema_oid)
             where lower(referenced_table) = lower(it.table_name)
@@ -25,7 +25,7 @@ class OldDuckDBTable(OldTable):
         return found[0][0] if found else None
 
     def is_set_up(self) -> bool:
-        found = self.ask(f"""
+        found = self.run(f"""
             select 1 from ({self._entry}) as it
             where comment is not null
                 or table_oid in (select table_oid from duckdb_indexes())
@@ -35,16 +35,16 @@ class OldDuckDBTable(OldTable):
                     where comment is not null or column_default is not null)""")
         return bool(found)
 
-    def holds(self, staged: str, old: Declared, new: Declared) -> bool:
+    def holds(self, staged: str, old: DeclaredColumn, new: DeclaredColumn) -> bool:
         # A cast that failed would end the transaction.
         value = DUCKDB.identifier(new.name)
         back = f"try_cast(try_cast(cast({value} as text) as {old.type}) as {new.type})"
-        return not self.ask(f"select 1 from {staged} where {back} is distinct from {value} limit 1")
+        return not self.run(f"select 1 from {staged} where {back} is distinct from {value} limit 1")
 
     def empty(self) -> None:
         # DuckDB 1.4 loads an index for an insert but not for a delete, whose keys then stay taken.
         first = DUCKDB.identifier(self.declared(self.name)[0].name)
-        self.ask(f"insert into {self.name} ({first}) select null where false")
+        self.run(f"insert into {self.name} ({first}) select null where false")
         super().empty()
 
     def alter(self, changes: Sequence[str]) -> None:
@@ -52,7 +52,7 @@ class OldDuckDBTable(OldTable):
             super().alter(changes)
             return
         # DuckDB drops or retypes no column of a table that has an index.
-        indexes = self.ask(f"""
+        indexes = self.run(f"""
             select sql, comment, database_name, schema_name, index_name from duckdb_indexes()
             where table_oid in (select table_oid from ({self._entry}))""")
         for _, _, *name in indexes:

@@ -12,7 +12,7 @@ _ROLE = "case {0} when 0 then 'public' else {0}::regrole::text end"
 
 
 @dataclass(frozen=True)
-class Setup:
+class TableSettings:
     """Names, roles and clauses are SQL already."""
 
     is_table: bool
@@ -30,9 +30,9 @@ class Setup:
     comments: frozenset[Row]
 
     @classmethod
-    def of(cls, name: str, ask: Callable[[str], list[Row]]) -> "Setup | None":
+    def of(cls, name: str, run: Callable[[str], list[Row]]) -> "TableSettings | None":
         it = oid(name)
-        found = ask(f"""
+        found = run(f"""
             select relkind <> 'v', relowner::regrole::text, relrowsecurity, relforcerowsecurity
             from pg_class where oid = {it}""")
         if not found:
@@ -64,29 +64,29 @@ class Setup:
                 union all select quote_ident(attname), col_description(attrelid, attnum)
                 from {columns}
             ) as comments (part, comment) where comment is not null"""
-        names = frozenset(name for (name,) in ask(f"select quote_ident(attname) from {columns}"))
-        lists = (frozenset(ask(select)) for select in (grants, policies, indexes, comments))
+        names = frozenset(name for (name,) in run(f"select quote_ident(attname) from {columns}"))
+        lists = (frozenset(run(select)) for select in (grants, policies, indexes, comments))
         [(is_table, owner, row_security, forced)] = found
         return cls(is_table, owner, row_security, forced, names, *lists)
 
-    def handing_over(self, name: str, ask: Callable[[str], list[Row]]) -> Iterator[str]:
+    def copy_to(self, name: str, run: Callable[[str], list[Row]]) -> Iterator[str]:
         """The statements that make `name` like this. Run each before asking for the next."""
-        heir = Setup.of(name, ask)
-        assert heir
-        if heir.owner != self.owner:
+        target = TableSettings.of(name, run)
+        assert target
+        if target.owner != self.owner:
             # Views read with their owner's rights, and the next change may be the owner's.
             yield f"alter table {name} owner to {self.owner}"
-            heir = Setup.of(name, ask) or heir
-        yield from self._granting(name, heir)
-        for column, comment in sorted(self.comments - heir.comments):
-            if column in heir.columns:
+            target = TableSettings.of(name, run) or target
+        yield from self._copy_grants(name, target)
+        for column, comment in sorted(self.comments - target.comments):
+            if column in target.columns:
                 yield f"comment on column {name}.{column} is {DIALECT.literal(comment)}"
             elif not column:
-                kind = "table" if heir.is_table else "view"
+                kind = "table" if target.is_table else "view"
                 yield f"comment on {kind} {name} is {DIALECT.literal(comment)}"
-        if heir.is_table:
-            yield from self._securing(name, heir)
-            for unique, clauses in sorted(self.indexes - heir.indexes):
+        if target.is_table:
+            yield from self._copy_policies(name, target)
+            for unique, clauses in sorted(self.indexes - target.indexes):
                 yield f"create {unique} index on {name}{clauses}"
         elif self.row_security:
             raise InputError(
@@ -94,24 +94,24 @@ class Setup:
                 "disable it first, or train without --live"
             )
 
-    def _granting(self, name: str, heir: "Setup") -> Iterator[str]:
-        if heir.grants == self.grants:
+    def _copy_grants(self, name: str, target: "TableSettings") -> Iterator[str]:
+        if target.grants == self.grants:
             return
-        # Default privileges may have given the heir some that were revoked from the original.
-        if roles := sorted({role for role, *_ in heir.grants}):
+        # Default privileges may have given the target some that were revoked from the original.
+        if roles := sorted({role for role, *_ in target.grants}):
             yield f"revoke all on {name} from {', '.join(roles)} cascade"
         for role, privilege, column, grantable in sorted(self.grants):
-            if not column or column in heir.columns:
+            if not column or column in target.columns:
                 part, passing = column and f" ({column})", " with grant option" * grantable
                 yield f"grant {privilege}{part} on {name} to {role}{passing}"
 
-    def _securing(self, name: str, heir: "Setup") -> Iterator[str]:
-        for policy, _ in sorted(heir.policies - self.policies):
+    def _copy_policies(self, name: str, target: "TableSettings") -> Iterator[str]:
+        for policy, _ in sorted(target.policies - self.policies):
             yield f"drop policy {policy} on {name}"
-        for policy, clauses in sorted(self.policies - heir.policies):
+        for policy, clauses in sorted(self.policies - target.policies):
             yield f"create policy {policy} on {name} {clauses}"
-        if heir.row_security != self.row_security:
+        if target.row_security != self.row_security:
             switch = "enable" if self.row_security else "disable"
             yield f"alter table {name} {switch} row level security"
-        if heir.forced != self.forced:
+        if target.forced != self.forced:
             yield f"alter table {name} {'' if self.forced else 'no '}force row level security"

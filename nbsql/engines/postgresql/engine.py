@@ -9,12 +9,12 @@ from psycopg import errors
 from nbsql.core.errors import InputError
 from nbsql.dialects import Sql
 from nbsql.engines.base import ObjectType
-from nbsql.engines.fields import Batches, Field, Row
+from nbsql.engines.fields import Batches, PortableField, Row
 from nbsql.engines.names import Name, split_name, unique_name
-from nbsql.engines.postgresql.access import Setup
+from nbsql.engines.postgresql.access import TableSettings
 from nbsql.engines.postgresql.replacing import OldPostgreSQLTable, blocking_publications, oid
 from nbsql.engines.postgresql.session import PostgreSQLSession, short_names
-from nbsql.engines.postgresql.values import settled, spelt
+from nbsql.engines.postgresql.values import as_text_select, with_types
 from nbsql.relations import Column
 
 _TOO_WIDE = (
@@ -61,7 +61,7 @@ class PostgreSQLEngine(PostgreSQLSession):
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         *schema, bare = short_names(split_name(name))
 
-        def anew() -> None:
+        def recreate() -> None:
             staged = self.dialect.identifier(*schema, unique_name())
             self.execute(f"create table {staged} as\n{select}")
             self.drop(name, "table")
@@ -69,10 +69,10 @@ class PostgreSQLEngine(PostgreSQLSession):
 
         with self.transaction():
             if replace and self._exists(name):
-                OldPostgreSQLTable(self, name, self._run).replace(select, anew)
+                OldPostgreSQLTable(self, name, self._run).replace(select, recreate)
             else:
                 super().create_table(name, select)
-            self._filled(name)
+            self._analyze(name)
 
     def replace_view(self, name: str, select: str) -> None:
         short_names(split_name(name))
@@ -89,10 +89,10 @@ class PostgreSQLEngine(PostgreSQLSession):
                 if not isinstance(error.__cause__, errors.InvalidTableDefinition):
                     raise
                 # Its columns change, which only a view that nothing is built on can do.
-                setup, attached = Setup.of(name, self._run), self._attached(name)
+                settings, attached = TableSettings.of(name, self._run), self._attached(name)
                 self.drop(name, "view")
                 super().replace_view(named, select)
-                self._hand_over(setup, name)
+                self._copy_settings(settings, name)
                 for statement in attached:
                     self.execute(statement)
 
@@ -100,7 +100,7 @@ class PostgreSQLEngine(PostgreSQLSession):
         with self.transaction():
             # A publication refuses a DELETE from a table whose rows it cannot tell apart.
             if new := not self._exists(table):
-                fields = [Field.of(column) for column in columns]
+                fields = [PortableField.of(column) for column in columns]
                 self.execute(f"create table {table} ({self.column_definitions(fields)})")
             if new or self._run(blocking_publications(table)):
                 self.execute(f"alter table {table} replica identity full")
@@ -108,10 +108,10 @@ class PostgreSQLEngine(PostgreSQLSession):
 
     def inherit_access(self, name: str, like: str) -> None:
         with self.transaction():
-            self._hand_over(Setup.of(like, self._run), name)
+            self._copy_settings(TableSettings.of(like, self._run), name)
 
-    def _hand_over(self, setup: Setup | None, name: str) -> None:
-        for statement in setup.handing_over(name, self._run) if setup else ():
+    def _copy_settings(self, settings: TableSettings | None, name: str) -> None:
+        for statement in settings.copy_to(name, self._run) if settings else ():
             self.execute(statement)
 
     def _attached(self, view: str) -> list[str]:
@@ -126,9 +126,9 @@ class PostgreSQLEngine(PostgreSQLSession):
         return self._run(f"select {oid(name)}") != [(None,)]
 
     @contextmanager
-    def _send(self, select: str) -> Iterator[tuple[list[Field], Batches]]:
+    def _send(self, select: str) -> Iterator[tuple[list[PortableField], Batches]]:
         fields = self._fields(select)
-        with settled(fields, self.batches(spelt(fields, select))) as sent:
+        with with_types(fields, self.batches(as_text_select(fields, select))) as sent:
             yield sent
 
     @contextmanager
@@ -150,7 +150,7 @@ class PostgreSQLEngine(PostgreSQLSession):
         # As in PostgreSQL's own SQL, so that the name can be typed there the same way.
         return short_names(super()._new_name(typed if '"' in typed else typed.lower()))
 
-    def _fields(self, select: str) -> list[Field]:
+    def _fields(self, select: str) -> list[PortableField]:
         with self._cursor() as cursor:
             cursor.execute(f"select * from (\n{select}\n) as described limit 0", prepare=False)
             described = cursor.description or []
@@ -172,7 +172,7 @@ class PostgreSQLEngine(PostgreSQLSession):
                 yield (name,)
 
 
-def _field(column: Any, type_name: str) -> Field:
+def _field(column: Any, type_name: str) -> PortableField:
     if type_name == "numeric" and 0 <= (column.scale or 0) <= (column.precision or 99) <= 38:
-        return Field(column.name, f"decimal({column.precision},{column.scale or 0})")
-    return Field(column.name, _PORTABLE.get(type_name, "other"))
+        return PortableField(column.name, f"decimal({column.precision},{column.scale or 0})")
+    return PortableField(column.name, _PORTABLE.get(type_name, "other"))

@@ -34,7 +34,9 @@ def connect(url: str, resources: Resources, *, write: bool, create: bool) -> Eng
     cleanup = ExitStack()
     cleanup.callback(driver.close)
     try:
-        return PostgreSQLEngine(driver, resources, cleanup, label=label, joined=False, own=True)
+        return PostgreSQLEngine(
+            driver, resources, cleanup, label=label, joined=False, owns_connection=True
+        )
     except BaseException:
         cleanup.close()
         raise

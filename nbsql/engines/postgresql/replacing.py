@@ -2,7 +2,7 @@
 
 from nbsql.core.errors import InputError
 from nbsql.dialects.postgresql import DIALECT
-from nbsql.engines.replacing import Declared, OldTable
+from nbsql.engines.replacing import DeclaredColumn, OldTable
 
 #: The bits of pg_trigger.tgtype for DELETE and TRUNCATE.
 _ON_REMOVAL = 8 | 32
@@ -13,7 +13,7 @@ def oid(name: str) -> str:
     return f"to_regclass({DIALECT.literal(name[:])})"
 
 
-def family(table: str) -> str:
+def with_partitions(table: str) -> str:
     """A SELECT of the table's oid and those of its partitions."""
     return f"select {oid(table)} union select relid from pg_partition_tree({oid(table)})"
 
@@ -25,7 +25,7 @@ def blocking_publications(table: str) -> str:
         from pg_publication join pg_publication_tables as listed using (pubname)
         join pg_namespace on nspname = schemaname
         join pg_class on relnamespace = pg_namespace.oid and relname = tablename
-        where pg_class.oid in ({family(table)}) and pubdelete and relreplident <> 'f'
+        where pg_class.oid in ({with_partitions(table)}) and pubdelete and relreplident <> 'f'
             and not exists (
                 select from pg_index where indrelid = pg_class.oid and indimmediate
                     and (indisreplident or indisprimary and relreplident = 'd'))"""
@@ -34,8 +34,8 @@ def blocking_publications(table: str) -> str:
 class OldPostgreSQLTable(OldTable):
     plain_types = frozenset(["text", "bigint", "double precision", "boolean", "date"])
 
-    def declared(self, table: str) -> list[Declared]:
-        found = self.ask(f"""
+    def declared(self, table: str) -> list[DeclaredColumn]:
+        found = self.run(f"""
             select attname, format_type(atttypid, atttypmod), atthasdef or attidentity <> '',
                 attnotnull or attacl is not null or col_description(attrelid, attnum) is not null
                 or exists (
@@ -45,11 +45,11 @@ class OldPostgreSQLTable(OldTable):
             from pg_attribute
             where attrelid = {oid(table)} and attnum > 0 and not attisdropped
             order by attnum""")
-        return [Declared(*row) for row in found]
+        return [DeclaredColumn(*row) for row in found]
 
     def obstacle(self) -> str | None:
-        found = self.ask(f"""
-            with family (member) as ({family(self.name)})
+        found = self.run(f"""
+            with family (member) as ({with_partitions(self.name)})
             select 'it is not an ordinary table' from pg_class
             where oid = {oid(self.name)} and relkind not in ('r', 'p')
             union all
@@ -71,7 +71,7 @@ class OldPostgreSQLTable(OldTable):
         return found[0][0] if found else None
 
     def is_set_up(self) -> bool:
-        [(set_up,)] = self.ask(f"""
+        [(set_up,)] = self.run(f"""
             select relacl is not null or pg_get_userbyid(relowner) <> current_user
                 or relrowsecurity or relforcerowsecurity or reloptions is not null
                 or (relkind, relpersistence, relreplident, reltablespace) <> ('r', 'p', 'd', 0)
@@ -91,12 +91,12 @@ class OldPostgreSQLTable(OldTable):
             from pg_class as it where oid = {oid(self.name)}""")
         return bool(set_up)
 
-    def holds(self, staged: str, old: Declared, new: Declared) -> bool:
+    def holds(self, staged: str, old: DeclaredColumn, new: DeclaredColumn) -> bool:
         value = DIALECT.identifier(new.name)
         back = f"cast({self.converted(value, old.type)} as {new.type})"
         try:
             with self.engine.transaction():
-                return not self.ask(
+                return not self.run(
                     f"select 1 from {staged} where {back} is distinct from {value} limit 1"
                 )
         except InputError:
@@ -105,7 +105,7 @@ class OldPostgreSQLTable(OldTable):
     def empty(self) -> None:
         # TRUNCATE needs no replica identity, but readers have to wait for it.
         blocking = blocking_publications(self.name)
-        if self.ask(f"select bool_and(pubtruncate) from ({blocking}) as blocking") == [(True,)]:
+        if self.run(f"select bool_and(pubtruncate) from ({blocking}) as blocking") == [(True,)]:
             self.engine.execute(f"truncate {self.name}")
         else:
             super().empty()

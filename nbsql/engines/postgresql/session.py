@@ -16,7 +16,7 @@ from nbsql.core.errors import Error, InputError, StorageError
 from nbsql.dialects import Sql
 from nbsql.dialects.postgresql import DIALECT
 from nbsql.engines.dbapi import DriverEngine
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row
+from nbsql.engines.fields import BATCH_ROWS, Batches, PortableField, Row
 from nbsql.engines.locks import lock_timeout, still_locked
 from nbsql.engines.messages import one_line
 from nbsql.engines.names import unique_name
@@ -26,13 +26,13 @@ _NAME_BYTES = 63
 
 #: Each setting, the value that it is given, and a pattern for the values that need no change.
 #: These decide how a literal is read, and how a double or a date is spelt as a level.
-_SPELLING = [
+_FORMAT_SETTINGS = [
     ("standard_conforming_strings", "on", "^on"),
     ("extra_float_digits", "1", "^[1-9]"),
     ("DateStyle", "ISO", "^ISO"),
 ]
 #: The transaction that waits while a file is read holds no lock and no snapshot.
-_WAITING = [
+_TIMEOUT_SETTINGS = [
     ("idle_in_transaction_session_timeout", "0", "^0$"),
     ("transaction_timeout", "0", "^0$"),
 ]
@@ -43,11 +43,11 @@ class PostgreSQLSession(DriverEngine):
     # At a stricter level, a writer that has waited its turn would read what was there before.
     _begin = "begin isolation level read committed"
     #: Statements are to stand or fall together, not each by itself.
-    _gathering = False
+    _in_block = False
 
     def _set_up(self) -> None:
         self._joined = self._joined and (self._in_transaction() or not self._driver.autocommit)
-        self._gathering = self._joined
+        self._in_block = self._joined
         self._settings: dict[str, str] = {}
         if not self._joined:
             self._override("autocommit", True)
@@ -57,11 +57,13 @@ class PostgreSQLSession(DriverEngine):
             select not current_setting('transaction_read_only')::boolean
                     and has_database_privilege(current_database(), 'temporary'),
                 pg_size_bytes(current_setting('work_mem'))""")
-        for name, before, needed in self._unfit(_SPELLING + ([] if self._joined else _WAITING)):
+        for name, before, needed in self._settings_to_change(
+            _FORMAT_SETTINGS + ([] if self._joined else _TIMEOUT_SETTINGS)
+        ):
             self._settings[name] = needed
             if self._joined:
-                self._cleanup.callback(self._tidy, self._setting(name, before))
-        if self._own:
+                self._cleanup.callback(self._run_cleanup, self._setting(name, before))
+        if self._owns_connection:
             self._settings |= {
                 # Compiling a model's long expressions takes far longer than it saves.
                 "jit": "off",
@@ -69,9 +71,9 @@ class PostgreSQLSession(DriverEngine):
                 "work_mem": f"{max(work_mem // 1024, 65536)}kB",
             }
         if self._settings:
-            self._continue()
+            self._apply_settings()
 
-    def _unfit(self, settings: Sequence[tuple[str, str, str]]) -> list[Row]:
+    def _settings_to_change(self, settings: Sequence[tuple[str, str, str]]) -> list[Row]:
         values = ", ".join(f"({self.dialect.literal(list(each))})" for each in settings)
         return self._run(f"""
             select name, current_setting(name, true), needed
@@ -81,7 +83,7 @@ class PostgreSQLSession(DriverEngine):
     def _setting(self, name: str, value: str) -> str:
         return f"set local {name} = {self.dialect.literal(value)}"
 
-    def _continue(self, *statements: str) -> None:
+    def _apply_settings(self, *statements: str) -> None:
         """Make the settings, after any statements that start a transaction."""
         settings = (self._setting(*each) for each in self._settings.items())
         self._control("; ".join([*statements, *settings]))
@@ -90,29 +92,31 @@ class PostgreSQLSession(DriverEngine):
         with suppress(Error):  # The connection may be lost.
             self._control("rollback")
 
-    def _tidy(self, statement: str) -> None:
+    def _run_cleanup(self, statement: str) -> None:
         with suppress(Error):  # A lost connection or a failed transaction does the same job.
             self._run(statement)
 
     @contextmanager
     def _atomic(self) -> Iterator[None]:
-        if self._gathering:
+        if self._in_block:
             with super()._atomic():
                 yield
             return
         try:
-            self._gathering = True
+            self._in_block = True
             yield
             # A check that failed in COMMIT itself would start no next transaction.
-            self._continue("set constraints all immediate", "commit and chain")
+            self._apply_settings("set constraints all immediate", "commit and chain")
         except BaseException:
             with suppress(Error):
-                self._continue("rollback and chain" if self._in_transaction() else self._begin)
+                self._apply_settings(
+                    "rollback and chain" if self._in_transaction() else self._begin
+                )
             raise
         finally:
-            self._gathering = False
+            self._in_block = False
 
-    def _filled(self, name: str) -> None:
+    def _analyze(self, name: str) -> None:
         self._run(f"analyze {name}")
 
     def _in_transaction(self) -> bool:
@@ -131,8 +135,8 @@ class PostgreSQLSession(DriverEngine):
 
     @contextmanager
     def _cursor(self) -> Iterator[psycopg.Cursor[Row]]:
-        # Without a savepoint, a statement that fails would abort the lender's transaction.
-        guard = self._atomic() if self._joined or not self._gathering else nullcontext()
+        # Without a savepoint, a statement that fails would abort the caller's transaction.
+        guard = self._atomic() if self._joined or not self._in_block else nullcontext()
         with guard, self._errors(), self._driver.cursor(row_factory=tuple_row) as cursor:
             yield cursor
 
@@ -146,13 +150,13 @@ class PostgreSQLSession(DriverEngine):
         name = unique_name()
         # A reader may give up without a word, and the cursor must not outlast the engine.
         with self._cleanup.enter_context(ExitStack()) as closing:
-            closing.callback(self._tidy, f"close {name}")
+            closing.callback(self._run_cleanup, f"close {name}")
             self._run(f"declare {name} no scroll cursor with hold for\n{select}")
             while batch := self._run(f"fetch {BATCH_ROWS} from {name}"):
                 yield batch
 
     @contextmanager
-    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+    def _receive(self, fields: Sequence[PortableField], batches: Batches) -> Iterator[Sql]:
         short_names([field.name for field in fields])
         with self._temporary_name() as name:
             self._run(f"create temporary table {name} ({self.column_definitions(fields)})")
@@ -160,7 +164,7 @@ class PostgreSQLSession(DriverEngine):
                 with self._cursor() as cursor, cursor.copy(f"copy {name} from stdin") as copy:
                     for row in batch:
                         copy.write_row(row)
-            self._filled(name)
+            self._analyze(name)
             yield name
 
     @contextmanager

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from nbsql.engines.fields import Batches, Field
+from nbsql.engines.fields import Batches, PortableField
 
 #: The values of these types that every engine and format has too. That leaves out infinity, NaN,
 #: years BC or past 9999, and 24:00.
@@ -18,7 +18,7 @@ _ORDINARY = {
 _MOST_DIGITS = 38
 
 
-def spelt(fields: Sequence[Field], select: str) -> str:
+def as_text_select(fields: Sequence[PortableField], select: str) -> str:
     """The SELECT, with text for each value that the driver might change or refuse."""
     written = [field.type == "other" or _kind(field) in _ORDINARY for field in fields]
     if not any(written):
@@ -33,29 +33,33 @@ def spelt(fields: Sequence[Field], select: str) -> str:
 
 
 @contextmanager
-def settled(fields: Sequence[Field], batches: Batches) -> Iterator[tuple[list[Field], Batches]]:
-    """The rows of `spelt`, and their types. A column with any value out of the ordinary is text."""
-    watches = {at: _Watch(field) for at, field in enumerate(fields) if _kind(field) in _ORDINARY}
-    if not watches:
+def with_types(
+    fields: Sequence[PortableField], batches: Batches
+) -> Iterator[tuple[list[PortableField], Batches]]:
+    """The rows of `as_text_select`, and their types: text if any value is out of the ordinary."""
+    trackers = {
+        at: _TypeTracker(field) for at, field in enumerate(fields) if _kind(field) in _ORDINARY
+    }
+    if not trackers:
         yield list(fields), batches
         return
     # The last row may decide a type, and the query must not run twice.
     with tempfile.TemporaryFile() as spool:
         count = 0
         for batch in batches:
-            for at, watch in watches.items():
-                watch.see({row[at] for row in batch} - {None})
+            for at, tracker in trackers.items():
+                tracker.see({row[at] for row in batch} - {None})
             pickle.dump(batch, spool)
             count += 1
         spool.seek(0)
-        types = [watches[at].field if at in watches else field for at, field in enumerate(fields)]
+        types = [trackers[at].field if at in trackers else field for at, field in enumerate(fields)]
         yield types, (pickle.load(spool) for _ in range(count))
 
 
-class _Watch:
+class _TypeTracker:
     """A column's type, as far as its values have been seen."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: PortableField) -> None:
         self.field = field
         self._whole = self._scale = 0
 
@@ -70,5 +74,5 @@ class _Watch:
             self.field = self.field._replace(type="other")
 
 
-def _kind(field: Field) -> str:
+def _kind(field: PortableField) -> str:
     return field.type.partition("(")[0]

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from nbsql.core.errors import Error, InputError
 from nbsql.engines.base import ObjectType
-from nbsql.engines.fields import Field, Row
+from nbsql.engines.fields import PortableField, Row
 from nbsql.engines.names import Name, split_name, unique_name
 from nbsql.engines.spark.session import SparkClient
 from nbsql.engines.spark.versioned import BACKING, VersionedTable
@@ -63,7 +63,9 @@ class SparkEngine(SparkClient):
         self.execute(f"{'alter' if self.exists(name) else 'create'} view {name} as\n{select}")
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
-        VersionedTable(self, table).replace_row([Field.of(column) for column in columns], key, row)
+        VersionedTable(self, table).replace_row(
+            [PortableField.of(column) for column in columns], key, row
+        )
 
     def drop(self, name: str, object_type: ObjectType) -> None:
         super().drop(name, object_type)

@@ -1,4 +1,4 @@
-"""Opens Spark: on this machine, on a cluster, through Spark Connect, or on a lent session."""
+"""Opens Spark: on this machine, on a cluster, through Spark Connect, or on a caller's session."""
 
 import os
 import re

@@ -11,7 +11,7 @@ from nbsql.dialects import Sql
 from nbsql.dialects.spark import DIALECT
 from nbsql.engines.base import Engine, Resources
 from nbsql.engines.external import ExternalEngine
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, others_as_text
+from nbsql.engines.fields import BATCH_ROWS, Batches, PortableField, Row, others_as_text
 from nbsql.engines.messages import one_line
 from nbsql.engines.names import split_name, unique_name
 from nbsql.engines.spark.values import from_rows, portable_type, to_arrow
@@ -98,11 +98,11 @@ class SparkClient(ExternalEngine):
             yield name
 
     @contextmanager
-    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+    def _receive(self, fields: Sequence[PortableField], batches: Batches) -> Iterator[Sql]:
         with self._named(self._frame(fields, batches)) as name:
             yield name
 
-    def _frame(self, fields: Sequence[Field], batches: Batches) -> Any:
+    def _frame(self, fields: Sequence[PortableField], batches: Batches) -> Any:
         rows = to_arrow(fields, batches)  # Arrow needs no Python worker.
         typed = [f"cast(c{at} as {self.type_name(field)})" for at, field in enumerate(fields)]
         # Below this size the rows become part of the plan, and are converted on the driver.
@@ -145,9 +145,9 @@ class SparkClient(ExternalEngine):
             while batch := list(islice(rows, BATCH_ROWS)):
                 yield from_rows(batch, schema)
 
-    def _fields(self, select: str) -> list[Field]:
+    def _fields(self, select: str) -> list[PortableField]:
         with self._sql(f"select * from (\n{select}\n)") as frame:
-            return [Field(name, portable_type(of)) for name, of in frame.dtypes]
+            return [PortableField(name, portable_type(of)) for name, of in frame.dtypes]
 
     def exists(self, name: str) -> bool:
         with self._errors():

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow
 
-from nbsql.engines.fields import Batches, Field, Row, as_text
+from nbsql.engines.fields import Batches, PortableField, Row, as_text
 
 _PORTABLE = {
     **dict.fromkeys(["string", "varchar", "char"], "text"),
@@ -35,7 +35,7 @@ def portable_type(spark_type: str) -> str:
     return spark_type if kind == "decimal" else _PORTABLE.get(kind, "other")
 
 
-def to_arrow(fields: Sequence[Field], batches: Batches) -> Any:
+def to_arrow(fields: Sequence[PortableField], batches: Batches) -> Any:
     """A table of the columns c0, c1 and so on. Types that Arrow would convert go as text."""
     schema = pyarrow.schema(
         (f"c{at}", _ARROW.get(field.type, pyarrow.string())) for at, field in enumerate(fields)
@@ -44,7 +44,7 @@ def to_arrow(fields: Sequence[Field], batches: Batches) -> Any:
     return pyarrow.Table.from_batches(parts, schema)
 
 
-def _record_batch(fields: Sequence[Field], batch: Sequence[Row], schema: Any) -> Any:
+def _record_batch(fields: Sequence[PortableField], batch: Sequence[Row], schema: Any) -> Any:
     arrays = []
     for field, values in zip(fields, zip(*batch, strict=True), strict=True):
         if field.type == "text":

@@ -11,7 +11,7 @@ from contextlib import suppress
 from datetime import date
 
 from nbsql.core.errors import Error, InputError
-from nbsql.engines.fields import Field, Row, as_text
+from nbsql.engines.fields import PortableField, Row, as_text
 from nbsql.engines.locks import lock_timeout
 from nbsql.engines.names import split_name
 from nbsql.engines.spark.session import SparkClient
@@ -24,7 +24,7 @@ class VersionedTable:
         self.engine = engine
         self.view = view
 
-    def replace_row(self, fields: Sequence[Field], key: str, row: Row | None) -> None:
+    def replace_row(self, fields: Sequence[PortableField], key: str, row: Row | None) -> None:
         engine, literal = self.engine, self.engine.dialect.literal
         number = self._claim(fields)
         table, previous = self._table(number), self._table(number - 1)
@@ -57,7 +57,7 @@ class VersionedTable:
             if (match := BACKING.fullmatch(table)) and match[1] == name.lower():
                 self.engine.drop(self._table(int(match[2])), "table")
 
-    def _claim(self, fields: Sequence[Field]) -> int:
+    def _claim(self, fields: Sequence[PortableField]) -> int:
         """Create the next table, empty, and give its number."""
         engine, definitions = self.engine, self.engine.column_definitions(fields)
         deadlines: dict[int, float] = {}

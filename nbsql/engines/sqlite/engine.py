@@ -12,7 +12,7 @@ from nbsql.dialects import Sql
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.engines.base import ObjectType
 from nbsql.engines.dbapi import DriverEngine
-from nbsql.engines.fields import BATCH_ROWS, Batches, Field, Row, as_text
+from nbsql.engines.fields import BATCH_ROWS, Batches, PortableField, Row, as_text
 from nbsql.engines.locks import lock_timeout, still_locked
 from nbsql.engines.messages import one_line
 from nbsql.engines.names import Name, split_name
@@ -52,7 +52,7 @@ class SQLiteEngine(DriverEngine):
         if not self._joined:
             self._override("isolation_level", None)
         functions.register(self._driver)
-        if self._own:
+        if self._owns_connection:
             # Python hears Ctrl-C only while it runs, so it must get a turn in queries and waits.
             self._driver.set_progress_handler(lambda: None, 100_000)
             self._run("pragma busy_timeout = 100")
@@ -75,7 +75,7 @@ class SQLiteEngine(DriverEngine):
         return found[0][0] if found else ""
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
-        def anew() -> None:
+        def recreate() -> None:
             # The SELECT may read the old table, and a rename would fail over views built on it.
             with self.temporary(select) as staged:
                 self.drop(name, "table")
@@ -83,7 +83,7 @@ class SQLiteEngine(DriverEngine):
 
         with self.transaction():
             if replace and self.find_table(name):
-                OldSQLiteTable(self, name, self._run).replace(select, anew)
+                OldSQLiteTable(self, name, self._run).replace(select, recreate)
             else:
                 self._fill("table", name, select)
 
@@ -95,7 +95,7 @@ class SQLiteEngine(DriverEngine):
 
     def _fill(self, what: str, name: str, select: str) -> None:
         """CREATE TABLE AS would forget which columns are booleans and dates."""
-        declared = self._described(select)
+        declared = self._declared_types(select)
         if not any(word in of for of in declared.values() for word in ("BOOL", "DATE", "TIME")):
             self.execute(f"create {what} {name} as\n{select}")
             return
@@ -148,15 +148,15 @@ class SQLiteEngine(DriverEngine):
                     raise
                 time.sleep(0.01)
 
-    def _fields(self, select: str) -> list[Field]:
-        declared = self._declared(select)
-        return self._examine(declared, f"(\n{select}\n)")
+    def _fields(self, select: str) -> list[PortableField]:
+        declared = self._expected_types(select)
+        return self._infer_types(declared, f"(\n{select}\n)")
 
     @contextmanager
-    def _send(self, select: str) -> Iterator[tuple[list[Field], Batches]]:
-        declared = self._declared(select)
+    def _send(self, select: str) -> Iterator[tuple[list[PortableField], Batches]]:
+        declared = self._expected_types(select)
         with self.temporary(select) as table:  # Or else examining it would run it twice.
-            fields = self._examine(declared, table)
+            fields = self._infer_types(declared, table)
             values = ", ".join(
                 self.dialect.cast(name, "text") if field.type == "text" else name
                 for field in fields
@@ -165,35 +165,37 @@ class SQLiteEngine(DriverEngine):
             with closing(self._stream(f"select {values} from {table} order by _rowid_")) as rows:
                 yield fields, rows
 
-    def _declared(self, select: str) -> dict[str, tuple[str, str]]:
+    def _expected_types(self, select: str) -> dict[str, tuple[str, str]]:
         """Each column's declared type, and the test that its values must pass."""
         return {
             name: next((of, test) for word, of, test in _DECLARED if word in declared)
-            for name, declared in self._described(select).items()
+            for name, declared in self._declared_types(select).items()
         }
 
-    def _described(self, select: str) -> dict[str, str]:
+    def _declared_types(self, select: str) -> dict[str, str]:
         with self._temporary_name("view") as view:
             self._run(f"create temporary view {view} as\n{select}")
             return {row[1]: row[2].upper() for row in self._run(f"pragma table_info({view})")}
 
-    def _examine(self, declared: Mapping[str, tuple[str, str]], relation: str) -> list[Field]:
+    def _infer_types(
+        self, declared: Mapping[str, tuple[str, str]], relation: str
+    ) -> list[PortableField]:
         """Settle the types by a look at every value. Text needs none, as it can hold anything."""
         types = {name: of for name, (of, _) in declared.items()}
-        if doubtful := [name for name, of in types.items() if of != "text"]:
+        if unchecked := [name for name, of in types.items() if of != "text"]:
             ranks = " ".join(f"when '{stored}' then {rank}" for rank, stored in enumerate(_STORED))
             # For each column: the widest kind of value, and whether any fails the test.
             checks = ", ".join(
                 f"max(case typeof({column}) {ranks} end)"
                 f" + 10 * max({column} is not null and ({test.format(column)}) is not true)"
-                for name in doubtful
+                for name in unchecked
                 for column, test in [(self.dialect.identifier(name), declared[name][1])]
             )
             [found] = self._run(f"select {checks} from {relation}")
-            for name, code in zip(doubtful, found, strict=True):
+            for name, code in zip(unchecked, found, strict=True):
                 if code is not None and code >= 10:
                     types[name] = list(_STORED.values())[code - 10]
-        return [Field(*pair) for pair in types.items()]
+        return [PortableField(*pair) for pair in types.items()]
 
     def _default_schemas(self) -> list[str]:
         return ["main"]
@@ -205,7 +207,7 @@ class SQLiteEngine(DriverEngine):
                 yield from [(name,), (schema, name)]
 
     @contextmanager
-    def _receive(self, fields: Sequence[Field], batches: Batches) -> Iterator[Sql]:
+    def _receive(self, fields: Sequence[PortableField], batches: Batches) -> Iterator[Sql]:
         spell = [field.type not in _NATIVE for field in fields]
         with self._temporary_name() as name:
             self._run(f"create temporary table {name} ({self.column_definitions(fields)})")
@@ -232,7 +234,9 @@ class SQLiteEngine(DriverEngine):
         except sqlite3.Error as error:
             code, message = _code(error), one_line(error)
             # The driver swallows what a callback raises, and nbsql's raise only for Ctrl-C.
-            if self._own and (code == sqlite3.SQLITE_INTERRUPT or "user-defined" in message):
+            if self._owns_connection and (
+                code == sqlite3.SQLITE_INTERRUPT or "user-defined" in message
+            ):
                 raise KeyboardInterrupt from None
             if code == sqlite3.SQLITE_BUSY:
                 raise StorageError(still_locked(self.label)) from error

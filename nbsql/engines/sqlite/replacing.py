@@ -4,7 +4,7 @@ import re
 
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.engines.names import split_name, unique_name
-from nbsql.engines.replacing import Declared, OldTable
+from nbsql.engines.replacing import DeclaredColumn, OldTable
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]""")
 #: What a CREATE TABLE may say besides names and types.
@@ -15,17 +15,17 @@ _CLAUSES = re.compile(
 
 
 class OldSQLiteTable(OldTable):
-    def declared(self, table: str) -> list[Declared]:
+    def declared(self, table: str) -> list[DeclaredColumn]:
         schema, bare = self._located(table)
-        found = self.ask(f"""
+        found = self.run(f"""
             select name, upper(type), dflt_value is not null or hidden > 0
                 or (pk and upper(type) = 'INTEGER'), "notnull"
             from pragma_table_xinfo({DIALECT.literal([bare, schema])})""")
-        return [Declared(*row) for row in found]
+        return [DeclaredColumn(*row) for row in found]
 
     def obstacle(self) -> str | None:
         schema, bare = self._located(self.name)
-        for (other,) in self.ask(f"""
+        for (other,) in self.run(f"""
             select tables.name
             from {DIALECT.identifier(schema, "sqlite_master")} as tables,
                 pragma_foreign_key_list(tables.name, {DIALECT.literal(schema)}) as keys
@@ -42,12 +42,12 @@ class OldSQLiteTable(OldTable):
     def is_set_up(self) -> bool:
         return any(kind != "table" or _CLAUSES.search(sql) for kind, _, sql in self._definitions())
 
-    def holds(self, staged: str, old: Declared, new: Declared) -> bool:
+    def holds(self, staged: str, old: DeclaredColumn, new: DeclaredColumn) -> bool:
         # A column converts its values by other rules than CAST does, so one has to be tried.
         trial, value = unique_name(), DIALECT.identifier(new.name)
-        self.ask(f"create temporary table {trial} (stored {old.type}, given)")
-        self.ask(f"insert into {trial} select {value}, {value} from {staged}")
-        changed = self.ask(f"""
+        self.run(f"create temporary table {trial} (stored {old.type}, given)")
+        self.run(f"insert into {trial} select {value}, {value} from {staged}")
+        changed = self.run(f"""
             select 1 from {trial}
             where given is not case typeof(given)
                 when 'text' then cast(stored as text)
@@ -55,7 +55,7 @@ class OldSQLiteTable(OldTable):
                 when 'real' then cast(stored as real)
                 else stored end
             limit 1""")
-        self.ask(f"drop table {trial}")
+        self.run(f"drop table {trial}")
         return not changed
 
     def converted(self, value: str, to: str) -> str:
@@ -64,7 +64,7 @@ class OldSQLiteTable(OldTable):
     def _definitions(self) -> list[tuple[str, str, str]]:
         """The table, its indexes and its triggers, each with its SQL less names and texts."""
         schema, bare = self._located(self.name)
-        found = self.ask(f"""
+        found = self.run(f"""
             select type, name, sql from {DIALECT.identifier(schema, "sqlite_master")}
             where tbl_name = {DIALECT.literal(bare)} collate nocase""")
         return [(kind, name, _QUOTED.sub(" ", sql or "")) for kind, name, sql in found]
@@ -73,7 +73,7 @@ class OldSQLiteTable(OldTable):
         """Its schema and its name as stored. Temporary tables hide others."""
         *schema, bare = split_name(table)
         within = f"and schema = {DIALECT.literal(schema)} collate nocase" if schema else ""
-        [(found, name)] = self.ask(f"""
+        [(found, name)] = self.run(f"""
             select schema, name from pragma_table_list
             where name = {DIALECT.literal(bare)} collate nocase {within}
             order by schema <> 'temp', schema <> 'main' limit 1""")

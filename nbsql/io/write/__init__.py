@@ -113,5 +113,5 @@ def _copy(engine: LocalEngine, select: str, path: Path, options: str, verbatim: 
     # DuckDB's own temporary file has a fixed name, and would overwrite a file that has it.
     target = DUCKDB.literal(str(path.absolute()))
     exact = verbatim or not options.startswith("format csv")
-    with nullcontext(select) if exact else formulas.as_text(engine, select) as rows:
+    with nullcontext(select) if exact else formulas.escaped(engine, select) as rows:
         engine.execute(f"copy ({rows}) to {target} ({options}, use_tmp_file false)")

@@ -25,14 +25,14 @@ _FORMULA = rf"(?s)^[ \t\r\n]*(=.|[-+@]({'|'.join(_AFTER_A_SIGN)}))"
 
 
 @contextmanager
-def as_text(engine: LocalEngine, select: str) -> Iterator[str]:
+def escaped(engine: LocalEngine, select: str) -> Iterator[str]:
     """The SELECT with its formulas escaped. If the block runs it and there were any, a note."""
     columns = engine.columns(select)
     names = [f"'{c.name}" if re.match(_FORMULA, c.name, re.ASCII) else c.name for c in columns]
     # A sequence counts the cells while they are written, which saves a scan.
     counter = unique_name()
     items = (
-        f"{_escaped(column, counter)} as {DUCKDB.identifier(name)}"
+        f"{_escaped_cell(column, counter)} as {DUCKDB.identifier(name)}"
         for column, name in zip(columns, names, strict=True)
     )
     engine.execute(f"create temporary sequence {counter}")
@@ -50,7 +50,7 @@ def as_text(engine: LocalEngine, select: str) -> Iterator[str]:
         )
 
 
-def _escaped(column: Column, counter: str) -> str:
+def _escaped_cell(column: Column, counter: str) -> str:
     value = f"written.{DUCKDB.identifier(column.name)}"
     if column.family not in ("text", "other"):
         return value
