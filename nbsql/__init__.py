@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Any
 from nbsql.core.errors import DataWarning, Error, InputError, LimitError, StorageError, UsageError
 
 if TYPE_CHECKING:
-    from nbsql.api.evaluating import validate
-    from nbsql.api.merging import merge
+    from nbsql.api.functions import list_models, load, load_model, merge, train, validate
     from nbsql.api.model import Model
-    from nbsql.api.training import list_models, load, load_model, train
 
 __version__ = "0.1.0"
 
@@ -29,16 +27,14 @@ __all__ = [
     "validate",
 ]
 
-#: The API is imported on first use, so that the command line's help starts at once.
-_MODULES = {"Model": "model", "merge": "merging", "validate": "evaluating"}
-
 
 def __getattr__(name: str) -> Any:
+    """The API is imported on first use, so that the command line's help starts at once."""
     # `list` is kept out of __all__, where a star import would hide the built-in.
     name = "list_models" if name == "list" else name
     if name not in __all__:
         raise AttributeError(f"module 'nbsql' has no attribute {name!r}")
-    return getattr(import_module(f"nbsql.api.{_MODULES.get(name, 'training')}"), name)
+    return getattr(import_module("nbsql.api.functions"), name)
 
 
 def __dir__() -> list[str]:

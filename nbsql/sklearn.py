@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from nbsql.api.functions import train
 from nbsql.api.held import HeldModel
 from nbsql.api.model import Model
-from nbsql.api.training import train
 from nbsql.compiler.cells import Cells
 from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.keywords import declared
+from nbsql.core.options import Bins, File, Lengths, Names, Priors, RoleOptions
 from nbsql.core.spec import Reading, TextModel
 from nbsql.dialects import DUCKDB
 from nbsql.engines.database import Database
 from nbsql.engines.messages import missing_extra
 from nbsql.model import options as given
 from nbsql.model.fit.labels import repeats_an_answer
-from nbsql.model.options import Names, Priors
 from nbsql.relations import name_key
 
 try:
@@ -35,7 +36,6 @@ __all__ = ["NaiveBayes"]
 
 #: Columns by name, by position, or as a flag for each.
 Columns = str | int | Sequence[str | int]
-_ROLES = ("category", "number", "text", "counts", "ignore")
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,6 +45,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     After fitting, `model_` is the `nbsql.Model`, in a database in memory.
     """
 
+    na: Names | None
+    priors: Priors | None
+    threads: int | None
     _held: HeldModel | None
     #: Batches that came before the second class did.
     _waiting: pd.DataFrame | None
@@ -68,37 +71,18 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         na: Names | None = None,
         text_model: TextModel = "multinomial",
         ngrams: int = 1,
-        char_ngrams: int | Mapping[str, int] | None = None,
-        stop_words: str | Sequence[str] | None = None,
-        bins: int | Literal["auto", "none"] | None = None,
+        char_ngrams: Lengths | None = None,
+        stop_words: File | Sequence[str] | None = None,
+        bins: Bins | None = None,
         parents: int | None = None,
         auto: bool = False,
         seed: int | None = None,
         threads: int | None = None,
     ) -> None:
-        self.category = category
-        self.number = number
-        self.text = text
-        self.counts = counts
-        self.ignore = ignore
-        self.alpha = alpha
-        self.prior_alpha = prior_alpha
-        self.priors = priors
-        self.var_smoothing = var_smoothing
-        self.ddof = ddof
-        self.min_count = min_count
-        self.exact_values = exact_values
-        self.missing = missing
-        self.na = na
-        self.text_model = text_model
-        self.ngrams = ngrams
-        self.char_ngrams = char_ngrams
-        self.stop_words = stop_words
-        self.bins = bins
-        self.parents = parents
-        self.auto = auto
-        self.seed = seed
-        self.threads = threads
+        # scikit-learn reads the parameters from this signature. A test holds it to ModelOptions.
+        for key, value in locals().copy().items():
+            if key != "self":
+                setattr(self, key, value)
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Count the rows, in place of any that were counted before."""
@@ -215,7 +199,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _train(self, rows: pd.DataFrame) -> None:
         options = self.get_params()
-        for role in _ROLES:
+        for role in declared(RoleOptions):
             options[role] = _named(options[role], list(rows)[: self.n_features_in_])
         if isinstance(self.priors, Mapping):
             names = dict(zip(self.classes_.tolist(), self._names, strict=True))

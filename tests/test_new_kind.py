@@ -1,4 +1,4 @@
-"""A kind of feature is one folder of sql/ and one entry: add one to a copy of the source."""
+"""A kind of feature is a folder of sql/, an entry and its option: add one to a copy."""
 
 import shutil
 import subprocess
@@ -13,7 +13,10 @@ from scipy.stats import poisson
 ROOT = Path(__file__).parents[1]
 
 ENTRY = """
-    Kind("poisson", (Option("poisson", "number", "Columns of events."),), ("mean",), None),"""
+    Kind("poisson", (RoleOption("poisson", "number"),), ("mean",), None),"""
+ROLES = "class RoleOptions(TypedDict, total=False):"
+OPTION = """
+    poisson: Annotated[Names | None, _role("Columns of events.")]"""
 OBSERVATIONS = """
 {%% from "macros.sql" import by_groups, unpivot with context %%}
 with observations as (
@@ -51,6 +54,8 @@ def test_a_poisson_kind_trains_updates_validates_and_scores(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     registry = tmp_path / "nbsql" / "core" / "kinds.py"
     registry.write_text(registry.read_text().replace("KINDS = (", "KINDS = (" + ENTRY))
+    options = registry.with_name("options.py")
+    options.write_text(options.read_text().replace(ROLES, ROLES + OPTION))
     (tmp_path / "sql" / "poisson").mkdir()
     for step, text in STEPS.items():
         (tmp_path / "sql" / "poisson" / f"{step}.sql").write_text(text)

@@ -1,5 +1,6 @@
 """The scikit-learn estimator."""
 
+import inspect
 import io
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +21,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nbsql
-from nbsql.model.options import ModelOptions
+from nbsql.core.keywords import declared
+from nbsql.core.options import ModelOptions, RoleOptions, TrainOptions
 from nbsql.sklearn import NaiveBayes
 
 PENGUINS = pd.read_csv(Path(__file__).parents[1] / "data" / "penguins.csv")
@@ -40,8 +42,15 @@ def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
 
-def test_every_training_option_is_a_parameter():
-    assert set(ModelOptions.__annotations__) - set(NaiveBayes().get_params()) == {"weight"}
+def test_the_parameters_are_the_training_options_as_declared():
+    parameters = inspect.signature(NaiveBayes).parameters
+    assert set(parameters) == set(declared(ModelOptions)) - {"weight"} | {"na", "threads"}
+    for name, parameter in parameters.items():
+        hint, _, option = declared(TrainOptions)[name]
+        # None leaves an option out, so that its default holds.
+        assert parameter.default in (None, False if hint is bool else option.default), name
+        if name not in declared(RoleOptions):  # These take positions too.
+            assert parameter.annotation | None == hint | None, name
 
 
 def test_a_raw_frame_gives_the_model_that_train_gives(fitted):

@@ -1,1 +1,1 @@
-"""The public functions and the Model's methods, by topic. Each checks options and hands over."""
+"""The public functions and Model. Each checks its options and hands over."""

@@ -3,19 +3,48 @@
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import nbsql
-from nbsql.cli import console
-from nbsql.cli.parsing import QuickGroup
+from nbsql.cli import console, parameters
+from nbsql.cli.commands import (
+    changing,
+    database_address,
+    describing,
+    evaluating,
+    exporting,
+    scoring,
+    training,
+)
+from nbsql.cli.help import SectionedCommand
 from nbsql.core import commits
 from nbsql.core.errors import INTERRUPTED
 
-#: The modules of nbsql.cli.commands, in the order of the help.
-_TOPICS = ("training", "scoring", "evaluating", "describing", "changing", "exporting")
+#: Each command's function and the arguments of its example, in the order of the help.
+_COMMANDS: dict[str, tuple[parameters.Function, str]] = {
+    "train": (training.train, "data/car.csv --target class --model car"),
+    "load": (training.load, "data/car.csv --table cars"),
+    "predict": (scoring.predict, "new.parquet --model car --keep id --out scores.parquet"),
+    "explain": (scoring.explain, "--model car --set safety=high --set persons=4"),
+    "evaluate": (evaluating.evaluate, "data/car.csv --model car"),
+    "validate": (evaluating.validate, "data/car.csv --target class --folds 10"),
+    "show": (describing.show, "--model car"),
+    "report": (describing.report, "data/car.csv --model car --out report.html"),
+    "list": (describing.list_models, "--db models.duckdb"),
+    "update": (changing.update, "monday.csv --model churn --batch monday"),
+    "forget": (changing.forget, "leavers.csv --model churn"),
+    "merge": (changing.merge, "north south --model everywhere"),
+    "tune": (changing.tune, "--model churn --alpha 0.5 --positive yes --threshold 0.3"),
+    "history": (changing.history, "--model churn"),
+    "rollback": (changing.rollback, "--model churn"),
+    "purge": (changing.purge, "--model churn"),
+    "freeze": (changing.freeze, "--model churn"),
+    "drop": (changing.drop, "--model car"),
+    "export": (exporting.export, "--model car --dialect postgresql --table sales.cars"),
+    "copy": (exporting.copy, "--model car --to postgresql://analyst@warehouse/sales"),
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -41,18 +70,20 @@ def application(wanted: str | None = None) -> typer.Typer:
         name="nbsql",
         help="Naive Bayes that lives in the database.",
         epilog="Example: nbsql train data/car.csv --target class --model car",
-        cls=QuickGroup,
+        rich_markup_mode=None,
         callback=_top,
-        no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
-    for topic in _TOPICS:
-        found = import_module(f"nbsql.cli.commands.{topic}").commands.registered_commands
-        if named := [command for command in found if command.name == wanted]:
-            app.registered_commands = named
-            break
-        app.registered_commands += found
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        function, example = _COMMANDS[name]
+        register = app.command(
+            name,
+            cls=SectionedCommand,
+            help=function.__doc__,
+            epilog=f"Example: nbsql {name} {example}",
+        )
+        register(parameters.record_type(name, function, database_address))
     return app
 
 
@@ -78,7 +109,12 @@ def _attempt(arguments: list[str]) -> tuple[int, str]:
     app = application(arguments[0] if arguments else None)
     try:
         with console.notices():
-            return app(arguments, prog_name="nbsql", standalone_mode=False) or 0, ""
+            parsed = app(arguments or ["--help"], prog_name="nbsql", standalone_mode=False)
+            # Typer gives a status if it has done all that was asked, as with --help.
+            if isinstance(parsed, int):
+                return parsed if arguments else nbsql.UsageError.exit_status, ""
+            _call(type(parsed).__name__, vars(parsed))
+            return 0, ""
     except nbsql.Error as error:
         return error.exit_status, str(error)
     except OSError as error:
@@ -93,3 +129,12 @@ def _attempt(arguments: list[str]) -> tuple[int, str]:
         if (message := error.format_message().strip()) and message[-1] != "?":
             message = f"{message.rstrip('.')}; see --help"
         return nbsql.UsageError.exit_status, message
+
+
+def _call(name: str, typed: dict[str, Any]) -> None:
+    function, _ = _COMMANDS[name]
+    database = database_address(**parameters.arguments_for(database_address, typed))
+    # A reader that has had enough is no failure.
+    with suppress(BrokenPipeError):
+        function(database, **parameters.arguments_for(function, typed))
+        sys.stdout.flush()

@@ -5,18 +5,17 @@ from typing import NamedTuple
 from nbsql.core.spec import Role
 
 
-class Option(NamedTuple):
-    """An option of `train` that gives columns to a kind."""
+class RoleOption(NamedTuple):
+    """An option in `options.RoleOptions` that gives columns to a kind."""
 
     name: str
     #: How their cells are read.
     role: Role
-    help: str
 
 
 class Kind(NamedTuple):
     name: str
-    options: tuple[Option, ...]
+    options: tuple[RoleOption, ...]
     #: The columns that its counts.sql fills, besides feature, tally and n.
     counted: tuple[str, ...]
     #: The public view that shows its likelihoods.sql: <model>_likelihoods or <model>_gaussians.
@@ -28,14 +27,14 @@ class Kind(NamedTuple):
 KINDS = (
     Kind(
         "category",
-        (Option("category", "category", "Columns of categories."),),
+        (RoleOption("category", "category"),),
         ("value_key", "value", "written"),
         "likelihoods",
     ),
     Kind("dependent", (), ("parent_1", "parent_2", "value_key"), "likelihoods"),
     Kind(
         "gaussian",
-        (Option("number", "number", "Columns of measurements."),),
+        (RoleOption("number", "number"),),
         ("mean", "m2"),
         "gaussians",
     ),
@@ -43,8 +42,8 @@ KINDS = (
     Kind(
         "words",
         (
-            Option("text", "text", "Columns of free text."),
-            Option("counts", "counts", "Columns that count things, as one feature."),
+            RoleOption("text", "text"),
+            RoleOption("counts", "counts"),
         ),
         ("value_key",),
         "likelihoods",

@@ -1,6 +1,6 @@
 """Part labelled rows into folds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,15 +9,14 @@ from nbsql.compiler.counting import Apart
 from nbsql.compiler.evaluation import FOLD, Split, split_query
 from nbsql.compiler.fields import find_columns, refuse_reserved
 from nbsql.core.errors import InputError, UsageError
+from nbsql.core.keywords import with_defaults
 from nbsql.core.notices import plural
+from nbsql.core.options import ValidateOptions
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
-from nbsql.model import options as given
 from nbsql.relations import Relation
 
-_USUAL_FOLDS = 5
-_MOST_FOLDS = 200
 _MOST_LISTED = 50
 #: Rows this far apart share a bucket. Both are primes, so that neither is a period of the data's. A
 #: large source has the smaller, whose buckets fit the processor's cache.
@@ -45,17 +44,11 @@ class Folds:
         return replace(self.source, sql=f"({select})")
 
 
-def checked_split(folds: Any, holdout: Any, seed: Any, group: Any) -> Split:
-    if folds is not None and holdout is not None:
+def checked_split(options: Mapping[str, Any]) -> Split:
+    if "folds" in options and "holdout" in options:
         raise UsageError("give --folds or --holdout, not both")
-    if holdout is not None and not 0 < given.at_least(0, "holdout", holdout) < 1:
-        raise UsageError(f"--holdout is a share between 0 and 1, such as 0.2, not {holdout!r}")
-    return Split(
-        given.whole(2, "folds", _USUAL_FOLDS if folds is None else folds, _MOST_FOLDS),
-        None if holdout is None else float(holdout),
-        given.whole(0, "seed", seed or 0),
-        None if group is None else str(group),
-    )
+    asked = with_defaults(options, ValidateOptions)
+    return Split(asked["folds"], asked["holdout"], asked["seed"], asked["group"])
 
 
 @contextmanager

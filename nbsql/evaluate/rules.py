@@ -1,6 +1,5 @@
 """Choose how probabilities become a prediction."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,6 @@ from nbsql.model.fit.counting import class_keys, class_labels
 from nbsql.model.store import Stored, score_views
 from nbsql.relations import Relation
 
-GOALS = ("f1", "accuracy", "balanced-accuracy")
 #: A rule holds a cost for every pair of classes, and scoring has a term for each.
 _MOST_PRICED = 100
 #: A cut-off is put only between probabilities that differ by this share, which is well above what
@@ -34,8 +32,8 @@ def choose_rule(
     """The stored rule, as the options change it. `source` has labelled rows to learn a cut-off."""
     spec, counts = stored.spec, stored.counts(engine)
     labels = class_labels(engine, counts)
-    goal, priced = _goal(options), options.get("costs") is not None
-    threshold, least = _share(options, "threshold"), _share(options, "min_probability")
+    goal, priced = options.get("best"), options.get("costs") is not None
+    threshold, least = options.get("threshold"), options.get("min_probability")
     if goal and threshold is not None:
         raise UsageError("--best finds the threshold; give --best or --threshold, not both")
     if goal and source is None:
@@ -163,24 +161,3 @@ def _warn_of_idle_classes(rule: Rule, labels: Mapping[str, str]) -> None:
     for true, label in labels.items():
         if any(costs[true, said] <= costs[true, true] for said in labels if said != true):
             warn(f"by these costs, a mistake on {label!r} is no worse than the right answer")
-
-
-def _goal(options: Mapping[str, Any]) -> str | None:
-    if options.get("best") is None:
-        return None
-    goal = str(options["best"]).strip().lower().replace("_", "-")
-    if goal not in GOALS:
-        raise UsageError(f"--best is one of {', '.join(GOALS)}, not {options['best']!r}")
-    return goal
-
-
-def _share(options: Mapping[str, Any], key: str) -> float | None:
-    if (value := options.get(key)) is None:
-        return None
-    try:
-        share = float(value)
-    except (TypeError, ValueError):
-        share = math.nan
-    if not 0 <= share <= 1:
-        raise UsageError(f"{given.flag(key)} is a probability from 0 to 1, not {value!r}")
-    return share

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbsql.core.errors import InputError
+from nbsql.core.options import Out
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.io.read.folders import find
@@ -15,7 +16,6 @@ from nbsql.io.read.references import Dependencies, read_by
 from nbsql.io.read.source import Source
 from nbsql.io.write import Recognise, check_destination, write_csv, write_file
 from nbsql.model import store
-from nbsql.model.options import Out
 from nbsql.relations import Column
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from typing import Any
 from nbsql.compiler.cells import bin_labels
 from nbsql.compiler.model import model_query
 from nbsql.compiler.templates import Query
+from nbsql.core.keywords import flag
 from nbsql.core.spec import Feature, Spec
 from nbsql.engines import Engine
 from nbsql.io import html
-from nbsql.model.options import flag
 from nbsql.model.store import Stored
 
 _WORDS_A_CLASS = 10

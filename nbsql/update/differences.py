@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from nbsql.core.errors import listing
+from nbsql.core.keywords import flag
 from nbsql.core.spec import Feature, Spec
-from nbsql.model.options import flag
 from nbsql.relations import name_key
 
 

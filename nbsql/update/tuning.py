@@ -6,6 +6,8 @@ from typing import Any
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
+from nbsql.core.keywords import declared
+from nbsql.core.options import RuleOptions, SmoothingOptions
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
@@ -16,15 +18,13 @@ from nbsql.model.schema.inference import check_smoothing
 from nbsql.model.store import Stored
 from nbsql.update.results import Change
 
-RULE_OPTIONS = ("positive", "threshold", "best", "costs", "min_probability", "reset_rule")
-
 
 def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str, Any]) -> Change:
-    asked = {key for key, value in options.items() if value is not None}
+    asked = set(options)
     if not options.get("reset_rule"):
         asked.discard("reset_rule")
-    ruling = bool(asked & set(RULE_OPTIONS))
-    if not (ruling or asked & given.SmoothingOptions.__annotations__.keys()):
+    ruling = bool(asked & declared(RuleOptions).keys())
+    if not (ruling or asked & declared(SmoothingOptions).keys()):
         raise UsageError("say what to tune, such as --alpha, --priors, --threshold or --best")
     if source and not ruling:
         raise UsageError("smoothing is tuned from the stored counts; leave the rows out")
@@ -53,7 +53,7 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
 
 def _smoothed(engine: Engine, stored: Stored, options: Mapping[str, Any]) -> Spec:
     spec = replace(stored.spec, smoothing=given.smoothing(options, stored.spec.smoothing))
-    if spec.histograms and given.asks_for_bells(options):
+    if spec.histograms and given.asks_for_gaussians(options):
         spec = replace(spec, smoothing=replace(spec.smoothing, gaussian_only=True))
     if options.get("alpha") is not None:
         spec = replace(spec, features=tuple(replace(each, alpha=None) for each in spec.features))

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ import typer
 
 import nbsql
 from nbsql import cli
-from tests.model.examples import DATA
+from tests.model.examples import DATA, plans
 
 NBSQL = [sys.executable, "-m", "nbsql"]
 COMMANDS = sorted(typer.main.get_command(cli.application()).commands)
@@ -116,6 +117,18 @@ def test_every_help_has_an_example(run, command):
     assert f"Example: nbsql {command}" in run(command, "--help").out
 
 
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_names_each_value_by_its_meaning_and_cuts_nothing_short(run, command):
+    text = run(*command.split(), "--help").out
+    assert "Usage: nbsql" in text
+    assert not re.findall(r"<\w+>|\b(?:TEXT|INTEGER|FLOAT|BOOLEAN)\b|\w\.\.\.$", text, re.M)
+
+
+def test_no_command_gets_the_help_and_the_status_of_a_mistake(run):
+    result = run()
+    assert (result.status, result.out) == (2, run("--help").out)
+
+
 def test_version(run):
     assert run("--version").out == f"nbsql {nbsql.__version__}\n"
 
@@ -128,8 +141,14 @@ def imported_by(*arguments):
 
 def test_heavy_packages_are_imported_only_on_use(trained):
     assert not {"pandas", "sqlalchemy", "duckdb"} & imported_by("--help")
-    imported = imported_by("predict", "plans.csv", "--top", "2", "--log-odds", "--keep", "label")
-    assert {"pandas", "sqlalchemy", "duckdb", "pydantic"} & imported == {"duckdb"}
+    plans().to_parquet("plans.parquet")
+    for arguments in (
+        "predict plans.csv --top 2 --log-odds --keep label",
+        "train plans.parquet --target label --replace --json",
+        "predict plans.parquet --out scores.parquet",
+    ):
+        heavy = {"pandas", "numpy", "sqlalchemy", "rich", "duckdb"}
+        assert heavy & imported_by(*arguments.split()) == {"duckdb"}, arguments
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from sklearn import metrics
 
 import nbsql
 from nbsql import DataWarning, InputError, UsageError
+from nbsql.core.keywords import checked
+from nbsql.core.options import TuneOptions
 from nbsql.core.spec import Rule
 from nbsql.evaluate.rules import choose_rule
 from nbsql.io.read.source import Source
@@ -18,7 +20,8 @@ MISS_COSTS_5 = (("no", "no", 0), ("no", "yes", 1), ("yes", "no", 5), ("yes", "ye
 def chosen(model, rows=None, **options):
     with model._database.open() as engine:
         source = None if rows is None else Source(rows)
-        return choose_rule(engine, store.fetch(engine, model.name), source, options)
+        stored = store.fetch(engine, model.name)
+        return choose_rule(engine, stored, source, checked(options, TuneOptions))
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,11 @@ import pytest
 import nbsql
 from nbsql import DataWarning, InputError, UsageError
 from nbsql.cli import run
+from nbsql.core.keywords import checked
+from nbsql.core.options import ValidateOptions
 from nbsql.core.spec import Spec
 from nbsql.engines.database import Database
-from nbsql.evaluate.folds import checked_split, deal
+from nbsql.evaluate.folds import assign_folds, checked_split
 from nbsql.io.read.source import Source
 from tests.evaluate.oracle import assert_figures
 
@@ -21,9 +23,11 @@ CARS = str(Path(__file__).parents[2] / "data" / "car.csv")
 
 
 def folds_of(source, db=None, folds=None, holdout=None, seed=0, group=None):
+    asked = {"folds": folds, "holdout": holdout, "seed": seed, "group": group}
+
     def work(place, relation):
-        split, names = checked_split(folds, holdout, seed, group), {"y", group}
-        with deal(place, relation, Spec("y", (), ()), split, names) as dealt:
+        split, names = checked_split(checked(asked, ValidateOptions)), {"y", group}
+        with assign_folds(place, relation, Spec("y", (), ()), split, names) as dealt:
             select = f"select nbsql_fold from {dealt.source.sql} as dealt order by nbsql_number"
             return np.array([fold for (fold,) in place.rows(select)])
 

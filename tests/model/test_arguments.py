@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 import nbsql
+from nbsql.core.keywords import declared
+from nbsql.core.options import PredictOptions, TrainOptions
 from tests.model.examples import plans
 
 
@@ -17,6 +19,7 @@ from tests.model.examples import plans
         {"replace": "no"},
         {"exact_values": "no"},
         {"encoding": 8},
+        {"parents": "one"},
     ],
     ids=lambda wrong: next(iter(wrong)),
 )
@@ -31,6 +34,19 @@ def test_scoring_names_an_argument_of_the_wrong_type():
     for keyword, value in wrong.items():
         with pytest.raises(nbsql.UsageError, match=f"{keyword} must be"):
             model.predict(plans(), **{keyword: value})
+
+
+@pytest.mark.parametrize("method", ["export", "report"])
+def test_a_required_option_that_is_left_out_is_named(method):
+    with pytest.raises(nbsql.UsageError, match=r"'(dialect|out)' is required"):
+        getattr(nbsql.train(plans(), target="label"), method)()
+
+
+def test_none_leaves_an_option_out(tmp_path):
+    plans().to_csv(file := tmp_path / "plans.csv", index=False)
+    model = nbsql.train(file, "label", **dict.fromkeys(declared(TrainOptions)))
+    scores = model.predict(file, **dict.fromkeys(declared(PredictOptions)))
+    pd.testing.assert_frame_equal(scores, nbsql.train(file, "label").predict(file))
 
 
 def test_the_weight_may_be_the_column_called_0():

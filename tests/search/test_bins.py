@@ -100,7 +100,7 @@ def test_a_cut_always_parts_its_neighbours(low, high, adjacent):
     "options",
     [
         *({"bins": bad} for bad in (0, 1, 2.5, 257, "many")),
-        *({"parents": bad} for bad in (-1, 3, "one")),
+        *({"parents": bad} for bad in (-1, 3, 1.5)),
         {"auto": True, "seed": -1},
         {"auto": True, "alpha": 0},
     ],

@@ -1,23 +1,16 @@
 """The commands that change a stored model."""
 
-import functools
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
-from nbsql.cli import console, groups, model_options
-from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
+from nbsql.cli import console
+from nbsql.cli.commands import DatabaseAddress, JsonOption, ModelOption, SourceArgument
 from nbsql.core.notices import plural
+from nbsql.core.options import MergeOptions, TuneOptions, UpdateOptions
 
 if TYPE_CHECKING:
     from nbsql.update.results import Change
-
-commands = typer.Typer()
-
-BatchOption = Annotated[
-    str | None,
-    option("Name these rows, so that sending them again changes nothing.", "--batch", value="NAME"),
-]
 
 _DONE = {
     "update": "Added {rows}",
@@ -29,112 +22,71 @@ _DONE = {
     "freeze": "Stored the counts",
 }
 
-_rule = functools.partial(option, panel="Decision rule")
 
-
-def rule(
-    positive: Annotated[str | None, _rule("The class that is looked for.", value="LABEL")] = None,
-    threshold: Annotated[
-        float | None, _rule("Predict the positive class from this probability up.", value="P")
-    ] = None,
-    best: Annotated[
-        str | None,
-        _rule("Seek f1, accuracy or balanced-accuracy.", value="MEASURE"),
-    ] = None,
-    costs: Annotated[
-        str | None,
-        _rule("Like yes:no=5,no:yes=1 (true:predicted=cost), or a CSV file.", value="TEXT|FILE"),
-    ] = None,
-    min_probability: Annotated[
-        float | None, _rule("Leave a row undecided below this probability.", value="P")
-    ] = None,
-    reset_rule: Annotated[
-        bool, _rule("Predict the likeliest class again.", "--reset-rule")
-    ] = False,
-) -> Keywords:
-    return groups.given(locals())
-
-
-@groups.command(
-    commands,
-    "update monday.csv --model churn --batch monday",
-    reading=groups.reading,
-    place=groups.place,
-)
 def update(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
     model: ModelOption = "model",
-    batch: BatchOption = None,
     as_json: JsonOption = False,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[UpdateOptions],
 ) -> None:
-    """Add labelled rows to a model, with any new classes, levels and words."""
-    _report(place.model(model).update(source, batch=batch, **reading), as_json)
+    """Add labelled rows, with any new classes, levels and words."""
+    _report(database.model(model).update(source, **options), as_json)
 
 
-@groups.command(
-    commands, "forget leavers.csv --model churn", reading=groups.reading, place=groups.place
-)
 def forget(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
     model: ModelOption = "model",
-    batch: BatchOption = None,
     as_json: JsonOption = False,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[UpdateOptions],
 ) -> None:
     """Take rows out of a model, for good. The way back is update."""
-    _report(place.model(model).forget(source, batch=batch, **reading), as_json)
+    _report(database.model(model).forget(source, **options), as_json)
 
 
-@groups.command(commands, "merge north south --model everywhere", place=groups.place)
 def merge(
+    database: DatabaseAddress,
     *,
-    first: Annotated[str, typer.Argument(metavar="A", help="Its smoothing and rule are kept.")],
+    first: Annotated[
+        str, typer.Argument(metavar="A", help="A model. Its smoothing and decision rule are kept.")
+    ],
     second: Annotated[str, typer.Argument(metavar="B", help="A model with the same features.")],
     model: ModelOption = "model",
-    replace: Annotated[bool, option("Replace a model of that name.", "--replace")] = False,
     as_json: JsonOption = False,
-    place: Place,
+    **options: Unpack[MergeOptions],
 ) -> None:
     """Add two models' counts together, and store them as --model."""
     from nbsql.model import store
     from nbsql.update import merging
 
-    database = place.database()
-    pair = [(database, store.checked_name(each)) for each in (first, second)]
-    _report(merging.merge(database, pair, store.checked_name(model), replace=replace), as_json)
+    db, replace = database.resolve(), options.get("replace", False)
+    pair = [(db, store.checked_name(each)) for each in (first, second)]
+    _report(merging.merge(db, pair, store.checked_name(model), replace=replace), as_json)
 
 
-@groups.command(
-    commands,
-    "tune --model churn --alpha 0.5 --positive yes --threshold 0.3",
-    smoothing=model_options.smoothing,
-    rule=rule,
-    reading=groups.reading,
-    place=groups.place,
-)
 def tune(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
     model: ModelOption = "model",
     as_json: JsonOption = False,
-    smoothing: Keywords,
-    rule: Keywords,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[TuneOptions],
 ) -> None:
-    """Change the smoothing, priors or decision rule. SOURCE is only for learning a rule."""
-    _report(place.model(model).tune(source, **smoothing, **rule, **reading), as_json)
+    """Change the smoothing, priors or decision rule.
+
+    What is left out stays as it is. SOURCE is only for learning a rule, with --best or --costs.
+    """
+    _report(database.model(model).tune(source, **options), as_json)
 
 
-@groups.command(commands, "history --model churn", place=groups.place)
-def history(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
+def history(
+    database: DatabaseAddress, *, model: ModelOption = "model", as_json: JsonOption = False
+) -> None:
     """List a model's revisions."""
-    revisions = place.model(model).history()
+    revisions = database.model(model).history()
     if as_json:
         console.print_json(revisions)
         return
@@ -142,28 +94,30 @@ def history(*, model: ModelOption = "model", as_json: JsonOption = False, place:
     console.print_table(("revision", "at", "action", "rows", "batch"), rows, left=(1, 2, 4))
 
 
-@groups.command(commands, "rollback --model churn", place=groups.place)
-def rollback(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
+def rollback(
+    database: DatabaseAddress, *, model: ModelOption = "model", as_json: JsonOption = False
+) -> None:
     """Undo a model's last change."""
-    _report(place.model(model).rollback(), as_json)
+    _report(database.model(model).rollback(), as_json)
 
 
-@groups.command(commands, "purge --model churn", place=groups.place)
-def purge(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
-    """Remove the revision that is kept for rollback, and the batches' fingerprints."""
-    _report(place.model(model).purge(), as_json)
+def purge(
+    database: DatabaseAddress, *, model: ModelOption = "model", as_json: JsonOption = False
+) -> None:
+    """Remove the revision that is kept for rollback. The batches' fingerprints go too."""
+    _report(database.model(model).purge(), as_json)
 
 
-@groups.command(commands, "freeze --model churn", place=groups.place)
-def freeze(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
-    """Store a live model's counts, so that it no longer follows its table."""
-    _report(place.model(model).freeze(), as_json)
+def freeze(
+    database: DatabaseAddress, *, model: ModelOption = "model", as_json: JsonOption = False
+) -> None:
+    """Store a live model's counts. They then stop following its table."""
+    _report(database.model(model).freeze(), as_json)
 
 
-@groups.command(commands, "drop --model car", place=groups.place)
-def drop(*, model: ModelOption = "model", place: Place) -> None:
+def drop(database: DatabaseAddress, *, model: ModelOption = "model") -> None:
     """Remove a model, with its counts, views and macros."""
-    place.model(model).drop()
+    database.model(model).drop()
     console.say(f"Dropped model {model}.")
 
 

@@ -1,56 +1,37 @@
 """show, report and list."""
 
-from typing import Annotated
-
-import typer
+from typing import Unpack
 
 import nbsql
-from nbsql.cli import console, groups
-from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
+from nbsql.cli import console
+from nbsql.cli.commands import DatabaseAddress, JsonOption, ModelOption, SourceArgument
 from nbsql.cli.summary import print_summary
 from nbsql.core.notices import note, rows_text
-
-commands = typer.Typer()
-
-
-@groups.command(commands, "show --model car", place=groups.place)
-def show(*, model: ModelOption = "model", as_json: JsonOption = False, place: Place) -> None:
-    """Describe a model: its classes, columns and settings, and what each feature tells."""
-    print_summary(place.model(model).show(), as_json=as_json)
+from nbsql.core.options import ReportOptions
 
 
-@groups.command(
-    commands,
-    "report data/car.csv --model car --out report.html",
-    reading=groups.reading,
-    place=groups.place,
-)
+def show(
+    database: DatabaseAddress, *, model: ModelOption = "model", as_json: JsonOption = False
+) -> None:
+    """Describe a model: its classes, columns, settings and features."""
+    print_summary(database.model(model).show(), as_json=as_json)
+
+
 def report(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
     model: ModelOption = "model",
-    out: Annotated[str, option("The .html file to write.", value="FILE")],
-    row: Annotated[int | None, option("The row to explain, from 1.", value="N")] = None,
-    show_rows: Annotated[
-        bool, option("Put the cells of single rows, and rare words, in it.", "--show-rows")
-    ] = False,
-    replace: Annotated[
-        bool, option("Overwrite a file that is not an earlier report.", "--replace")
-    ] = False,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[ReportOptions],
 ) -> None:
-    """Draw a model, and its results on labelled rows, in one HTML file."""
-    place.model(model).report(
-        source, out=out, row=row, show_rows=show_rows, replace=replace, **reading
-    )
-    note(f"wrote {out}")
+    """Draw a model in one HTML file. With SOURCE, its results on those labelled rows too."""
+    database.model(model).report(source, **options)
+    note(f"wrote {options['out']}")
 
 
-@groups.command(commands, "list --db models.duckdb", name="list", place=groups.place)
-def list_models(*, as_json: JsonOption = False, place: Place) -> None:
+def list_models(database: DatabaseAddress, *, as_json: JsonOption = False) -> None:
     """List the models in a database."""
-    models = nbsql.list_models(place.db)
+    models = nbsql.list_models(database.resolve())
     if as_json:
         console.print_json(models)
         return

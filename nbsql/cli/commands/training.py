@@ -1,78 +1,50 @@
 """train and load."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 import nbsql
-from nbsql.cli import console, groups, model_options
-from nbsql.cli.groups import JsonOption, Keywords, ModelOption, Place, SourceArgument, option
-from nbsql.cli.model_options import TargetOption
+from nbsql.cli import console
+from nbsql.cli.commands import (
+    DatabaseAddress,
+    JsonOption,
+    ModelOption,
+    SourceArgument,
+    TargetOption,
+)
 from nbsql.cli.summary import print_summary
 from nbsql.core.notices import note, plural
+from nbsql.core.options import LoadOptions, TrainOptions
 
-commands = typer.Typer()
 
-
-@groups.command(
-    commands,
-    "train data/car.csv --target class --model car",
-    roles=model_options.roles,
-    smoothing=model_options.smoothing,
-    structure=model_options.structure,
-    reading=groups.reading,
-    place=groups.place,
-)
 def train(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
     target: TargetOption,
     model: ModelOption = "model",
-    replace: Annotated[bool, option("Replace a model of that name.", "--replace")] = False,
-    reset_rule: Annotated[
-        bool, option("Drop the replaced model's decision rule.", "--reset-rule")
-    ] = False,
-    live: Annotated[bool, option("Make the counts follow the table.", "--live")] = False,
     as_json: JsonOption = False,
-    roles: Keywords,
-    smoothing: Keywords,
-    structure: Keywords,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[TrainOptions],
 ) -> None:
     """Count labelled rows, and store the model."""
-    options = roles | smoothing | structure | reading
-    with place.database().kept_open() as db:
-        new = nbsql.train(
-            source,
-            target,
-            db=db,
-            name=model,
-            replace=replace,
-            live=live,
-            reset_rule=reset_rule,
-            **options,
-        )
-        summary = new.show(brief=True)
+    with database.resolve().kept_open() as db:
+        summary = nbsql.train(source, target, db=db, name=model, **options).show(brief=True)
     print_summary(summary, as_json=as_json)
-    if not (live or structure.keys() & {"auto", "bins", "parents"}):
+    if not options.keys() & {"live", "auto", "bins", "parents"}:
         note("this is plain Naive Bayes; --auto usually finds a more accurate model")
 
 
-@groups.command(
-    commands, "load data/car.csv --table cars", reading=groups.reading, place=groups.place
-)
 def load(
+    database: DatabaseAddress,
     *,
     source: SourceArgument = None,
-    table: Annotated[str, option("The table to make.", "--table", value="NAME")],
-    replace: Annotated[bool, option("Replace a table of that name.", "--replace")] = False,
+    table: Annotated[str, typer.Option("--table", metavar="NAME", help="The table to make.")],
     as_json: JsonOption = False,
-    reading: Keywords,
-    place: Place,
+    **options: Unpack[LoadOptions],
 ) -> None:
     """Copy a file into the database."""
-    rows = nbsql.load(source, table, replace=replace, **reading, **place.keywords)
+    rows = nbsql.load(source, table, db=database.resolve(), **options)
     if as_json:
         console.print_json({"table": table, "rows": rows})
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from nbsql.compiler.constants import speaking
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.templates import Query
-from nbsql.core.errors import InputError, UsageError
+from nbsql.core.errors import InputError
 from nbsql.core.notices import plural, warn
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
@@ -171,9 +171,6 @@ def _visit(
     na: Sequence[str],
     work: Callable[[Prepared, Query], T],
 ) -> T:
-    if row is not None and row < 1:
-        raise UsageError(f"--row counts from 1, so it cannot be {row}")
-
     def visit(source_engine: Engine, relation: Relation) -> T:
         chosen = _one_row(relation, row) if row else relation
         with prepare(engine, stored, source_engine, chosen, na=na, forced="long") as prepared:

@@ -18,7 +18,6 @@ from nbsql.io.read.source import Source
 from nbsql.model import destinations
 from nbsql.model import options as given
 from nbsql.model.destinations import Output
-from nbsql.model.options import Out
 from nbsql.model.predict.frames import side_by_side, with_room_for_undecided
 from nbsql.model.predict.prepared_scorer import Warm
 from nbsql.model.predict.preparing import Prepared, prepare
@@ -29,7 +28,6 @@ from nbsql.relations import Relation
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_REASONS = 100
 #: The results' names after `prediction`, without their prefix and each ended by a NUL.
 _RESULTS = re.compile(
     r"probability\0(log_odds\0)?"
@@ -52,22 +50,17 @@ class Request:
     replace: bool
 
     @classmethod
-    def of(cls, options: Mapping[str, Any], out: Out | None, into: str | None) -> "Request":
-        def how_many(key: str, most: float = math.inf) -> int:
-            return 0 if options.get(key) is None else given.whole(1, key, options[key], most)
-
-        keep, max_unseen = options.get("keep"), options.get("max_unseen")
+    def of(cls, options: Mapping[str, Any]) -> "Request":
+        out, into, keep = options.get("out"), options.get("into"), options.get("keep")
         if out is not None and into is not None:
             raise UsageError("scores go to one place; give --out or --into, not both")
-        if max_unseen is not None and not 0 <= max_unseen <= 1:
-            raise UsageError(f"--max-unseen is a share from 0 to 1, not {max_unseen}")
         log_odds, replace = options.get("log_odds", False), options.get("replace", False)
         return cls(
             keep=None if keep is None else given.names(keep),
             prefix=options.get("prefix") or "",
-            extras=Extras(how_many("top"), how_many("reasons", _MOST_REASONS), log_odds),
+            extras=Extras(options.get("top", 0), options.get("reasons", 0), log_odds),
             na=given.names(options.get("na")),
-            max_unseen=max_unseen,
+            max_unseen=options.get("max_unseen"),
             out=None if out is None else Output(out, replace, options.get("verbatim", False)),
             into=into,
             replace=replace,

@@ -7,7 +7,9 @@ from typing import Any
 from nbsql.compiler.cells import Cells
 from nbsql.compiler.fields import find_columns, refuse_reserved
 from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.keywords import flag, with_defaults
 from nbsql.core.kinds import OPTIONS, kind_for
+from nbsql.core.options import ModelOptions
 from nbsql.core.spec import COUNTS_FEATURE, Feature, Input, Reading, Smoothing, Spec
 from nbsql.engines import Engine
 from nbsql.io.read import UNNAMED
@@ -18,7 +20,6 @@ from nbsql.relations import Relation
 
 MOST_CLASSES = 5_000
 MOST_COLUMNS = 5_000
-_MOST_NGRAMS = 6
 
 _COLUMN_OPTIONS = (*OPTIONS, "ignore")
 
@@ -106,7 +107,7 @@ class SchemaInference:
     def _features(
         self, inputs: tuple[Input, ...], choices: Mapping[str, Choice]
     ) -> Iterable[Feature]:
-        ngrams = given.whole(1, "ngrams", self._option("ngrams", 1), _MOST_NGRAMS)
+        ngrams = with_defaults(self._options, ModelOptions)["ngrams"]
         characters = self._character_ngrams([each.name for each in inputs if each.role == "text"])
         for column in inputs:
             kind = kind_for(self._asked.get(column.name, column.role))
@@ -124,12 +125,12 @@ class SchemaInference:
             yield Feature(COUNTS_FEATURE, kind_for("counts").name, counted)
 
     def _character_ngrams(self, texts: list[str]) -> dict[str, int]:
-        asked = self._option("char_ngrams", {})
+        asked = self._options.get("char_ngrams", {})
         sizes = asked if isinstance(asked, Mapping) else dict.fromkeys(texts, asked)
         found = {self._column(name): size for name, size in sizes.items()}
         if (asked and not texts) or set(found) - set(texts):
             raise UsageError("--char-ngrams is for text columns; name them with --text")
-        return {name: given.whole(1, "char_ngrams", n, _MOST_NGRAMS) for name, n in found.items()}
+        return found
 
     def _choices(self) -> dict[str, Choice]:
         choices = {}
@@ -160,8 +161,8 @@ class SchemaInference:
         used[self._target] = "--target"
         for key in _COLUMN_OPTIONS:
             for name in map(self._column, given.names(self._options.get(key))):
-                if used.setdefault(name, given.flag(key)) != given.flag(key):
-                    raise UsageError(f"{name!r} cannot be both {used[name]} and {given.flag(key)}")
+                if used.setdefault(name, flag(key)) != flag(key):
+                    raise UsageError(f"{name!r} cannot be both {used[name]} and {flag(key)}")
                 asked[name] = key
         unfit = {column.name for column in self.source.columns if column.family == "other"}
         if names := [name for name in used if name in unfit and asked.get(name) != "ignore"]:
@@ -197,9 +198,6 @@ class SchemaInference:
 
     def _column(self, typed: str) -> str:
         return find_columns(self.source, [typed])[typed].name
-
-    def _option(self, key: str, default: Any) -> Any:
-        return default if self._options.get(key) is None else self._options[key]
 
 
 def _too_varied(labels: Profile) -> bool:

@@ -10,9 +10,9 @@ from typing import Any, Literal
 import numpy as np
 
 from nbsql.compiler.search import histogram_select
+from nbsql.core.options import MOST_BINS
 from nbsql.core.spec import Feature, Spec
 from nbsql.model.search.samples import Sample
-from nbsql.model.search.settings import MOST_BINS
 from nbsql.model.search.weights import Floats
 
 #: Supervised cuts come with these quantiles, for a number may say nothing alone and much beside

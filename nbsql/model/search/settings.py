@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from nbsql.core.errors import UsageError
-from nbsql.model.options import whole
-
-MOST_BINS = 256
+from nbsql.core.keywords import with_defaults
+from nbsql.core.options import ModelOptions
 
 
 class SearchSettings(NamedTuple):
@@ -19,26 +18,13 @@ class SearchSettings(NamedTuple):
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "SearchSettings":
-        given = {key: value for key, value in options.items() if value is not None}
-        auto = bool(given.get("auto"))
-        if auto and given.get("alpha") == 0:
+        asked = with_defaults(options, ModelOptions)
+        auto = bool(asked["auto"])
+        if auto and asked["alpha"] == 0:
             raise UsageError("--auto compares log losses, which --alpha 0 makes infinite; raise it")
-        return cls(
-            auto,
-            _bins(given["bins"]) if "bins" in given else None,
-            whole(0, "parents", given["parents"], 2) if "parents" in given else None,
-            whole(0, "seed", given.get("seed", 0)),
-            frozenset(given),
-        )
+        bins = None if asked["bins"] == "none" else asked["bins"]
+        return cls(auto, bins, asked["parents"], asked["seed"], frozenset(options))
 
     @property
     def reads_rows(self) -> bool:
         return bool(self.auto or self.bins or self.parents)
-
-
-def _bins(given: object) -> int | Literal["auto"] | None:
-    if not isinstance(given, str):
-        return whole(2, "bins", given, MOST_BINS)
-    if given.lower() not in ("auto", "none"):
-        raise UsageError(f"--bins is auto, none or a number from 2 to {MOST_BINS}, not {given!r}")
-    return "auto" if given.lower() == "auto" else None
