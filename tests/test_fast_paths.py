@@ -52,7 +52,7 @@ class Case:
 CASES = {
     "clean categories": Case(
         "two five hundred",
-        "file view export evaluate",
+        "file macro evaluate",
         classes=2,
         untidy=False,
         form="csv",
@@ -60,7 +60,7 @@ CASES = {
     ),
     "clean numbers, threshold": Case(
         "five normal skewed coded",
-        "file one_row macro evaluate",
+        "file one_row",
         rule={"positive": True, "threshold": 0.2},
         classes=2,
         labels="boolean",
@@ -68,8 +68,8 @@ CASES = {
         form="parquet",
     ),
     "untidy, na, costs": Case(
-        "two hundred normal skewed coded",
-        "macro view export",
+        "hundred skewed coded",
+        "macro view",
         {"na": ["v0"], "priors": {-5: 0.5, 0: 0.3, 5: 0.2}},
         {"costs": {(-5, 0): 5, (5, -5): 3}},
         labels="integer",
@@ -91,11 +91,11 @@ CASES = {
     ),
     "one parent, fixed bins": Case(
         "two five skewed",
-        "macro export",
+        "export",
         {"parents": 1, "bins": 4, "missing": "level"},
         classes=2,
     ),
-    "auto": Case("five seven normal", "file", {"auto": True}, classes=2),
+    "auto": Case("five seven normal", "", {"auto": True, "bins": "none", "parents": 1}, classes=2),
     "bernoulli, characters": Case(
         "two note k1 k2", "macro", {"text_model": "bernoulli", "char_ngrams": 2}, rows=100
     ),
@@ -116,14 +116,15 @@ CASES = {
         engine="duckdb",
     ),
     "large, untidy, row weights": Case(
-        "five thousands coded note k1 k2",
+        "thousands coded note k1 k2",
         "validate",
         {"weight": "w"},
+        classes=2,
         rows=LARGE,
         form="csv",
     ),
     "large, two parents": Case(
-        "two five seven skewed",
+        "two five seven",
         "validate",
         {"parents": 2, "weight": "w", "prior_alpha": 1},
         classes=2,
@@ -131,8 +132,8 @@ CASES = {
         form="table",
     ),
     "sqlite": Case(
-        "two hundred skewed coded",
-        "view export evaluate validate",
+        "hundred skewed coded",
+        "export evaluate",
         {"weight": "w"},
         form="table",
         engine="sqlite",
@@ -181,7 +182,7 @@ def make_rows(case, size, seed):
         {
             **{name: [f"v{n}" for n in each] for name, each in levels.items()},
             "normal": random.normal(lean, 1 + lean / 2).round(4),
-            "skewed": random.exponential(1 + lean).round(4),
+            "skewed": random.exponential(10 + 10 * lean).round() * 2,
             "coded": np.where(random.random(size) < 0.03, -999, random.normal(lean).round(4)),
             "note": [" ".join(each) for each in words],
             "k1": random.poisson(1 + lean) / 2,
@@ -195,7 +196,7 @@ def make_rows(case, size, seed):
                     random.random(size) < 0.1, " " + rows[name].str.upper()
                 )
             rows[name] = rows[name].mask(random.random(size) < 0.05)
-    weights = random.choice([0.5, 1, 2], size) * (random.random(size) > 0.02)
+    weights = random.choice([0.5, 1, 2] * 10 + [0] * case.untidy, size)
     return rows.assign(
         id=[f"r{n:05}" for n in range(size)], w=weights, label=LABELS[case.labels](codes)
     )
@@ -203,6 +204,9 @@ def make_rows(case, size, seed):
 
 def make_new_rows(case):
     rows = make_rows(case, 120, seed=1)
+    if "skewed" in rows:
+        # Training had even numbers, so odd ones fall on the edges of bins.
+        rows["skewed"] += rows.index % 2
     if case.untidy:
         for name in case.columns.split():
             rows.loc[0, name] = None
@@ -287,7 +291,7 @@ def check_claims(case, db, results):
             assert len(values[name]) > levels
         else:
             assert len(values[name]) == levels
-    for name in set(columns) & set(NUMBERS) if "auto" not in options else ():
+    for name in set(columns) & set(NUMBERS):
         shape = SHAPES[name]
         if options.get("bins") == "none" or "var_smoothing" in options:
             shape = GAUSSIAN
@@ -298,10 +302,8 @@ def check_claims(case, db, results):
             assert set(counts.kind[counts.feature == name]) == {"histogram"}
         assert (name in gaussians, name in values) == shape, name
 
-    if "auto" in options:
-        assert any(0 < each["weight"] != 1 for each in features)
-    else:
-        assert max(len(each["parents"]) for each in features) == options.get("parents", 0)
+    assert any(0 < each["weight"] != 1 for each in features) == ("auto" in options)
+    assert max(len(each["parents"]) for each in features) == options.get("parents", 0)
     if "k1" in columns:
         assert values["(counts)"] == {"k1", "k2"}
     if "note" in columns:
