@@ -51,14 +51,12 @@ def print_table(
     header: Sequence[object], rows: Iterable[Sequence[object]], *, left: Iterable[int] = (0,)
 ) -> None:
     """Columns are aligned to the right, but for those in `left`."""
-    from rich.cells import cell_len
-
     lines = [[plain(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     lefts = set(left)
     for line in lines:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [c + gaps[i] if i in lefts else gaps[i] + c for i, c in enumerate(line)]
         print("  ".join(cells).rstrip())
 
@@ -99,6 +97,15 @@ class _Handler(logging.Handler):
             print(f"{visible(record.getMessage())};\n", file=sys.stderr)
         else:
             tell("note", record.getMessage())
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells, of which a character beyond ASCII may fill two or none."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _finite(value: Any) -> Any:

@@ -144,7 +144,7 @@ def test_heavy_packages_are_imported_only_on_use(trained):
     plans().to_parquet("plans.parquet")
     for arguments in (
         "predict plans.csv --top 2 --log-odds --keep label",
-        "train plans.parquet --target label --replace --json",
+        "train plans.parquet --target label --replace",
         "predict plans.parquet --out scores.parquet",
     ):
         heavy = {"pandas", "numpy", "sqlalchemy", "rich", "duckdb"}
