@@ -134,7 +134,8 @@ def test_a_closed_stream_is_told_in_one_line(job, command):
 )
 def test_a_stop_near_the_commit(job, moment, outcome):
     stop = (
-        f"import os; from nbsql import commits; {moment}.append(lambda: os.kill(os.getpid(), 15))"
+        "import os; from nbsql.core import commits; "
+        f"{moment}.append(lambda: os.kill(os.getpid(), 15))"
     )
     status, messages, counted = job("update new.csv", before=stop)
     assert ((status, counted), messages) == (outcome, [])
