@@ -114,11 +114,25 @@ def mariadb():
             yield socket
 
 
+_JVM = "-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+#: A JVM that serves one test ends before its optimising compiler has paid for itself.
+SHORT_LIVED_JVM = f"{_JVM} -XX:TieredStopAtLevel=1"
+#: That compiler makes Spark's planner twice as fast. With less inlining it does so sooner.
+_LONG_LIVED_JVM = (
+    f"{_JVM} -Xms2g -Xmn1g -XX:ReservedCodeCacheSize=400m -XX:MaxInlineLevel=6"
+    " -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000 -XX:-UseSuperWord -XX:LoopOptsCount=5"
+)
+
 #: On a few rows, compiling and re-planning a query take far longer than running it.
+#: The tests that start a Spark of their own leave these at their defaults.
 FOR_FEW_ROWS = {
-    "spark.driver.extraJavaOptions": (
-        "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g"
-    ),
+    "spark.driver.extraJavaOptions": _LONG_LIVED_JVM,
+    # Each task that sorts or groups takes a page, which would be of many megabytes.
+    "spark.buffer.pageSize": "256k",
+    "spark.broadcast.compress": "false",
+    "spark.shuffle.compress": "false",
+    # Each test has a session, which would have a class loader of its own.
+    "spark.sql.artifact.isolation.enabled": "false",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",

@@ -11,6 +11,7 @@ import pytest
 from nbsql.core.errors import InputError, StorageError
 from nbsql.engines import connect
 from nbsql.relations import Column
+from tests import servers
 
 
 def test_sqlite_believes_values_over_declarations(sqlite_db):
@@ -98,7 +99,10 @@ def test_local_spark_keeps_its_objects_between_processes(tmp_path):
             columns, spec = [Column("name", "text"), Column("spec", "text")], "é😀'${{x}}" * 15000
             with connect("spark://local{tmp_path}/a store", write=True, create=True) as engine:
                 {body}"""
-        environment = {**os.environ, "SPARK_LOCAL_IP": "127.0.0.1"}
+        environment = os.environ | {
+            "SPARK_LOCAL_IP": "127.0.0.1",
+            "JAVA_TOOL_OPTIONS": servers.SHORT_LIVED_JVM,
+        }
         subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
 
     run(

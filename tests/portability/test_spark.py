@@ -26,8 +26,8 @@ settings = {
     "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
     "spark.connect.grpc.binding.address": "127.0.0.1",
     "spark.connect.grpc.binding.port": port,
-    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    "spark.executor.extraJavaOptions": servers.SHORT_LIVED_JVM,
+    "spark.driver.extraJavaOptions": servers.SHORT_LIVED_JVM,
     "spark.locality.wait": "0",
 }
 with servers.spark(folder, "local-cluster[2,1,1024]", **settings) as spark:
