@@ -7,15 +7,19 @@ ARGS ?=
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 # Named after the interpreter, so that another PYTHON starts the environment afresh.
 CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform.python_version())')
 # Each dependency, at the least version that it may have.
 OLDEST := $(shell sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
+# The tests of what sql/ computes.
+MATHEMATICS := tests/model tests/evaluate tests/search tests/update/test_equals_training.py \
+	tests/portability/test_export.py
 
 # Containers often set it, and each process that a test starts would then compile nbsql again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all test-oldest lint bench clean
+.PHONY: demo test test-servers test-all test-oldest test-fast-off lint bench clean
 .NOTPARALLEL:
 
 demo: export NBSQL_DB := build/demo/cars.duckdb
@@ -30,10 +34,17 @@ demo: $(VENV)/.has-nbsql
 		--set lug_boot=big --set safety=high
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# Exactly the tests that `make test` leaves out.
+test-servers: $(VENV)/.has-test-all
+	$(PYTEST) --all-engines -m all_engines $(ARGS)
 
 test-all: $(VENV)/.has-test-all
-	$(BIN)/pytest -n auto --all-engines $(ARGS)
+	$(PYTEST) --all-engines $(ARGS)
+
+test-fast-off: $(VENV)/.has-test
+	$(PYTEST) --fast-off $(MATHEMATICS) $(ARGS)
 
 test-oldest:
 	$(MAKE) test VENV=$(VENV)-oldest PINS="$(OLDEST)"

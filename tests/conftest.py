@@ -25,31 +25,41 @@ def pytest_addoption(parser):
     parser.addoption(
         "--all-engines", action="store_true", help="also start PostgreSQL, MariaDB and Spark"
     )
+    parser.addoption("--fast-off", action="store_true", help="run without the fast paths")
 
 
-def pytest_configure(config):
+def pytest_configure():
     # With so many libraries loaded, looking for garbage would take a twentieth of the time.
     gc.set_threshold(100_000)
-    config.addinivalue_line("markers", "all_engines: needs a server; runs only with --all-engines")
+
+
+def pytest_itemcollected(item):
+    if {"postgresql_server", "mariadb_server", "spark_server"} & set(item.fixturenames):
+        item.add_marker("all_engines")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--all-engines"):
-        return
-    served = {"postgresql_server", "mariadb_server", "spark_server"}
-    left_out = {
-        item: None
-        for item in items
-        if item.get_closest_marker("all_engines") or served & set(item.fixturenames)
-    }
-    config.hook.pytest_deselected(items=list(left_out))
-    items[:] = [item for item in items if item not in left_out]
+    if not config.getoption("--all-engines"):
+        left_out = [item for item in items if item.get_closest_marker("all_engines")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if not item.get_closest_marker("all_engines")]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_outside(pytestconfig):
+    """For the whole session, since fixtures that tests share train models too."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("NBSQL_DB", "NBSQL_MODEL", "NBSQL_LOCK_TIMEOUT", "NBSQL_FAST_OFF"):
+            patch.delenv(name, raising=False)
+        if pytestconfig.getoption("--fast-off"):
+            patch.setenv("NBSQL_FAST_OFF", "all")
+        yield
 
 
 @pytest.fixture(autouse=True)
-def _no_settings_from_outside(monkeypatch):
-    for name in ("NBSQL_DB", "NBSQL_MODEL", "NBSQL_LOCK_TIMEOUT"):
-        monkeypatch.delenv(name, raising=False)
+def _fast_paths_where_they_are_the_subject(request, monkeypatch):
+    if request.node.get_closest_marker("fast_path"):
+        monkeypatch.delenv("NBSQL_FAST_OFF", raising=False)
 
 
 @pytest.fixture(

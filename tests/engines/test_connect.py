@@ -59,25 +59,28 @@ def test_bad_limits(options):
         connect(None, write=True, **options)
 
 
+READ_BY_PSYCOPG = [
+    "postgresql://me:a@s3cret@/db",
+    "postgresql://me@:s3cret/db",
+    "postgresql://:5432/s3cret@/db",
+    "postgresql://me:s3cret%zz@/db",
+    "postgresql://me:s3cret%ff@/db",
+    "postgresql://?password=s3cret@/db",
+    "postgresql:///db?password=a&s3cret=b",
+]
+
+
 @pytest.mark.parametrize(
     "db",
     [
         "mysql://me:s3cret@/db",
         "postgresql:/me:s3cret@/db",
-        "postgresql://me:a@s3cret@/db",
-        "postgresql://me@:s3cret/db",
-        "postgresql://:5432/s3cret@/db",
-        "postgresql://me:s3cret%zz@/db",
-        "postgresql://me:s3cret%ff@/db",
-        "postgresql://?password=s3cret@/db",
-        "postgresql:///db?password=a&s3cret=b",
+        *(pytest.param(url, marks=pytest.mark.all_engines) for url in READ_BY_PSYCOPG),
         "user=me password=s3cret",
         42,
     ],
 )
 def test_what_is_no_database_is_not_quoted(db, monkeypatch, tmp_path):
-    if str(db).startswith("postgresql://"):
-        pytest.importorskip("psycopg")
     monkeypatch.setenv("PGHOST", str(tmp_path))
     with pytest.raises(UsageError) as caught:
         connect(db, write=True)

@@ -99,6 +99,7 @@ def test_numbers_are_read_by_their_type_and_text_that_is_none_fails(target):
         target.score(model, "faulty")
 
 
+@pytest.mark.fast_path
 def test_an_export_says_which_training_value_gives_which_weight():
     rows = pd.DataFrame({"plan": list("mmmyy"), "label": ["yes", "yes", "no", "no", "no"]})
     select = nbsql.train(rows, "label").export(dialect="duckdb", table="Sales.Plans")
