@@ -43,13 +43,11 @@ class Relation:
     untyped: bool = False
     #: Each scan parses a file or runs a user's query again, so it should be scanned once.
     costly: bool = False
-    #: The rows are known to be so few that setting a query up costs more than running it.
-    few: bool = False
-    #: Its texts usually come as a dictionary of the different ones, as Parquet's do.
-    dictionaries: bool = False
+    #: No other client changes the rows between scans, as one might a table's.
+    stable: bool = False
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
-    #: The same rows with their place, from 1, as nbsql_number, where the format stores it.
+    #: The same rows with their number, from 1, as nbsql_number, where the format stores it.
     numbered: str | None = None
     #: The decimal mark of numbers written as text, where the user or the format settles it.
     decimal: str | None = None
@@ -64,7 +62,7 @@ class Relation:
 
     def copied(self, table: str) -> "Relation":
         """Its rows in a table, which is cheap to scan and has none of a file's short cuts."""
-        return replace(self, sql=table, costly=False, dictionaries=False, numbered=None)
+        return replace(self, sql=table, costly=False, stable=True, numbered=None)
 
 
 def name_key(name: str) -> str:

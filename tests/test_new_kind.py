@@ -17,21 +17,13 @@ ENTRY = """
 ROLES = "class RoleOptions(TypedDict, total=False):"
 OPTION = """
     poisson: Annotated[Names | None, _role("Columns of events.")]"""
-OBSERVATIONS = """
-{%% from "macros.sql" import by_groups, unpivot with context %%}
-with observations as (
-    {%% call(feature) unpivot(ref("read/rows"), %s, features_of("poisson")) %%}
-    {{ fields[feature.columns[0]].value }}
-    {%% endcall %%}
-)
-"""
 STEPS = {
-    "counts": OBSERVATIONS % "groups"
-    + """
-    select {{ by_groups() }}feature, count(value) as tally, count(value) as n, avg(value) as mean
-    from observations group by {{ by_groups() }}feature""",
-    "evidence": OBSERVATIONS % '["nbsql_row"]'
-    + """
+    "counts": """
+    with observations as ({{ unpivot(ref("read/rows"), groups, numbers(features.poisson)) }})
+    select {{ groups }}, feature, count(value) as tally, count(value) as n, avg(value) as mean
+    from observations group by {{ groups }}, feature""",
+    "evidence": """
+    with observations as ({{ unpivot(ref("read/rows"), groups, numbers(features.poisson)) }})
     select nbsql_row, class_key, feature, {{ cast("observations.value", "text") }} as value,
         observations.value * ln(mean) - mean as log_likelihood, null, null, 1 as times
     from observations join {{ ref("counts") }} as counts using (feature)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from nbsql.evaluate.results import Evaluation
     from nbsql.model.predict.explaining import Worked
-    from nbsql.model.predict.prepared_scorer import Warm
+    from nbsql.model.predict.prepared_scorer import PreparedScorer
     from nbsql.model.predict.runs import Run
     from nbsql.report.summaries import Summary
     from nbsql.update.results import Change
@@ -64,7 +64,8 @@ class Model:
         """Score rows. With `out`, `into` or `view` the scores go there, and a Run is returned."""
         from nbsql.model.predict import jobs, predicting
 
-        if not options and (scores := predicting.at_once(self._warm, source)) is not None:
+        scores = None if options else predicting.at_once(self._prepared_scorer, source)
+        if scores is not None:
             return scores
         with jobs.started(self._database, self.name, source, options) as job:
             engine, stored, rows, request, run = job
@@ -217,10 +218,10 @@ class Model:
         return revision(self._database, self.name)
 
     @cached_property
-    def _warm(self) -> "Warm":
-        from nbsql.model.predict.prepared_scorer import Warm
+    def _prepared_scorer(self) -> "PreparedScorer":
+        from nbsql.model.predict.prepared_scorer import PreparedScorer
 
-        return Warm(self._database, self.name)
+        return PreparedScorer(self._database, self.name)
 
     def _count(
         self, action: Literal["update", "forget"], source: Any, options: UpdateOptions

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from nbsql.cli.show_sql import Transcript
 from nbsql.core.errors import DataWarning, InputError
 from nbsql.core.notices import NOTES, STATEMENTS
 from nbsql.dialects.terminal import CODES, visible
@@ -92,9 +93,14 @@ def notices() -> Iterator[None]:
 
 
 class _Handler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._transcript = Transcript()
+
     def emit(self, record: logging.LogRecord) -> None:
         if record.name == STATEMENTS.name:
-            print(f"{visible(record.getMessage())};\n", file=sys.stderr)
+            entry = self._transcript.entry(plain(vars(record)["purpose"]), record.getMessage())
+            print(visible(entry), file=sys.stderr)
         else:
             tell("note", record.getMessage())
 

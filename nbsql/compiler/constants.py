@@ -1,22 +1,15 @@
-"""The small part of a model that is fetched once and then written into the wide plan."""
+"""The small part of a model that is fetched once, and then written into statements."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from nbsql.compiler.model import model_query
-from nbsql.core.spec import Feature, Spec
-from nbsql.dialects import Dialect, Sql
+from nbsql.compiler.slugs import slugs
+from nbsql.dialects import Sql
 
-#: Past this many levels, a hash join is faster than a look-up in a list.
-_MOST_LEVELS = 1_000
-#: A list longer than the first is quicker to hash than to search. Each takes memory and slows the
-#: planning of the others, so a step hashes no more than the second.
-_MOST_SEARCHED, _MOST_HASHED = 64, 16
-#: Planning slows with the length of a statement: these bound its weights, by feature and in all.
-_MOST_WEIGHTS = 4_000
-_MOST_WEIGHTS_IN_ALL = 200_000
+#: For a feature, and an item such as a level: a number for each class.
+ByItem = Mapping[str, Mapping[str, Sequence[float]]]
 
 
 @dataclass(frozen=True)
@@ -28,75 +21,56 @@ class Class:
     log_prior: float
     #: Its rows in training, by weight.
     n: float
+    slug: str
 
-
-class Bins(NamedTuple):
-    cuts: Sequence[float]
-    #: For each bin, from low to high: a number for each class.
-    weights: Mapping[str, Sequence[float]]
+    def alias(self, what: str) -> Sql:
+        return Sql(f"nbsql_{what}_{self.slug}")
 
 
 @dataclass(frozen=True)
 class Constants:
+    """The definition needs only the classes. The rest is for the wide plan."""
+
     classes: tuple[Class, ...]
-    #: For a feature, and an item such as a level: a number for each class.
-    features: Mapping[str, Mapping[str, Sequence[float]]]
-    #: The size of the largest of those numbers.
+    #: Of a category's keys, a number's bins, and the entries of a feature with parents.
+    weights: ByItem = field(default_factory=dict)
+    #: A number's mean, log_norm and steepness, and any low and high end of their range.
+    gaussians: ByItem = field(default_factory=dict)
+    #: The upper end of each bin but the last.
+    cuts: ByItem = field(default_factory=dict)
+    #: For a column that has or is a parent: the number of each key's level, and its levels in all.
+    level_numbers: ByItem = field(default_factory=dict)
+    levels: Mapping[str, int] = field(default_factory=dict)
+    #: The key of each spelling that is not a key itself.
+    spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: The size of the largest weight or parameter.
     largest: float = 0.0
 
-    @classmethod
-    def from_rows(cls, rows: Iterable[tuple[Any, ...]]) -> "Constants":
-        classes, largest = [], 0.0
-        numbers: dict[str, dict[str, dict[str, float]]] = {}
-        for feature, item, index, key, number, n in sorted(rows, key=lambda row: (row[2], row[1])):
-            if feature is None:
-                classes.append(Class(index, key, item, number, n))
-            else:
-                numbers.setdefault(feature, {}).setdefault(item, {})[key] = number
-                largest = max(largest, abs(number))
-        features = {
-            feature: {item: [row[c.key] for c in classes] for item, row in items.items()}
-            for feature, items in numbers.items()
-        }
-        return cls(tuple(classes), features, largest)
 
-    @cached_property
-    def bins(self) -> dict[str, Bins]:
-        """Of each number that has any, as sql/histogram/constants.sql names them."""
-        return {
-            name: Bins(
-                [row[0] for row in self.features.get(f"(cuts) {name}", {}).values()], weights
-            )
-            for key, weights in self.features.items()
-            if (name := key.removeprefix("(bins) ")) != key
-        }
+def classes_from(rows: Sequence[tuple[Any, ...]]) -> tuple[Class, ...]:
+    """From the rows of sql/model/classes.sql."""
+    names = slugs([label for _, _, label, _, _ in rows])
+    return tuple(Class(*row, slug) for row, slug in zip(rows, names, strict=True))  # type: ignore[call-arg]
 
 
-def class_weights(weights: Mapping[str, Sequence[float]], of: Class, relative: bool) -> list[float]:
-    """Each item's weight in one class, less the first class's if `relative`, and then a 0."""
-    index = of.number - 1
-    return [row[index] - row[0] if relative else row[index] for row in weights.values()] + [0.0]
-
-
-def records(weights: Mapping[str, Sequence[float]], of: Sequence[Class], relative: bool) -> Sql:
-    """`class_weights` for several classes, as text with a tuple for each item."""
-    rows = zip(*(class_weights(weights, each, relative) for each in of), strict=True)
-    return Sql(",".join(f"({','.join(map(repr, row))})" for row in rows))
-
-
-def worth_hashing(lists: Mapping[str, Sized], names: Iterable[str]) -> list[str]:
-    long = [name for name in names if len(lists.get(name, ())) > _MOST_SEARCHED]
-    return sorted(long, key=lambda name: -len(lists[name]))[:_MOST_HASHED]
-
-
-def speaking(spec: Spec) -> list[Feature]:
-    """The features that give evidence."""
-    return [feature for feature in spec.features if feature.weight > 0]
-
-
-def constants_select(
-    dialect: Dialect, spec: Spec, counts: str, given: Mapping[str, str] | None = None
-) -> Sql:
-    most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // max(1, len(spec.features)))
-    query = model_query(dialect, spec, counts, given, features=speaking(spec))
-    return query.select("model/constants", most_levels=_MOST_LEVELS, most_weights=most)
+def constants_from(classes: tuple[Class, ...], rows: Iterable[tuple[Any, ...]]) -> Constants:
+    """From the rows of sql/fast/wide/constants.sql."""
+    parts: dict[str, dict[str, dict[str, list[float]]]] = defaultdict(lambda: defaultdict(dict))
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    levels, largest = {}, 0.0
+    indexes = {each.key: each.number - 1 for each in classes}
+    in_order = sorted(rows, key=lambda row: (row[4], row[2]))
+    for part, feature, item, spelling, _, level_count, class_key, number in in_order:
+        items = parts[part][feature]
+        if item not in items:
+            items[item] = [0.0] * len(classes)
+        items[item][indexes[class_key]] = number
+        if spelling not in (None, item):
+            spellings[feature][spelling] = item
+        if part == "level_number":
+            levels[feature] = level_count
+        largest = max(largest, abs(number))
+    weights, gaussians, cuts, numbers = (
+        dict(parts[part]) for part in ("weight", "gaussian", "cut", "level_number")
+    )
+    return Constants(classes, weights, gaussians, cuts, numbers, levels, dict(spellings), largest)

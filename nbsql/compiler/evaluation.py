@@ -10,7 +10,7 @@ from nbsql.compiler.fields import find_cell
 from nbsql.compiler.model import model_query
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.shuffling import shuffling
-from nbsql.compiler.templates import Query
+from nbsql.compiler.templates import DEFINITION, Plan, Query
 from nbsql.core.spec import Reading
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Column, Relation
@@ -43,7 +43,7 @@ def split_query(
     return Query(
         dialect,
         source=Sql(source.numbered or source.sql),
-        numbered=source.numbered is not None,
+        number=Sql(NUMBER) if source.numbered else dialect.render("row_number"),
         columns=columns,
         cells=Cells(dialect, reading),
         target=label[0],
@@ -75,12 +75,10 @@ def scored_select(
     *,
     numbered: bool = False,
     extra: Sequence[str] = (),
-    categories: Mapping[str, Any] | None = None,
 ) -> Sql:
     """The target is the first column that `scoring` keeps. The rest are passed on.
 
-    `extra` columns of the source are carried through the plan, and `categories` is the context
-    for evaluate/stacked/categories, if that is to stand in for category/wide.
+    `extra` columns of the source are carried through the plan.
     """
     rows = scoring.rows
     carried = {f"nbsql_kept_{n}": rows.column(name) for n, name in enumerate(scoring.keep or (), 1)}
@@ -92,19 +90,18 @@ def scored_select(
         passed.append(Sql("nbsql_row"))
     elif scoring.regroups:
         carried["nbsql_row"] = rows.dialect.render("row_id")
-    given = {"evaluate/labels": labels}
-    # The figures do not say which rows are blank, so those need not be told apart.
-    context: dict[str, Any] = {"carried": carried, "can_be_blank": False}
-    if categories:
-        query = scoring.query(**context)
-        given["category/wide"] = f"({query.select('evaluate/stacked/categories', **categories)})"
-    query = scoring.query(given, **context)
-    return query.select("evaluate/scored", passed=passed, all_classes=classes)
+    query = scoring.query({"evaluate/labels": labels}, carried)
+    own = {each.key: each for each in scoring.constants.classes}
+    return query.select("evaluate/scored", passed=passed, all_classes=classes, own=own)
 
 
 def figures_query(
-    dialect: Dialect, classes: Sequence[Class], given: Mapping[str, str], **context: Any
+    dialect: Dialect,
+    classes: Sequence[Class],
+    given: Mapping[str, str],
+    plan: Plan = DEFINITION,
+    **context: Any,
 ) -> Query:
     """For the steps that read evaluate/scored."""
-    probabilities = [Sql(f"p_{each.number}") for each in classes]
-    return Query(dialect, given, classes=classes, probabilities=probabilities, **context)
+    context |= {"classes": classes, "probabilities": [Sql(f"p_{c.number}") for c in classes]}
+    return Query(dialect, given, plan, {"evaluate/outcomes": False}, **context)

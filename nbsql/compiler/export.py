@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from nbsql.compiler.cells import Cells
 from nbsql.compiler.constants import Constants
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.interface import unseen_source
-from nbsql.compiler.model import model_steps
+from nbsql.compiler.model import weight_steps
 from nbsql.compiler.plain import plain
+from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
-from nbsql.compiler.templates import Query, common_table
+from nbsql.compiler.templates import Query, common_table, table_name
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Column
@@ -43,81 +43,73 @@ class Export:
     @cached_property
     def scoring(self) -> Scoring:
         # A table of weights reads better than a list for each class, where the joins are few.
-        joined = self._scoring(plain(self.dialect, without=("position", "at")))
-        return joined if joined.plan == "wide" else self._scoring(plain(self.dialect))
+        joined = self._scoring(plain(self.dialect, without=("position", "at", "weight_at")))
+        return joined if joined.wide else self._scoring(plain(self.dialect))
 
     @property
     def steps(self) -> list[str]:
         """The model's own steps that scoring reads."""
-        return [
-            step for step in model_steps(self.spec) if re.search(rf" {_name(step)}\b", self._body)
-        ]
+        steps = weight_steps(self.spec)
+        return [step for step in steps if re.search(rf" {table_name(step)}\b", self._body)]
 
     def select(self, values: Mapping[str, Values]) -> str:
+        about = weight_steps(self.spec)
         tables = [
-            common_table(_name(step), "", self._listed(model_steps(self.spec)[step], values[step]))
+            common_table(table_name(step), self._listed(about[step], values[step]))
             for step in self.steps
         ]
-        source = self._query.select("export/source", table=self._checked_table)
-        tables.append(common_table(_SOURCE, "", source))
+        if not self._packs:
+            tables.append(common_table(_SOURCE, self._query.select("export/source")))
         return "with " + ",\n\n".join([*tables, self._body.removeprefix("with ")])
 
+    @property
+    def _packs(self) -> bool:
+        """A row travels whole, as one value. Otherwise it is found again by its fingerprint."""
+        return self.dialect.supports("pack")
+
     def _scoring(self, dialect: Dialect) -> Scoring:
-        source = replace(unseen_source(self.spec, _SOURCE), ordered=False)
-        categories = {each.name for each in self.spec.inputs if each.role in ("category", "text")}
-        columns = tuple(
-            Column(each.name, "text") if each.name in categories else each
-            for each in source.columns
-        )
-        rows = Rows(dialect, self.spec, replace(source, columns=columns))
-        return Scoring(rows, "", self.constants, prefix=self.prefix, strict=True)
+        bare = Scoring(Rows(dialect, self.spec, unseen_source(self.spec, "")), "", self.constants)
+        bare = replace(bare, prefix=self.prefix, strict=True)
+        table = self._checked_table(bare) if self._packs else _SOURCE
+        source = replace(bare.rows.source, sql=table, ordered=False)
+        return plan_scoring(replace(bare, rows=Rows(dialect, self.spec, source, exported=True)))
 
     @cached_property
     def _query(self) -> Query:
-        scoring, dialect = self.scoring, self.dialect
-        packs = dialect.supports("pack")
-        carried = {"nbsql_source": "source.nbsql_source"}
-        if scoring.regroups:
-            carried["nbsql_row"] = dialect.render("row_id") if packs else "source.nbsql_source"
-        cells = Cells(dialect, self.spec.reading)
-        values = {
-            each.name: cell if each.family == "unknown" else cells.any_text(cell, column)
-            for each, column in zip(scoring.rows.source.columns, self.spec.inputs, strict=True)
-            for cell in [self._cell(each.name)]
-        }
-        return scoring.query(
-            {step: _name(step) for step in model_steps(self.spec)},
-            carried=carried,
+        dialect, packs = self.dialect, self._packs
+        row = dialect.render("pack", "nbsql_table") if packs else "nbsql_table.nbsql_source"
+        carried = {"nbsql_source": row}
+        if self.scoring.regroups:
+            carried["nbsql_row"] = dialect.render("row_id") if packs else row
+        return self.scoring.query(
+            {step: table_name(step) for step in weight_steps(self.spec)},
+            carried,
             packs=packs,
             table=self.table,
-            values=values,
             fingerprint=None if packs else self._fingerprint,
         )
 
     @cached_property
     def _body(self) -> str:
         dialect, names = self.dialect, self.keep
-        if dialect.supports("pack"):
+        if self._packs:
             fields = ["*"] if names is None else map(dialect.identifier, names)
             own = [dialect.render("unpack", "nbsql_source", field) for field in fields]
         else:
             own = [Sql("nbsql_table.*")] if names is None else list(map(self._cell, names))
-        # PostgreSQL's parser cannot follow a row with no named type through a nested WITH.
-        anchored = dialect.name == "postgresql"
-        outputs = self.scoring.outputs
-        return self._query.select("export/predictions", own=own, outputs=outputs, anchored=anchored)
+        outputs = [*((None, column) for column in own), *self.scoring.outputs]
+        return self._query.select("export/predictions", outputs=outputs)
 
-    @property
-    def _checked_table(self) -> Sql:
+    def _checked_table(self, scoring: Scoring) -> Sql:
         """An engine that would rename a result whose name is taken gives an error instead."""
         if self.keep is not None or not self.dialect.supports("columns_unless"):
             return self.table
-        return Sql(f"(select {self.scoring.columns_unless_clashing} from {self.table})")
+        return Sql(f"(select {scoring.columns_unless_clashing} from {self.table})")
 
     @property
     def _fingerprint(self) -> Sql:
         render = self.dialect.render
-        marks = [render("mark", self._cell(each.name)) for each in self.spec.inputs]
+        marks = [render("mark", self._cell(name)) for name in self.spec.columns]
         while len(marks) > 1:
             # In pairs, since engines limit how deep an expression goes.
             pairs = [marks[start : start + 2] for start in range(0, len(marks), 2)]
@@ -137,7 +129,3 @@ class Export:
             rows=values.rows or [["" if c.family == "text" else 0 for c in values.columns]],
             empty=not values.rows,
         )
-
-
-def _name(step: str) -> str:
-    return "nbsql_" + step.replace("/", "_")

@@ -1,9 +1,10 @@
 """A model's columns, found in a source."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from nbsql.compiler.cells import Cells
+from nbsql.compiler.numerals import Numerals
 from nbsql.core.errors import InputError, did_you_mean, listing
 from nbsql.core.spec import Input
 from nbsql.dialects import Dialect, Sql
@@ -48,9 +49,9 @@ def kept_columns(source: Relation, keep: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(column.name for column in columns))
 
 
-def cell_of(dialect: Dialect, column: Column) -> Sql:
-    """A column of `source`, rid of a collation that would group different texts together."""
-    cell = Sql(f"source.{dialect.identifier(column.name)}")
+def cell_of(dialect: Dialect, column: Column, cell: Sql | None = None) -> Sql:
+    """A column of `source`, or its `cell`, rid of a collation that would merge different texts."""
+    cell = cell or Sql(f"source.{dialect.identifier(column.name)}")
     collated = column.family == "text"
     return dialect.render("binary", dialect.cast(cell, "text")) if collated else cell
 
@@ -74,40 +75,56 @@ class Field:
 
     input: Input
     column: Column
-    number: int
+    slug: str
+    #: Its column in what read/cells selects from.
+    cell: Sql
     decimal: str
     cells: Cells
+    #: As for `Rows`.
+    exported: bool = False
 
     @property
     def name(self) -> str:
         return self.input.name
 
     @property
-    def raw(self) -> Sql:
-        cell = cell_of(self.cells.dialect, self.column)
-        if self.cells.reading.format_1_keys and Percentage in self.column.cell_types:
-            return _stored(cell, self.decimal)
-        return cell
+    def numeric(self) -> bool:
+        return self.input.role in ("number", "counts")
 
     @property
     def family(self) -> Family:
-        return self.column.family
-
-    @property
-    def numeric(self) -> bool:
-        return self.input.role in ("number", "counts")
+        """Of its cell, once that has been read."""
+        return "text" if self.exported and not self.numeric else self.column.family
 
     @property
     def written(self) -> bool:
         """A number that may be written as text, so that it can be unreadable."""
         return self.numeric and self.family not in ("integer", "float", "boolean")
 
+    @property
+    def cell_columns(self) -> list[tuple[Sql, Sql]]:
+        """Its names and expressions in read/cells. A typed number needs no cell beside it."""
+        raw = self._raw
+        if not self.numeric:
+            return [(self.value if self.input.role == "category" else self.alias("cell"), raw)]
+        number = Numerals(self.cells).number(raw, self.family, self.decimal, self.input.unit)
+        return [(self.alias("number"), number)] + [(self.alias("cell"), raw)] * self.written
+
+    @property
+    def text(self) -> Sql:
+        """A number or a text of read/cells, as it was written."""
+        if not self.numeric:
+            return self.cells.text(self.alias("cell"), self.family)
+        if self.written:
+            return self.cells.dialect.cast(self.alias("cell"), "text")
+        return self.cells.text(self.alias("number"), "float")
+
     def alias(self, what: str) -> Sql:
-        return Sql(f"nbsql_{what}_{self.number}")
+        return Sql(f"nbsql_{what}_{self.slug}")
 
     @property
     def value(self) -> Sql:
-        """The column that holds a finite number, a text, or a category as it came."""
+        """The column of read/rows that holds a finite number, a text, or a category as it came."""
         return self.alias("value")
 
     @property
@@ -116,20 +133,16 @@ class Field:
         return self.cells.bin(self.value, self.input.cuts) if self.numeric else self.value
 
     def level_text(self, level: str) -> Sql:
-        return Sql(level) if self.numeric else self.cells.level_text(level, self.family, self.input)
+        if self.numeric or self.exported:
+            return Sql(level)
+        return self.cells.level_text(level, self.family, self.input)
 
-
-def bind(
-    inputs: Iterable[Input], source: Relation, cells: Cells, decimals: Mapping[str, str]
-) -> dict[str, Field]:
-    inputs = tuple(inputs)
-    columns = find_columns(source, (column.name for column in inputs))
-    for column in inputs:
-        if column.role == "category" and isinstance(found := columns[column.name], Respelt):
-            raise InputError(found.complaint)
-    return {
-        column.name: Field(
-            column, columns[column.name], number, decimals.get(column.name, column.decimal), cells
-        )
-        for number, column in enumerate(inputs, 1)
-    }
+    @property
+    def _raw(self) -> Sql:
+        dialect = self.cells.dialect
+        cell = cell_of(dialect, self.column, self.cell)
+        if self.exported and not self.numeric:
+            return dialect.render("binary", self.cells.any_text(cell, self.input))
+        if self.cells.reading.format_1_keys and Percentage in self.column.cell_types:
+            return _stored(cell, self.decimal)
+        return cell

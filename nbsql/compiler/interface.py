@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from nbsql.compiler.constants import Constants
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.macro_rows import for_macros, named_rows
 from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
@@ -35,7 +36,7 @@ def public_views(
 
 def unseen_source(spec: Spec, sql: str) -> Relation:
     """A table that is not at hand, and is taken to have the model's columns."""
-    columns = tuple(Column(column.name, "unknown") for column in spec.inputs)
+    columns = tuple(Column(name, "unknown") for name in spec.columns)
     return Relation(sql, columns, "the table", ordered=True)
 
 
@@ -54,9 +55,9 @@ def public_macros(
         # A class that came after the costs were given has none.
         costed = {key for key, _, _ in spec.rule.costs}
         classes = tuple(each for each in constants.classes if each.key in costed or not costed)
-        scoring = replace(
-            scoring, counts=_LIVE_COUNTS, constants=Constants(classes, {}), forced="long"
-        )
+        scoring = replace(scoring, counts=_LIVE_COUNTS, constants=Constants(classes))
+    else:
+        scoring = plan_scoring(scoring)
     bodies = {
         "predict": scoring.predictions(),
         "explain": scoring.explaining().select("score/explanation", worked=False),

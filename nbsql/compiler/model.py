@@ -4,32 +4,50 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from nbsql.compiler.cells import LARGEST, Cells
-from nbsql.compiler.histograms import coarse_histograms
-from nbsql.compiler.templates import Query
+from nbsql.compiler.fragments import Fragments
+from nbsql.compiler.histograms import cell_width, coarse_histograms, splitter_for
+from nbsql.compiler.slugs import slugs
+from nbsql.compiler.templates import DEFINITION, Plan, Query
 from nbsql.core.kinds import KINDS
+from nbsql.core.learners import LEARNERS
 from nbsql.core.spec import COUNTS_FEATURE, MISSING_LEVEL, Feature, Spec
 from nbsql.dialects import Dialect, Sql
 
-#: The steps that scoring reads and that need only the counts, each with what it holds.
-_MODEL_STEPS = {
+#: All that scoring reads of a model, and so all that a learner has to give.
+_WEIGHTS = {
     "classes/priors": "Each class's prior.",
     "category/matches": "A key that a value may have, and the level that it stands for.",
     "category/weights": "What a level adds to a class's score.",
     "dependent/likelihoods": "The likelihood of a level, given a class and its parents' levels.",
-    "gaussian/weights": "A number's bell curve in a class.",
+    "gaussian/weights": "A number's Gaussian in a class.",
     "histogram/weights": "What a number's bin adds to a class's score.",
     "words/vocabulary": "The terms that a feature knows.",
     "words/weights": "What a term adds to a class's score.",
-    "words/lookup": "What a term adds to each class's score.",
+    "fast/wide/term_weights": "What a term adds to each class's score.",
 }
+#: The steps above that serve a kind other than their folder's.
+_KIND_OF = {"fast/wide/term_weights": "words"}
 
 
-def model_steps(spec: Spec) -> dict[str, str]:
-    """What can be worked out ahead of the rows, or away from them."""
-    unused = {kind.name for kind in KINDS} - {feature.kind for feature in spec.features}
-    if spec.histograms:
-        unused.remove("gaussian")
-    return {step: about for step, about in _MODEL_STEPS.items() if step.split("/")[0] not in unused}
+def weight_steps(spec: Spec) -> dict[str, str]:
+    """What can be worked out ahead of the rows, or away from them, each with what it holds."""
+    used = {"classes", *(feature.kind for feature in spec.features)}
+    used |= {"gaussian"} if spec.histograms else set()
+    return {
+        step: about
+        for step, about in _WEIGHTS.items()
+        if _KIND_OF.get(step, step.split("/")[0]) in used
+    }
+
+
+def speaking(spec: Spec) -> list[Feature]:
+    """The features that give evidence."""
+    return [feature for feature in spec.features if feature.weight > 0]
+
+
+def feature_slugs(spec: Spec) -> dict[str, str]:
+    names = [feature.name for feature in spec.features]
+    return dict(zip(names, slugs(names), strict=True))
 
 
 def model_query(
@@ -37,20 +55,32 @@ def model_query(
     spec: Spec,
     counts: str | None,
     given: Mapping[str, str] | None = None,
+    plan: Plan = DEFINITION,
+    *,
+    only: Sequence[Feature] | None = None,
     **context: Any,
 ) -> Query:
-    """`counts` is what follows FROM for the model's counts, if it has any yet."""
+    """`counts` is what follows FROM for the model's counts, if it has any yet.
+
+    The steps take `only` those features, or else all.
+    """
 
     def by_feature(column: str, what: str) -> Sql:
         read: Callable[[Feature], float] = spec.alpha if what == "alpha" else lambda f: f.weight
-        values = {feature.name: float(read(feature)) for feature in spec.features}
-        return _by_name(dialect, column, values)
+        return _by_name(dialect, column, {f.name: float(read(f)) for f in spec.features})
 
-    features = context.pop("features", spec.features)
+    def by_precision(numbers: Sequence[Feature], of: Callable[[int], float]) -> Sql:
+        return _by_name(dialect, "feature", {f.name: of(precisions[f.name]) for f in numbers})
+
+    taken = spec.features if only is None else only
+    features = {kind.name: [f for f in taken if f.kind == kind.name] for kind in KINDS}
+    counted = {feature.kind for feature in spec.features}
+    precisions, named = spec.histograms, feature_slugs(spec)
     keys = sorted(each.key for each in context.get("classes", ()))
     return Query(
         dialect,
         ({"counts": counts} if counts else {}) | dict(given or {}),
+        plan | Plan(LEARNERS[spec.learner].weights),
         spec=spec,
         reading=spec.reading,
         smoothing=spec.smoothing,
@@ -58,26 +88,25 @@ def model_query(
         cells=Cells(dialect, spec.reading),
         missing_level=MISSING_LEVEL,
         counts_feature=COUNTS_FEATURE,
-        kinds=[kind for kind in KINDS if _of_kind(features, kind.name)],
-        all_kinds=KINDS,
-        features_of=lambda *kinds: _of_kind(features, *kinds),
-        coarse_histograms=coarse_histograms(spec),
         largest=LARGEST,
+        features=features,
+        kinds=[kind for kind in KINDS if features[kind.name]],
+        all_kinds=KINDS,
+        has_moments=any("mean" in kind.counted for kind in KINDS if kind.name in counted),
+        slug=lambda feature: Sql(named[feature.name]),
+        lineage=lambda children: [(f.name, *(*f.columns, *f.parents, "")[:3]) for f in children],
         by_feature=by_feature,
-        places={key: index for index, key in enumerate(keys, 1)},
+        by_precision=by_precision,
+        cell_width=cell_width,
+        splitter_for=splitter_for,
+        coarse_histograms=coarse_histograms(spec),
+        key_order={key: number for number, key in enumerate(keys, 1)},
         **context,
     )
 
 
-def _of_kind(features: Sequence[Feature], *kinds: str) -> list[Feature]:
-    return [feature for feature in features if feature.kind in kinds]
-
-
 def _by_name(dialect: Dialect, column: str, values: Mapping[str, float]) -> Sql:
     """The value for the name in a column. Most often all have the same, and no CASE is needed."""
-    literal = dialect.literal
     usual = next(iter(values.values()), 1.0)
-    cases = [f"when {literal(k)} then {literal(v)}" for k, v in values.items() if v != usual]
-    if not cases:
-        return literal(usual)
-    return Sql(f"case {column} {' '.join(cases)} else {literal(usual)} end")
+    others = {name: value for name, value in values.items() if value != usual}
+    return Fragments(dialect).case_of(column, others, usual)

@@ -45,7 +45,7 @@ class Numerals(NamedTuple):
         elif family in ("integer", "float"):
             number = dialect.cast(value, "float")
         else:
-            number = self._parsed(self.cells.text(value, family), decimal, unit)
+            number = self._parsed(dialect.cast(value, "text"), decimal, unit)
         if family == "unknown" and dialect.supports("typed_number"):
             # Outside a CASE, DuckDB would write every number as text ahead of the COALESCE.
             written = f"case when {value} is not null then {number} end"

@@ -40,7 +40,7 @@ def plain(dialect: Dialect, without: Iterable[str] = ()) -> Dialect:
 def matches_select(dialect: Dialect, spec: Spec, counts: str, aliases: Iterable[Alias] = ()) -> Sql:
     aliases = list(aliases)
     step = "export/matches" if aliases else "category/matches"
-    return model_query(dialect, spec, counts).select(step, aliases=aliases)
+    return model_query(dialect, spec, counts).select(step, other_keys=aliases)
 
 
 def refolded(dialect: Dialect, spec: Spec, counts: str) -> Sql:

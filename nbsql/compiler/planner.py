@@ -1,15 +1,42 @@
-"""The one place that chooses between a step's definition and a faster form of it."""
+"""The one place that chooses between a step's definition and a faster form of it in sql/fast/."""
 
 import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
+from nbsql.compiler.constants import Constants
+from nbsql.compiler.model import feature_slugs, speaking
+from nbsql.compiler.rows import Rows
+from nbsql.compiler.scoring import Scoring
+from nbsql.compiler.templates import Plan
+from nbsql.compiler.wide import Density, Lookup, Term, Wide
 from nbsql.core.errors import UsageError, listing
+from nbsql.core.spec import COUNTS_FEATURE, Feature, Spec
+from nbsql.dialects import Dialect, Sql
+
+Batches = list[Sequence[Feature]]
 
 
 class Fast(StrEnum):
-    """The fast paths. None changes a result, and docs/benchmarks.md has what each saves."""
+    """The fast paths. docs/architecture.md says what each does, and docs/benchmarks.md its gain."""
 
+    GROUPING_SETS = "grouping-sets"
+    BATCHES = "batches"
+    VARIANCE = "variance"
+    COARSE_CELLS = "coarse-cells"
+    SPLIT_TEXT = "split-text"
     WIDE = "wide"
+    LISTS = "lists"
+    HASHED_LISTS = "hashed-lists"
+    EXACT_MATCH = "exact-match"
+    NOT_NULL = "not-null"
+    PREPARED_SCORER = "prepared-scorer"
+    FOLDS_IN_PLACE = "folds-in-place"
+    STACKED_FOLDS = "stacked-folds"
+    BINNED_SCORES = "binned-scores"
+    LOCAL_COUNTS = "local-counts"
 
 
 def allowed(path: Fast) -> bool:
@@ -20,3 +47,266 @@ def allowed(path: Fast) -> bool:
             f"NBSQL_FAST_OFF has {listing(sorted(unknown))}; give all, or some of {', '.join(Fast)}"
         )
     return not off & {"all", path}
+
+
+# Counting
+
+#: Each grouping set holds a hash table of its own: these bound them in one scan, and in all.
+_SETS_A_SCAN, _MOST_SETS = 32, 256
+#: Up to this many numbers are each counted alone.
+_MOST_ALONE = 16
+
+
+def plan_counting(
+    rows: Rows, features: Sequence[Feature] | None = None, *, sampled: bool = False
+) -> Plan:
+    """For rows that may be many. In a sample, sets for candidate parents cost too much to plan."""
+    dialect, spec = rows.dialect, rows.spec
+    of_kind = defaultdict(list)
+    for feature in spec.features if features is None else features:
+        of_kind[feature.kind].append(feature)
+    chosen: dict[str, tuple[str, Batches]] = {}
+
+    categories, sets = of_kind["category"], dialect.supports("grouping_sets")
+    if sets and allowed(Fast.GROUPING_SETS) and len(categories) <= _MOST_SETS:
+        chosen["category/spellings"] = "fast/grouping_sets", _batches(categories, _SETS_A_SCAN)
+    elif sets and allowed(Fast.BATCHES):
+        chosen["category/spellings"] = "fast/batches", _batches(categories, _share(categories))
+    if sets and allowed(Fast.GROUPING_SETS) and not sampled:
+        batches = _batches(of_kind["dependent"], _SETS_A_SCAN)
+        chosen["dependent/spellings"] = "fast/grouping_sets", batches
+    if allowed(Fast.BATCHES):
+        chosen["histogram/counts"] = "fast/batches", _by_precision(spec, of_kind["histogram"])
+    if dialect.supports("variance") and allowed(Fast.VARIANCE):
+        # Each number takes three columns, of which an engine allows only so many.
+        batches = _batches(of_kind["gaussian"], dialect.max_columns // 4)
+        chosen["gaussian/counts"] = "fast/gaussian/counts", batches
+    if dialect.supports("split") and allowed(Fast.SPLIT_TEXT) and _single_words(spec):
+        chosen["words/counts"] = "fast/words/counts", []
+
+    overrides = {step: file for step, (file, _) in chosen.items()}
+    return Plan(overrides, {"batches": {step: each for step, (_, each) in chosen.items()}})
+
+
+def _batches(features: Sequence[Feature], size: int) -> Batches:
+    return [features[start : start + size] for start in range(0, len(features), size)]
+
+
+def _share(features: Sequence[Feature]) -> int:
+    """How many to take apart at once. That costs their square, and each scan has to be planned."""
+    return max(64, len(features) // 12 + 1)
+
+
+def _by_precision(spec: Spec, numbers: Sequence[Feature]) -> Batches:
+    precisions, alike = spec.histograms, defaultdict(list)
+    for feature in numbers:
+        alike[precisions[feature.name]].append(feature)
+    size = 1 if len(numbers) <= _MOST_ALONE else _share(numbers)
+    return [batch for some in alike.values() for batch in _batches(some, size)]
+
+
+def _single_words(spec: Spec) -> bool:
+    texts = (feature for feature in spec.features if feature.kind == "words")
+    return spec.reading.text_model != "bernoulli" and all(
+        f.ngrams == 1 and not f.characters and f.name != COUNTS_FEATURE for f in texts
+    )
+
+
+# Scoring
+
+_WIDE_KINDS = ("category", "dependent", "gaussian", "histogram", "words")
+#: The wide plan has a term for each feature and class. Past this, planning it costs more than it
+#: saves. An engine with constant lists may plan far more: its dialect says how many.
+_MOST_TERMS_JOINED = 2_000
+#: Past this many levels, a hash join is faster than a look-up in a list.
+_MOST_LEVELS = 1_000
+#: Planning slows with the length of a statement: these bound its weights, by feature and in all.
+_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL = 4_000, 200_000
+#: A list longer than the first is quicker to hash than to search. Each takes memory and slows the
+#: planning of the others, so a statement hashes no more than the second.
+_MOST_SEARCHED, _MOST_HASHED = 64, 16
+
+
+def constants_limits(
+    dialect: Dialect, spec: Spec, classes: int, *, unlimited: bool = False
+) -> dict[str, int] | None:
+    """The context of fast/wide/constants. None if the wide plan would have no use for them.
+
+    An export has no stored model to join, so its constants are `unlimited`.
+    """
+    features = speaking(spec)
+    wanted = any(feature.kind in _WIDE_KINDS and feature.kind != "words" for feature in features)
+    if not (allowed(Fast.WIDE) and wanted and classes * len(features) <= dialect.max_terms):
+        return None
+    if unlimited:
+        return {"most_levels": 2**62, "most_weights": 2**62}
+    most = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(features))
+    return {"most_levels": _MOST_LEVELS, "most_weights": most}
+
+
+def plan_scoring(scoring: Scoring, exact_match: Collection[str] = ()) -> Scoring:
+    """With the wide plan, where it can give what is asked and the engine can plan it.
+
+    The values of the features in `exact_match` are all spelt as the model has them.
+    """
+    rows, classes = scoring.rows, len(scoring.constants.classes)
+    dialect, features = rows.dialect, speaking(rows.spec)
+    most_terms = dialect.max_terms if _has_lists(dialect) else _MOST_TERMS_JOINED
+    if not (
+        allowed(Fast.WIDE)
+        and not scoring.extras.steps
+        and all(feature.kind in _WIDE_KINDS for feature in features)
+        and classes * len(features) <= most_terms
+        and 6 * classes + 4 * len(rows.source.columns) < dialect.max_columns
+    ):
+        return scoring
+    wide = _wide(rows, scoring.constants, exact_match)
+    if wide.joins >= dialect.max_joins:
+        return scoring
+    return replace(scoring, plan=Plan({"score/scored": "fast/score/scored"}, {"wide": wide}))
+
+
+def exact_match_candidates(scoring: Scoring) -> list[Lookup]:
+    """The categories whose values are first checked against the model's own spellings."""
+    if not (allowed(Fast.EXACT_MATCH) and scoring.rows.dialect.supports("listed")):
+        return []
+    lookups = _wide(scoring.rows, scoring.constants, ()).lookups
+    return [each for each in lookups if each.feature.kind == "category" and not each.joined]
+
+
+def may_lack_evidence(scoring: Scoring, not_null: Collection[str]) -> bool:
+    """Whether rows must be scored once more, to count those that get the priors.
+
+    They need not be if a feature that gives evidence has a known value in every row.
+    """
+    constants = scoring.constants
+
+    def informative(feature: Feature) -> bool:
+        if feature.name in constants.weights:
+            weights = constants.weights[feature.name].values()
+            return any(map(any, weights)) or feature.name in constants.gaussians
+        return feature.name in constants.gaussians or feature.kind == "category"
+
+    known = (each for each in speaking(scoring.rows.spec) if each.name in not_null)
+    return scoring.can_rule_out or not (allowed(Fast.NOT_NULL) and any(map(informative, known)))
+
+
+def _has_lists(dialect: Dialect) -> bool:
+    return dialect.supports("position") and allowed(Fast.LISTS)
+
+
+def _wide(rows: Rows, constants: Constants, exact_match: Collection[str]) -> Wide:
+    features, lists = speaking(rows.spec), _has_lists(rows.dialect)
+
+    def by_level(feature: Feature, slug: str, by_key: Mapping[str, Sequence[float]]) -> Lookup:
+        field, joined = rows.fields[feature.columns[0]], not (lists and by_key)
+        # In a list a level's spelling comes first, so that most values are found as they are.
+        spellings = {} if joined else constants.spellings.get(feature.name, {})
+        weights = {**{spelling: by_key[key] for spelling, key in spellings.items()}, **by_key}
+        exact = field.numeric or feature.name in exact_match
+        key = Sql(f"nbsql_key_{slug}")
+        return Lookup(feature, slug, key, field, weights, joined, exact_match=exact)
+
+    def terms_of(feature: Feature, slug: str) -> Iterator[Term]:
+        name, weights = feature.name, constants.weights.get(feature.name, {})
+        if name in constants.gaussians:
+            yield Density(feature, rows.fields[feature.columns[0]], constants.gaussians[name])
+        if feature.kind == "category":
+            yield by_level(feature, slug, weights)
+        elif feature.kind == "dependent":
+            key = Sql(f"nbsql_entry_{slug}")
+            yield Lookup(feature, slug, key, None, weights, joined=not (lists and weights))
+        elif weights:
+            cuts = [row[0] for row in constants.cuts.get(name, {}).values()]
+            field = rows.fields[feature.columns[0]]
+            yield Lookup(feature, slug, Sql(f"nbsql_bin_{slug}"), field, weights, False, cuts=cuts)
+
+    def member(name: str) -> Lookup:
+        field, numbers = rows.fields[name], constants.level_numbers.get(name, {"": [0]})
+        lookup = by_level(Feature(name, "category", (name,)), field.slug, numbers)
+        return replace(lookup, key=field.alias("level"), levels=constants.levels.get(name, 0))
+
+    slugs = feature_slugs(rows.spec)
+    terms = [term for each in features for term in terms_of(each, slugs[each.name])]
+    terms += [Term(each) for each in features if each.kind == "words"][:1]
+    names = [name for each in features if each.parents for name in (*each.columns, *each.parents)]
+    family = {name: member(name) for name in names}
+    hashed = _worth_hashing(rows.dialect, [*terms, *family.values()])
+    wide = Wide(
+        [hashed.get(term, term) for term in terms],
+        {name: hashed.get(lookup, lookup) for name, lookup in family.items()},
+    )
+    return _sharing_keys(rows, wide) if rows.exported else wide
+
+
+def _worth_hashing(dialect: Dialect, terms: Sequence[Term]) -> dict[Term, Lookup]:
+    if not (dialect.supports("hashed_position") and allowed(Fast.HASHED_LISTS)):
+        return {}
+    searched = (t for t in terms if isinstance(t, Lookup) and t.feature.kind == "category")
+    long = [each for each in searched if not each.joined and len(each.weights) > _MOST_SEARCHED]
+    longest = sorted(long, key=lambda each: -len(each.weights))[:_MOST_HASHED]
+    return {each: replace(each, hashed=True) for each in longest}
+
+
+def _sharing_keys(rows: Rows, wide: Wide) -> Wide:
+    """An export is there to be read, so it says how a value is normalised once if it can."""
+    texts = [t for t in wide.lookups if t.joined and t.field and not t.field.numeric]
+    if len(texts) < 2 or rows.spec.reading.exact_values or not rows.dialect.supports("each"):
+        return wide
+    sharing: dict[Term, Lookup] = {
+        each: replace(each, key=rows.dialect.render("nth", "nbsql_keys", str(number)))
+        for number, each in enumerate(texts, 1)
+    }
+    terms = [sharing.get(term, term) for term in wide.terms]
+    return replace(wide, terms=terms, sharing_keys=list(sharing.values()))
+
+
+# Evaluating
+
+#: Past this many joins, or columns of constants, planning costs more than the scans that it saves.
+_MOST_STACKED_JOINS, _MOST_STACKED_COLUMNS = 64, 600
+#: Sorting more probabilities than this would take longer than scoring them did.
+_MOST_SORTED = 2_000_000
+_STEPS = (512, 4096, 32_768)
+
+
+def can_stack(whole: Scoring) -> bool:
+    """Whether one scan can score every fold. `whole` scores by the model of all the rows."""
+    if not (whole.wide and allowed(Fast.STACKED_FOLDS)):
+        return False
+    terms, lookups = whole.wide.terms, whole.wide.lookups
+    numbers = sum(isinstance(term, Density) for term in terms)
+    return (
+        all(each.feature.kind == "category" and not each.joined for each in lookups)
+        and len(lookups) + numbers == len(terms)
+        and len(lookups) <= _MOST_STACKED_JOINS
+        and (3 * numbers + 1) * len(whole.constants.classes) <= _MOST_STACKED_COLUMNS
+    )
+
+
+def plan_stacked(scoring: Scoring, folds: int) -> tuple[Scoring, list[tuple[str, str, int]]]:
+    """The wide plan with each category joined to its row's fold, and the items to make that of.
+
+    An item is a feature, a key and a number. Each feature's first is for values that are not found.
+    """
+    assert scoring.wide
+    items: list[tuple[str, str, int]] = []
+    firsts, joined = {}, dict[Term, Term]()
+    for lookup in scoring.wide.lookups:
+        name = lookup.feature.name
+        keys = scoring.constants.spellings.get(name, {})
+        firsts[name] = len(items)
+        own = ["", *(keys.get(item, item) for item in lookup.items)]
+        items += [(name, key, number) for number, key in enumerate(own, len(items))]
+        joined[lookup] = replace(lookup, joined=True, always_found=True)
+    wide = Wide([joined.get(term, term) for term in scoring.wide.terms])
+    context = {"wide": wide, "first_items": firsts, "fold_count": folds}
+    plan = scoring.plan | Plan({"fast/wide/keys": "fast/folds/keys"}, context)
+    return replace(scoring, plan=plan), items
+
+
+def plans_for_ranking(probabilities: int) -> list[Plan]:
+    """Ever finer bins of log-odds, to try before so many probabilities are sorted."""
+    if probabilities <= _MOST_SORTED or not allowed(Fast.BINNED_SCORES):
+        return []
+    return [Plan({"evaluate/histogram": "fast/evaluate/histogram"}, {"steps": n}) for n in _STEPS]

@@ -16,7 +16,7 @@ class Extras:
 
     @property
     def steps(self) -> list[str]:
-        wanted = {"best": self.top, "odds": self.log_odds, "reasons": self.reasons}
+        wanted = {"top": self.top, "odds": self.log_odds, "reasons": self.reasons}
         return [step for step, asked in wanted.items() if asked]
 
 
@@ -37,7 +37,7 @@ def result_columns(
         label = each.label.replace("\0", "\ufffd")
         name = f"p_{label}" + (f"_{each.number}" * (label.lower() in spellings))
         spellings.add(label.lower())
-        found[name] = (f"nbsql_p_{each.number}", False)
+        found[name] = (each.alias("p"), False)
     for index in range(1, extras.reasons + 1):
         found[f"reason_{index}"] = (f"nbsql_reason_{index}", False)
         found[f"reason_{index}_strength"] = (f"nbsql_strength_{index}", False)

@@ -2,35 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 
-from nbsql.compiler.counting import Apart, Rows
 from nbsql.compiler.fields import find_cell
 from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.shuffling import shuffling
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 
 #: The columns that sql/search/sample.sql adds to a row, and the one that holds its fold.
-CLASS_KEY, PLACE, FOLD = "nbsql_class_key", "nbsql_place", "nbsql_search_fold"
+CLASS_KEY, POSITION, FOLD = "nbsql_class_key", "nbsql_position", "nbsql_search_fold"
 
 
 def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
     label, family = find_cell(rows.dialect, rows.source, rows.spec.target)
     carried = {"nbsql_row": rows.dialect.render("row_id"), "nbsql_class": label}
-    return rows.query(carried, shared=False).select(
+    return rows.query(carried, read_once=False).select(
         "search/sample", label_family=family, rates=rates, **shuffling(seed)
     )
 
 
 def histogram_select(sample: Rows, slices: int) -> Sql:
     query = sample.query({"nbsql_class": sample.column(CLASS_KEY)})
-    fields = query.context["fields"]
-    numbers = [fields[column.name] for column in sample.spec.inputs if column.role == "number"]
-    return query.select("search/histogram", numbers=numbers, slices=slices)
+    measured = [field for field in sample.fields.values() if field.input in sample.spec.inputs]
+    numbers = [field for field in measured if field.input.role == "number"]
+    return query.select("search/histogram", measured=numbers, slices=slices)
 
 
 def parts_select(sample: Rows, fold: str | None = None) -> Sql:
-    return sample.counting(Apart(fold) if fold else None).select("count/parts", sampled=True)
+    return sample.counting(plan_counting(sample, sampled=True), fold).select("count/parts")
 
 
 def counts_select(dialect: Dialect, spec: Spec, parts: str) -> Sql:
@@ -43,13 +44,15 @@ def information_select(dialect: Dialect, spec: Spec, counts: str, scale: float) 
 
 
 def between(sample: str, start: int, end: int) -> Sql:
-    """The sample's rows after one place, up to another."""
-    return Sql(f"(select * from {sample} as drawn where {PLACE} > {start} and {PLACE} <= {end})")
+    """The sample's rows after one position, up to another."""
+    return Sql(
+        f"(select * from {sample} as drawn where {POSITION} > {start} and {POSITION} <= {end})"
+    )
 
 
 def in_folds(sample: str, ends: Sequence[int]) -> Sql:
     """The sample with each row's fold, from 0. Rows past the last end form one more."""
-    steps = " ".join(f"when {PLACE} <= {end} then {fold}" for fold, end in enumerate(ends))
+    steps = " ".join(f"when {POSITION} <= {end} then {fold}" for fold, end in enumerate(ends))
     return Sql(
         f"(select drawn.*, case {steps} else {len(ends)} end as {FOLD} from {sample} as drawn)"
     )
@@ -61,6 +64,6 @@ def other_folds(parts: str, fold: int) -> Sql:
 
 
 def evidence_select(held_out: Rows, counts: str, rows: int, class_keys: Sequence[str]) -> Sql:
-    """A cell's place in an array of features by rows by classes, and the evidence to put there."""
-    query = held_out.query({"nbsql_row": held_out.column(PLACE)}, counts)
+    """A cell's index in an array of features by rows by classes, and the evidence to put there."""
+    query = held_out.query({"nbsql_row": held_out.column(POSITION)}, counts)
     return query.select("search/evidence", rows=rows, class_keys=class_keys)

@@ -1,11 +1,13 @@
 """The files of sql/, and how they join into one statement."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from nbsql.compiler.fragments import Fragments
 from nbsql.dialects import Dialect, Sql
 
 if TYPE_CHECKING:
@@ -15,22 +17,25 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 #: A wheel has sql/ inside the package, and a checkout has it alongside.
 ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
-#: Engines nest a chain of additions, and some take only a hundred arguments in a call.
-_CHAIN = 32
 #: A literal or a quoted name, or else a comment, in which quotes mean nothing.
 _QUOTED = re.compile(r"""--.*|'[^']*'|"[^"]*"|`[^`]*`""")
+#: What an empty phrase leaves behind: spaces at a line's end, or a line of nothing else.
+_LEFT_OVER = re.compile(r"^ +\n| +$|\n+(?=\n\))", re.MULTILINE)
 
 
-@cache
-def _environment() -> "jinja2.Environment":
-    from nbsql.compiler.environment import for_folder
+@dataclass(frozen=True)
+class Plan:
+    """The steps that are rendered from another file than their own. The definition has none."""
 
-    return for_folder(ROOT)
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    #: What those files need to know.
+    context: Mapping[str, Any] = field(default_factory=dict)
+
+    def __or__(self, other: "Plan") -> "Plan":
+        return Plan({**self.overrides, **other.overrides}, {**self.context, **other.context})
 
 
-@cache
-def exists(step: str) -> bool:
-    return (ROOT / f"{step}.sql").is_file()
+DEFINITION = Plan()
 
 
 class Query:
@@ -38,80 +43,91 @@ class Query:
 
     Each file of sql/ is a step: one SELECT, which names the steps that it reads with `ref`. Those
     become its common tables, in order. A step in `given` is not computed: the relation given
-    stands in for it.
+    stands in for it. `materialized` says whether to compute a step once, where that matters.
     """
 
     def __init__(
-        self, dialect: Dialect, given: Mapping[str, str] | None = None, **context: Any
+        self,
+        dialect: Dialect,
+        given: Mapping[str, str] | None = None,
+        plan: Plan = DEFINITION,
+        materialized: Mapping[str, bool] | None = None,
+        **context: Any,
     ) -> None:
-        self.dialect = dialect
+        self.dialect, self.plan = dialect, plan
         self.given = dict(given or {})
-        self.context = context
+        self.materialized = materialized or {}
+        self.context = {**plan.context, **context}
 
     def select(self, step: str, **context: Any) -> Sql:
         tables: dict[str, str] = {}
-        body = self._render(step, tables, self.context | context, {})[0]
-        if not tables:
-            return Sql(body)
-        if re.search(r"^with\b", body, re.MULTILINE):
-            tables["nbsql_result"] = common_table("nbsql_result", "", body)
-            body = "select * from nbsql_result"
-        return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{body}")
 
-    def _render(
-        self, step: str, tables: dict[str, str], shared: dict[str, Any], own: dict[str, Any]
-    ) -> tuple[str, str]:
-        """A step's SELECT and its advice to the planner. What it reads is added to `tables`."""
-        dialect, advice = self.dialect, [""]
+        def ref(step: str, suffix: int | str = "", **arguments: Any) -> Sql:
+            if step in self.given:
+                return Sql(self.given[step])
+            return table(self.plan.overrides.get(step, step), step, suffix, **arguments)
 
-        def ref(other: str, suffix: int | str | None = None, **arguments: Any) -> Sql:
-            if other in self.given:
-                return Sql(self.given[other])
-            name = "nbsql_" + other.replace("/", "_") + (f"_{suffix}" if suffix else "")
+        def definition(step: str, suffix: int | str, **arguments: Any) -> Sql:
+            return table(step, step, suffix, **arguments)
+
+        def table(
+            file: str, step: str, suffix: int | str, columns: Sequence[str] = (), **arguments: Any
+        ) -> Sql:
+            name = table_name(step) + (f"_{suffix}" if suffix else "")
             if name not in tables:
-                body, how = self._render(other, tables, shared, arguments)
-                tables[name] = common_table(name, how, body)
+                body = _rendered(file, shared | arguments, step)
+                heading = f"{name} ({', '.join(columns)})" if columns else name
+                tables[name] = common_table(heading, body, self._advice(step))
             return Sql(name)
 
-        def compute(how: str) -> Sql:
-            advice[0] = dialect.render(how)
-            return Sql()
+        shared = Fragments(self.dialect).by_name() | {"exists": exists} | self.context | context
+        macros = vars(_environment().get_template("macros.sql").make_module(shared))
+        shared |= {name: macro for name, macro in macros.items() if not name.startswith("_")}
+        shared |= {"ref": ref, "definition": definition}
 
-        template = _environment().get_template(f"{step}.sql")
-        rendered = template.render(
-            shared | own,
-            dialect=dialect,
-            render=dialect.render,
-            supports=dialect.supports,
-            cast=dialect.cast,
-            sql=Sql,
-            ref=ref,
-            compute=compute,
-            exists=exists,
-            added=_added,
-            greatest=self._greatest,
+        body = _rendered(self.plan.overrides.get(step, step), shared, step)
+        if not tables:
+            return Sql(_laid_out(body))
+        if re.search(r"^with\b", body, re.MULTILINE):
+            # Apart, its own names cannot hide a user's table from the steps before it.
+            tables["nbsql_result"] = common_table("nbsql_result", body)
+            body = "select * from nbsql_result"
+        return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{_laid_out(body)}")
+
+    def _advice(self, step: str) -> str:
+        if step not in self.materialized:
+            return ""
+        return self.dialect.render(
+            "materialized" if self.materialized[step] else "not_materialized"
         )
-        return rendered.strip(), advice[0]
-
-    def _greatest(self, values: Sequence[str]) -> Sql:
-        return _balanced(values, lambda few: self.dialect.render("greatest", ", ".join(few)))
 
 
-def common_table(name: str, advice: str, body: str) -> str:
-    # Indenting every line would change a value or a user's query that has a line break in it.
-    quoted = any("\n" in token for token in _QUOTED.findall(body))
-    inside = body if quoted else "\n".join(line and f"    {line}" for line in body.split("\n"))
-    return f"{name} as {advice}{' ' if advice else ''}(\n{inside}\n)"
+@cache
+def exists(step: str) -> bool:
+    return (ROOT / f"{step}.sql").is_file()
 
 
-def _added(items: Sequence[Any], caller: Callable[[Any], str]) -> Sql:
-    """For `{% call(item) added(items) %}`: the block for each item, summed."""
-    terms = [str(caller(item)).strip() for item in items] or ["0"]
-    return _balanced(terms, lambda few: "(" + "\n        + ".join(few) + ")")
+def table_name(step: str) -> str:
+    return "nbsql_" + step.removeprefix("fast/").replace("/", "_")
 
 
-def _balanced(items: Sequence[str], combine: Callable[[Sequence[str]], str]) -> Sql:
-    while len(items) > 1:
-        groups = [items[start : start + _CHAIN] for start in range(0, len(items), _CHAIN)]
-        items = [combine(group) if len(group) > 1 else group[0] for group in groups]
-    return Sql(items[0])
+def common_table(heading: str, body: str, advice: str = "") -> str:
+    return f"{heading} as {advice}{' ' if advice else ''}(\n{_laid_out(body, '    ')}\n)"
+
+
+def _laid_out(body: str, indent: str = "") -> str:
+    # Touching its lines would change a value or a user's query that has a line break in it.
+    if any("\n" in token for token in _QUOTED.findall(body)):
+        return body
+    return "\n".join(line and indent + line for line in _LEFT_OVER.sub("", body).split("\n"))
+
+
+def _rendered(file: str, context: Mapping[str, Any], step: str) -> str:
+    return _environment().get_template(f"{file}.sql").render(context, step=step).strip()
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    from nbsql.compiler.environment import for_folder
+
+    return for_folder(ROOT)

@@ -20,7 +20,7 @@ class Kind(NamedTuple):
     counted: tuple[str, ...]
     #: The public view that shows its likelihoods.sql: <model>_likelihoods or <model>_gaussians.
     view: str | None
-    #: One row gives many observations, which the wide plan too must group by row again.
+    #: One row gives many observations.
     regroups: bool = False
 
 
@@ -28,7 +28,7 @@ KINDS = (
     Kind(
         "category",
         (RoleOption("category", "category"),),
-        ("value_key", "value", "written"),
+        ("value_key", "value"),
         "likelihoods",
     ),
     Kind("dependent", (), ("parent_1", "parent_2", "value_key"), "likelihoods"),

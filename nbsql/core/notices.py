@@ -3,13 +3,32 @@
 import inspect
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from nbsql.core.errors import DataWarning
 
 #: What was assumed or done, at INFO.
 NOTES = logging.getLogger("nbsql")
-#: Each statement before it runs, at DEBUG.
+#: Each statement before it runs, at DEBUG. Its record's `purpose` says what it is for.
 STATEMENTS = logging.getLogger("nbsql.sql")
+
+_PURPOSE = ContextVar("purpose", default="")
+
+
+@contextmanager
+def purpose(text: str) -> Iterator[None]:
+    """What the statements of a block or a function are for, unless one within says otherwise."""
+    token = _PURPOSE.set(text)
+    try:
+        yield
+    finally:
+        _PURPOSE.reset(token)
+
+
+def log_statement(statement: str) -> None:
+    STATEMENTS.debug("%s", statement, extra={"purpose": _PURPOSE.get()})
 
 
 def note(message: str) -> None:

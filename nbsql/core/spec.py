@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
 
+from nbsql.core.learners import NAIVE_BAYES
+
 Role = Literal["category", "number", "text", "counts"]
 LabelType = Literal["text", "integer", "float", "boolean"]
 TextModel = Literal["multinomial", "bernoulli", "complement"]
@@ -24,7 +26,7 @@ _KIND_FORMATS = {"histogram": 2}
 
 @dataclass(frozen=True)
 class Input:
-    """A column that the model reads."""
+    """A column that the model reads, or a value that it derives from one."""
 
     name: str
     role: Role
@@ -43,6 +45,9 @@ class Input:
     padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
     #: The significant bits at which its histogram tells values apart, if it has one.
     precision: int = field(default=FINEST, metadata={"format": 2})
+    #: For an input that is derived: the column that it comes from, and its file of sql/transforms/.
+    source: str = field(default="", metadata={"format": 3})
+    transform: str = field(default="", metadata={"format": 3})
 
 
 @dataclass(frozen=True)
@@ -139,13 +144,14 @@ class Spec:
     #: As an input's `places` and `padded`.
     label_places: int = field(default=0, metadata={"format": 2})
     label_padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
+    learner: str = field(default=NAIVE_BAYES, metadata={"format": 3})
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
     @property
     def columns(self) -> list[str]:
         """What a row needs to be scored."""
-        return [column.name for column in self.inputs]
+        return list(dict.fromkeys(column.source or column.name for column in self.inputs))
 
     @property
     def labelled_columns(self) -> list[str]:
@@ -200,6 +206,7 @@ class Spec:
             no_labels=_frozen(stored.get("no_labels", ())),
             label_places=stored.get("label_places", 0),
             label_padded=_frozen(stored.get("label_padded", ())),
+            learner=stored.get("learner", NAIVE_BAYES),
             candidates=_frozen(stored.get("candidates", ())),
         )
 

@@ -46,6 +46,8 @@ class Dialect:
     folds_names: bool = False
     #: A product too small for a double is an error, not 0.
     underflow_fails: bool = False
+    #: Its parser cannot follow a row that has no named type through a nested WITH.
+    loses_row_types: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.
@@ -53,16 +55,13 @@ class Dialect:
     #: Where plain "fold" knows only ASCII: one that also replaces each text of the JSON array {1}
     #: by that of {2}. They have {3} items.
     fold_letters: str = ""
-    #: Other forms of phrases whose {0} takes only literals, for when `control` is in one.
-    with_expressions: Mapping[str, str] = field(default_factory=dict)
 
     def supports(self, phrase: str) -> bool:
         return phrase in self.phrases
 
     def render(self, phrase: str, *arguments: str) -> Sql:
         """Fill a phrase with arguments that are SQL already."""
-        spliced = phrase in self.with_expressions and self.control.split("{")[0] in arguments[0]
-        return Sql((self.with_expressions if spliced else self.phrases)[phrase].format(*arguments))
+        return Sql(self.phrases[phrase].format(*arguments))
 
     def identifier(self, *parts: str) -> Sql:
         for part in parts:

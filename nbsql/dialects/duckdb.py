@@ -15,18 +15,13 @@ DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
-    with_expressions={
-        "quick_position": _POSITION,
-        "gap_position": f"list_position([{{0}}, ''], concat({_BINARY_TEXT}, ''))",
-        "coded": "[{0}][{1}]",
-    },
     phrases={
         # --- Numbers
         # A literal with an exponent, as a double.
         "double": "{0}",
         # An engine that has none gives 1e300.
         "infinity": "cast('infinity' as double)",
-        # The largest of two to a hundred values. It must ignore nulls if there is a "position".
+        # The largest of two to a hundred values.
         "greatest": "greatest({0})",
         # Text such as ' -1.5e3 ' as a double. Anything else is null or not finite, never an error.
         "try_number": "try_cast({0} as double)",
@@ -64,8 +59,6 @@ DIALECT = Dialect(
         # --- Lists of text, in any form that these phrases agree on. Null text has no items.
         # The runs of Unicode letters, marks and digits in a text.
         "words": r"regexp_extract_all({0}, '[\pL\pM\pN]+')",
-        # Optional: "words" with empty items among them, where that is quicker.
-        "loose_words": r"string_split(regexp_replace({0}, '[^\pL\pM\pN ]+', ' ', 'g'), ' ')",
         # The items that are not among the literals {1}.
         "without": "list_filter({0}, lambda nbsql_item: not list_contains([{1}], nbsql_item))",
         # Each run of {1} neighbouring items, joined by spaces. {0} is a column.
@@ -111,20 +104,13 @@ DIALECT = Dialect(
             f"[cast(hash({_BINARY_TEXT}) % 32 as bigint) + 1][{_BINARY_TEXT}]"
         ),
         "hashed_listed": f"case when {_BINARY_TEXT} in (select unnest([{{0}}])) then 1 end",
-        # Optional: "position" for a text that is known to be there. An enum is the quickest hash
-        # table, but each miss writes an error message that lists it all. The empty text stands
-        # first since adding 1 might overflow, so DuckDB would not do that on a dictionary.
-        "quick_position": "enum_code(try_cast({1} as enum('', {0})))",
-        # Optional: "quick_position", where null stands after the last literal. {2} is a text that
-        # is none of them. Unlike COALESCE, concat is worked out on a dictionary.
-        "gap_position": "enum_code(try_cast(concat({1}, '') as enum({2}, {0}, '')))",
-        # Optional: "at" for different texts, in a type that a file's writer need not hash.
-        "coded": "cast([{0}] as enum({0})[])[{1}]",
         # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than
         # as many literals.
-        "number_at": "cast('{0}' as double[])[{1}]",
-        # Optional: among the tuples of plain numbers {0}, the one at {2}, with the members {1}.
-        "record": "cast('[{0}]' as struct({1})[])[{2}]",
+        "weight_at": "cast('{0}' as double[])[{1}]",
+        # Optional, together: a list of the expression {2} for each of {0}, which it calls {1};
+        # and the item at {1} of such a list.
+        "each": "list_transform([{0}], lambda {1}: {2})",
+        "nth": "{0}[{1}]",
         # Optional, under GROUP BY: the value {0} that is at {2} in the binary order of {1}.
         "gathered": "list({0} order by {1})[{2}]",
         # --- Columns whose type is not known when the SQL is written

@@ -22,6 +22,7 @@ DIALECT = Dialect(
     longest_name=63,
     folds_names=True,
     underflow_fails=True,
+    loses_row_types=True,
     phrases={
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",

@@ -116,6 +116,8 @@ DIALECT = Dialect(
         ),
         # element_at can give the last item for a null position.
         "at": "get(array({0}), cast({1} as int) - 1)",
+        "each": "transform(array({0}), {1} -> {2})",
+        "nth": "element_at({0}, {1})",
         "listed": "case when collate({1}, 'UTF8_BINARY') in ({0}) then 1 end",
         "materialized": "",
         "not_materialized": "",

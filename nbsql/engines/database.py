@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.core.errors import UsageError
-from nbsql.core.notices import STATEMENTS
+from nbsql.core.notices import log_statement, purpose
 from nbsql.engines import Engine, connect
 from nbsql.engines.forks import adopt
 from nbsql.engines.locks import thread_lock
@@ -66,7 +66,7 @@ class Database:
         """Do without `check_settings` only for a query so plain that no setting bears on it."""
         with self._lock(), ExitStack() as stack:
             engine = self._kept or connect(self.db, write=write, create=create, **self._resources)
-            engine.on_statement = lambda statement: STATEMENTS.debug("%s", statement)
+            engine.on_statement = log_statement
             if self._keeping or engine.keep_open:
                 self._kept = engine
             else:
@@ -74,7 +74,8 @@ class Database:
             # Each time: the process may have forked since, or a connection's settings changed.
             adopt(engine)
             if check_settings:
-                engine.check_settings()
+                with purpose("Check the database's settings"):
+                    engine.check_settings()
             yield engine
 
     @contextmanager

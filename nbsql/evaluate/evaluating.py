@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from nbsql.core.notices import purpose
 from nbsql.engines import Engine
 from nbsql.evaluate.measuring import measure
 from nbsql.evaluate.results import Evaluation
@@ -14,6 +15,7 @@ from nbsql.model.store import Stored
 from nbsql.relations import Relation
 
 
+@purpose("Score the labelled rows")
 def evaluate(
     engine: Engine, stored: Stored, source: Source, options: Mapping[str, Any]
 ) -> Evaluation:

@@ -5,19 +5,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nbsql.compiler.counting import Apart
 from nbsql.compiler.evaluation import FOLD, Split, split_query
-from nbsql.compiler.fields import find_columns, refuse_reserved
+from nbsql.compiler.fields import refuse_reserved
+from nbsql.compiler.planner import Fast, allowed
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.keywords import with_defaults
-from nbsql.core.notices import plural
+from nbsql.core.notices import plural, purpose
 from nbsql.core.options import ValidateOptions
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.relations import Relation
 
-_MOST_LISTED = 50
 #: Rows this far apart share a bucket. Both are primes, so that neither is a period of the data's. A
 #: large source has the smaller, whose buckets fit the processor's cache.
 _PERIOD, _LARGE_PERIOD, _LARGE = 20_011, 2_003, 1_000_000
@@ -31,7 +30,6 @@ class Folds:
     source: Relation
     #: Each fold that is tested. Fold 0 only ever trains.
     tested: Sequence[int]
-    apart: Apart
 
     def only(self, fold: int) -> Relation:
         return self._where(f"= {fold}")
@@ -60,7 +58,7 @@ def assign_folds(
     refuse_reserved(source, columns, "--query")
     query = split_query(engine.dialect, source, columns, spec.target, spec.reading, split)
     # Rows are copied unless every scan is sure to number them alike, and to bucket them cheaply.
-    in_place = source.numbered and not split.group
+    in_place = source.numbered and not split.group and allowed(Fast.FOLDS_IN_PLACE)
     with ExitStack() as stack:
 
         def hold(step: str) -> Sql:
@@ -71,32 +69,15 @@ def assign_folds(
         numbered = Sql(f"({query.select(step)})") if in_place else hold(step)
         [(size,)] = engine.rows(f"select count(*) from {numbered} as numbered")
         query.context["period"] = _LARGE_PERIOD if size > _LARGE else _PERIOD
-        buckets = hold("evaluate/buckets")
+        with purpose("Assign the rows to folds"):
+            buckets = hold("evaluate/buckets")
         by_fold = f"select fold, count(*) from {buckets} as buckets group by fold"
         sizes: dict[int, int] = dict(engine.rows(by_fold))
         _check(source, split, sizes)
-        spellings = None if split.group else _spellings(engine, buckets, source, spec.target)
-        query.context["spellings"] = spellings
-        if spellings:
-            hold("evaluate/slots")
         rows = replace(source, sql=numbered, numbered=None) if in_place else source.copied(numbered)
         rows = replace(rows, columns=columns)
         folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
-        strata = None if split.group else Sql(f"({query.select('evaluate/strata')})")
-        yield Folds(rows, folded, sorted(filter(None, sizes)), Apart(FOLD, len(sizes), strata))
-
-
-def _spellings(engine: Engine, buckets: str, source: Relation, target: str) -> list[str] | None:
-    """The labels as text, if that tells them apart and the engine can look them up in a list."""
-    # 0.0 and -0.0 are one label with two texts.
-    fractional = find_columns(source, [target])[target].family == "float"
-    if fractional or not engine.dialect.supports("position"):
-        return None
-    text = engine.dialect.cast("nbsql_class", "text")
-    found = engine.rows(
-        f"select distinct {text} from {buckets} as buckets limit {_MOST_LISTED + 1}"
-    )
-    return sorted(label for (label,) in found) if len(found) <= _MOST_LISTED else None
+        yield Folds(rows, folded, sorted(filter(None, sizes)))
 
 
 def _check(source: Relation, split: Split, buckets: dict[int, int]) -> None:

@@ -6,7 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from nbsql.compiler.evaluation import figures_query
+from nbsql.compiler.planner import plans_for_ranking
 from nbsql.compiler.positive import positive_class
+from nbsql.compiler.templates import DEFINITION, Plan
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
 from nbsql.evaluate import remarks
@@ -15,13 +18,11 @@ from nbsql.evaluate.scored import Scored
 
 #: Past this many classes, the confusion matrix leaves out its zeros.
 _MOST_IN_FULL = 200
-#: Sorting more probabilities than this would take longer than scoring them did. They are gathered
-#: into steps of log-odds instead: the widest that cannot move an AUC by more than _LARGEST_ERROR.
-_MOST_SORTED = 2_000_000
-_STEPS = (512, 4096, 32_768)
+#: The most by which gathering probabilities into bins may move an AUC.
 _LARGEST_ERROR = 1e-4
 
 
+@purpose("Measure the scores against the labels")
 def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
     """`rule` names the positive class and the costs, if the model's own should not."""
     engine, names = scored.engine, scored.labels.names
@@ -87,18 +88,21 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
 @contextmanager
 def score_histogram(scored: Scored, classes: Sequence[int], *, exact: bool = True) -> Iterator[Sql]:
     """A table of sql/evaluate/histogram.sql for these class numbers, to give to evaluate/curve."""
-    engine, ranked = scored.engine, [{"number": number} for number in classes]
-    query = figures_query(engine.dialect, scored.classes, {"evaluate/scored": scored.table})
-    for steps in _STEPS if not exact and scored.rows * len(classes) > _MOST_SORTED else ():
-        with engine.temporary(
-            query.select("evaluate/histogram", ranked=ranked, steps=steps)
-        ) as table:
+    engine, given = scored.engine, {"evaluate/scored": scored.table}
+    ranked = {number: Sql(f"p_{number or 'top'}") for number in classes}
+
+    def by(plan: Plan) -> Sql:
+        query = figures_query(engine.dialect, scored.classes, given, plan, ranked=ranked)
+        return query.select("evaluate/histogram")
+
+    for plan in () if exact else plans_for_ranking(scored.rows * len(classes)):
+        with engine.temporary(by(plan)) as table:
             check = figures_query(engine.dialect, scored.classes, {"evaluate/histogram": table})
             [(error,)] = engine.rows(check.select("evaluate/error_bound"))
             if error <= _LARGEST_ERROR:
                 yield table
                 return
-    with engine.temporary(query.select("evaluate/histogram", ranked=ranked, steps=None)) as table:
+    with engine.temporary(by(DEFINITION)) as table:
         yield table
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from nbsql.compiler.evaluation import figures_query
 from nbsql.compiler.positive import positive_class
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.notices import note, plural, warn
+from nbsql.core.notices import note, plural, purpose, warn
 from nbsql.core.spec import Rule, Spec
 from nbsql.engines import Engine
 from nbsql.evaluate.costs import read_costs
@@ -15,8 +15,9 @@ from nbsql.evaluate.measuring import score_histogram
 from nbsql.evaluate.scored import scored_rows
 from nbsql.io.read.source import Source
 from nbsql.model import options as given
+from nbsql.model.counts import classes_of
 from nbsql.model.fit.counting import class_keys, class_labels
-from nbsql.model.store import Stored, score_views
+from nbsql.model.store import Stored
 from nbsql.relations import Relation
 
 #: A rule holds a cost for every pair of classes, and scoring has a term for each.
@@ -55,7 +56,7 @@ def choose_rule(
             "give --threshold or --best with another --positive, or --reset-rule"
         )
     if threshold is not None or goal or (source is not None and len(labels) == 2):
-        classes = score_views.constants(engine, spec, counts).classes
+        classes = classes_of(engine, spec, counts).classes
         if (positive := positive_class(classes, rule)) is None:
             raise UsageError("name the class that the cut-off is for with --positive")
         rule = replace(rule, positive=positive.key)
@@ -97,6 +98,7 @@ def with_terms(
     return replace(rule, costs=tuple((a, b, prices.get((a, b), float(a != b))) for a, b in pairs))
 
 
+@purpose("Find the best cut-off")
 def _learn(
     engine: Engine,
     stored: Stored,

@@ -7,11 +7,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
-from nbsql.compiler.evaluation import NUMBER, Split, scored_select
+from nbsql.compiler.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.compiler.fields import find_columns
+from nbsql.compiler.planner import can_stack, plan_scoring
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import DataWarning, InputError, UsageError, listing
-from nbsql.core.notices import NOTES, note, warn
+from nbsql.core.notices import NOTES, note, purpose, warn
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -20,7 +21,7 @@ from nbsql.evaluate.measuring import measure
 from nbsql.evaluate.results import Evaluation
 from nbsql.evaluate.rules import with_terms
 from nbsql.evaluate.scored import Scored, read_labels
-from nbsql.evaluate.stacking import can_stack, stacked_select
+from nbsql.evaluate.stacking import stacked_select
 from nbsql.io.read.source import Source
 from nbsql.model import options as given
 from nbsql.model import search
@@ -30,6 +31,7 @@ from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.relations import Relation, name_key
 
 
+@purpose("Score each fold by the others")
 def validate(
     engine: Engine, source: Source, target: str, split: Split, options: Mapping[str, Any]
 ) -> Evaluation:
@@ -67,7 +69,7 @@ def _needed(inference: SchemaInference, split: Split, options: Mapping[str, Any]
     if search.learns_from_rows(options):
         return {column.name for column in inference.source.columns}
     spec = inference.spec
-    names = [spec.target, spec.reading.weight, split.group, *(each.name for each in spec.inputs)]
+    names = [spec.target, spec.reading.weight, split.group, *spec.columns]
     return {column.name for column in find_columns(inference.source, filter(None, names)).values()}
 
 
@@ -77,7 +79,7 @@ def _count(inference: SchemaInference, folds: Folds) -> Iterator[Counted]:
     inference.source = folds.source
     with ExitStack() as stack:
         try:
-            counted = stack.enter_context(count_inferred(inference, folds.apart))
+            counted = stack.enter_context(count_inferred(inference, FOLD))
         except InputError:
             # Folds have lost the rows' order, which the error needs to name the place of a fault.
             inference.source = folds.numbered
@@ -98,8 +100,7 @@ def _score_folds(
         all_counted = counted.labelled == sum(labels.rows.values())
         together = None
         if alike and all_counted and len(folds.tested) > 1 and can_stack(whole):
-            complete = frozenset(() if labels.missing else counted.complete)
-            rows = replace(whole.rows, source=folds.source, complete=complete)
+            rows = replace(whole.rows, source=folds.source)
             stacked = stacked_select(
                 engine, replace(whole, rows=rows), counted.parts, folds.tested, labels.table
             )
@@ -161,7 +162,7 @@ def _scoring(engine: Engine, counted: Counted, parts: str, source: Relation) -> 
     with engine.temporary(counted.counts(parts)) as counts:
         rows = replace(counted.rows, source=source, training=False)
         with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
-            yield scoring
+            yield plan_scoring(scoring)
 
 
 @contextmanager

@@ -2,12 +2,14 @@
 
 from nbsql.compiler.model import model_query
 from nbsql.core import commits
+from nbsql.core.notices import purpose
 from nbsql.engines.database import Database
 from nbsql.model import store
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import revision, steady_counts
 
 
+@purpose("Copy the model")
 def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool) -> None:
     # One is closed before the other opens, since the two may be the same file.
     with (

@@ -7,27 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbsql import __version__
-from nbsql.compiler.constants import Constants, speaking
 from nbsql.compiler.export import Export, Values
-from nbsql.compiler.model import model_query
+from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.notices import note, plural
+from nbsql.core.notices import note, plural, purpose
 from nbsql.core.spec import COUNTS_FEATURE, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.dialects.terminal import CODES, visible
 from nbsql.engines import Engine
 from nbsql.engines.names import split_name
+from nbsql.model.counts import constants_of
 from nbsql.model.live import steady_counts
 from nbsql.model.store import Stored, score_views
 
 #: Stands for the table until the rest is escaped for dbt. No literal or name holds a NUL.
 _TABLE = Sql("\0")
-#: An export has no stored model to join, so all its levels are constants.
-_NO_LIMIT = 2**62
 _HEADING = re.compile(rb"-- Naive Bayes for .*\n-- Written for \w+ by nbsql ")
 
 
+@purpose("Work out the weights to export")
 def export(
     engine: Engine,
     stored: Stored,
@@ -44,14 +43,13 @@ def export(
     spec, local = stored.spec, engine.local()
     with steady_counts(engine, stored, local) as counts:
         given = score_views.aliased(local, dialect, spec, counts)
-        model = model_query(local.dialect, spec, counts, given, features=speaking(spec))
-        limits = {"most_levels": _NO_LIMIT, "most_weights": _NO_LIMIT}
-        constants = Constants.from_rows(local.rows(model.select("model/constants", **limits)))
+        model = model_query(local.dialect, spec, counts, given, only=speaking(spec))
+        constants = constants_of(local, spec, counts, given, unlimited=True)
         dialect = score_views.folding(local, dialect, spec, counts)
         statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
         steps, values = statement.steps, {}
-        if not rare_words and any(step.startswith("words/") for step in steps):
+        if not rare_words and any(feature.kind == "words" for feature in speaking(spec)):
             _refuse_rare_words(local, model, spec)
         for step in steps:
             select = given.get(step) or f"({model.select(step, classes=constants.classes)})"

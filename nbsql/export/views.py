@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.notices import warn
+from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import destinations, store
@@ -16,6 +16,7 @@ from nbsql.model.store.score_views import ScoreView
 from nbsql.relations import Relation
 
 
+@purpose("Define the view of scores")
 def create(
     engine: Engine, model: str, source: Source, typed: str, request: Request, run: Run
 ) -> None:

@@ -5,7 +5,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from nbsql.compiler.plain import plain
+from nbsql.compiler.planner import plan_counting
 from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.learners import require_additive
+from nbsql.core.notices import purpose
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.engines.database import Database
@@ -34,10 +37,11 @@ def check_source(engine: Engine, source: Source) -> None:
 
 def definition(engine: Engine, counted: Counted) -> dict[str, str]:
     """For `Storage.live`. Any client must be able to run the view, not nbsql alone."""
+    require_additive(counted.spec.learner, "--live")
     source, name = counted.rows.source, engine.dialect.name
     rows = replace(counted.rows, dialect=plain(engine.dialect))
     try:
-        select = rows.counting().select("count/merge")
+        select = rows.counting(plan_counting(rows)).select("count/merge")
     except InputError:
         raise InputError(
             f"a live model needs SQL that any client can run, and {name}'s cannot split text into "
@@ -108,6 +112,7 @@ def revision(
         yield engine, replace(stored, rows=rows, storage=storage)
 
 
+@purpose("Copy the counts, which a writer might change")
 def _copied(home: Engine, stored: Stored, engine: Engine, stack: ExitStack) -> Sql | None:
     """A revision's counts in `engine`, or None if a writer was quicker."""
     select = f"select * from {stored.counts(home)}"

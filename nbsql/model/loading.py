@@ -6,6 +6,7 @@ from nbsql.compiler.cells import Cells
 from nbsql.compiler.numerals import Numerals
 from nbsql.core import commits
 from nbsql.core.errors import InputError
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Reading
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
@@ -19,6 +20,7 @@ from nbsql.relations import Relation
 _EXACT = 2**53
 
 
+@purpose("Copy the rows into a table")
 def load(engine: Engine, source: Source, table: str, na: Sequence[str], *, replace: bool) -> int:
     name = new_table(engine, table, source, replace=replace)
 

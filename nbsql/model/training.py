@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
-from nbsql.compiler.model import model_query
 from nbsql.core import commits
-from nbsql.core.notices import warn
+from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
+from nbsql.model.counts import ask
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
 from nbsql.model.schema.inference import SchemaInference, expected_columns
@@ -18,6 +18,7 @@ from nbsql.model.store import Stored
 from nbsql.relations import Relation
 
 
+@purpose("Train the model")
 def train(
     engine: Engine,
     source: Source,
@@ -54,11 +55,9 @@ def train(
     return source.visit(engine, work, expected_columns(target, options))
 
 
+@purpose("Look for a feature that gives the label away")
 def _warn_of_leakage(engine: Engine, stored: Stored, counts: str) -> None:
-    with engine.nearby(counts) as (near, held):
-        query = model_query(near.dialect, stored.spec, held)
-        leaking = near.rows(query.select("diagnostics/leakage"))
-    for (feature,) in sorted(leaking):
+    for (feature,) in sorted(ask(engine, stored.spec, counts, "diagnostics/leakage")):
         warn(
             f"{feature!r} gives the label away; if it is not known at the time of scoring, "
             "leave it out with --ignore"

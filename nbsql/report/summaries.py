@@ -8,9 +8,11 @@ from nbsql.compiler.cells import bin_labels
 from nbsql.compiler.model import model_query
 from nbsql.compiler.templates import Query
 from nbsql.core.keywords import flag
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Feature, Spec
 from nbsql.engines import Engine
 from nbsql.io import html
+from nbsql.model.counts import at_hand
 from nbsql.model.store import Stored
 
 _WORDS_A_CLASS = 10
@@ -97,11 +99,13 @@ class Summary:
         return html.display("summary", self)
 
 
+@purpose("Describe the model")
 def summarise(engine: Engine, stored: Stored, *, brief: bool = False) -> Summary:
-    with engine.nearby(stored.counts(engine)) as (near, counts):
+    with at_hand(engine, stored.counts(engine)) as (near, counts):
         return from_counts(near, stored, counts, brief=brief)
 
 
+@purpose("Describe the model")
 def from_counts(
     engine: Engine,
     stored: Stored,
@@ -114,10 +118,9 @@ def from_counts(
     """Classes go by their `aliases`, and have only the words that they had `least` times."""
     spec, aliases = stored.spec, aliases or {}
     query = model_query(engine.dialect, spec, counts)
-    priors = f"select class_key, class, n, probability from ({query.select('classes/priors')}) as p"
     classes = {
         key: ClassSummary(aliases.get(label, label), n, prior)
-        for key, label, n, prior in engine.rows(f"{priors} order by class_number")
+        for key, label, n, prior in engine.rows(query.select("report/priors"))
     }
     labels = {key: each.label for key, each in classes.items()}
     labelled = _with_labels(spec, labels)

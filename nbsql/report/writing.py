@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nbsql.core.errors import UsageError
+from nbsql.core.notices import purpose
 from nbsql.engines import Engine
 from nbsql.engines.messages import missing_extra
 from nbsql.evaluate.measuring import measure
@@ -13,6 +14,7 @@ from nbsql.io import html
 from nbsql.io.read.source import Source
 from nbsql.io.write import atomic, check_overwrite
 from nbsql.model import destinations
+from nbsql.model.counts import at_hand
 from nbsql.model.predict import explaining
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
@@ -27,6 +29,7 @@ _MOST_CLASSES = 100
 _MOST_COLUMNS = 5
 
 
+@purpose("Gather the report's figures")
 def write_report(
     engine: Engine,
     stored: Stored,
@@ -42,7 +45,7 @@ def write_report(
         raise UsageError(f"cannot write {out}: a report's name ends with .html")
     check_overwrite(out, destinations.inputs(engine, source), replace=replace, earlier=_is_report)
     library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
-    with engine.nearby(stored.counts(engine)) as (near, counts):
+    with at_hand(engine, stored.counts(engine)) as (near, counts):
         redaction = Redaction.of(near, stored.spec, counts, least)
         summary = redaction.summary(near, stored, counts)
         labels = _commonest({each.label: each.n for each in summary.classes})

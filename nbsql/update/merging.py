@@ -5,7 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError, listing
-from nbsql.core.notices import note, warn
+from nbsql.core.learners import require_additive
+from nbsql.core.notices import note, purpose, warn
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine, Row
 from nbsql.engines.database import Database
@@ -20,6 +21,7 @@ from nbsql.update.results import Change
 _Carried = tuple[Stored, list[Row]]
 
 
+@purpose("Add two models' counts up")
 def merge(
     database: Database, models: Sequence[tuple[Database, str]], name: str, *, replace: bool
 ) -> Change:
@@ -33,9 +35,11 @@ def merge(
         stack.enter_context(commits.final(engine.transaction()))
         store.refuse_to_replace(engine, name, replace=replace)
         (first, ours), (second, theirs) = (
-            stack.enter_context(_at_hand(engine, each, brought))
+            stack.enter_context(_with_counts(engine, each, brought))
             for each, brought in zip((one, other), carried, strict=True)
         )
+        for each in (first, second):
+            require_additive(each.spec.learner, "merge")
         if found := list(differences(first.spec, second.spec, (one, other))):
             more = f"; and {len(found) - 3} more" if found[3:] else ""
             raise InputError(
@@ -85,7 +89,9 @@ def _carried(database: Database, name: str) -> _Carried:
 
 
 @contextmanager
-def _at_hand(engine: Engine, name: str, carried: _Carried | None) -> Iterator[tuple[Stored, str]]:
+def _with_counts(
+    engine: Engine, name: str, carried: _Carried | None
+) -> Iterator[tuple[Stored, str]]:
     """A model, and what follows FROM for its counts."""
     stored = carried[0] if carried else store.fetch(engine, name, recount=False)
     with (

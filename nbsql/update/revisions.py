@@ -4,7 +4,7 @@ from typing import Any
 
 from nbsql.core import commits
 from nbsql.core.errors import Error, InputError, listing
-from nbsql.core.notices import warn
+from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
 from nbsql.model import live, store
 from nbsql.model.fit import classes
@@ -18,12 +18,14 @@ def history(engine: Engine, name: str) -> list[dict[str, Any]]:
     return [{key: entry.get(key) for key in keys} for entry in entries]
 
 
+@purpose("Go back to the earlier revision")
 def rollback(engine: Engine, name: str) -> Change:
     with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)
         return Change.of(store.restore(engine, old), "rollback")
 
 
+@purpose("Purge the earlier revision")
 def purge(engine: Engine, name: str) -> Change:
     with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)
@@ -41,6 +43,7 @@ def drop(engine: Engine, name: str) -> None:
     erase(engine)
 
 
+@purpose("Erase what was dropped")
 def erase(engine: Engine) -> None:
     """Overwrite what a change has left of old counts. It is committed, so this cannot fail it."""
     try:
@@ -49,6 +52,7 @@ def erase(engine: Engine) -> None:
         warn(f"old counts may remain in the file's free space ({error}); purge again later")
 
 
+@purpose("Freeze the counts")
 def freeze(engine: Engine, name: str) -> Change:
     with commits.final(engine.transaction()):
         old = store.fetch(engine, name, recount=False)

@@ -7,6 +7,7 @@ from typing import Any
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.keywords import declared
+from nbsql.core.notices import purpose
 from nbsql.core.options import RuleOptions, SmoothingOptions
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine
@@ -19,6 +20,7 @@ from nbsql.model.store import Stored
 from nbsql.update.results import Change
 
 
+@purpose("Change the model's settings")
 def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str, Any]) -> Change:
     asked = set(options)
     if not options.get("reset_rule"):

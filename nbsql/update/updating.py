@@ -7,11 +7,13 @@ from typing import Literal
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.notices import note, plural
+from nbsql.core.learners import require_additive
+from nbsql.core.notices import note, plural, purpose
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
+from nbsql.model.counts import at_hand
 from nbsql.model.fit.counting import class_labels
 from nbsql.model.fit.labels import check_later_spellings
 from nbsql.model.fit.recounting import recount
@@ -24,6 +26,7 @@ from nbsql.update.results import Change
 from nbsql.update.revisions import erase
 
 
+@purpose("Add the rows' counts to the model's, or take them out")
 def apply(
     engine: Engine,
     name: str,
@@ -46,7 +49,7 @@ def apply(
         with recount(source_engine, spec.with_na(na), relation) as counted:
             check_later_spellings(spec.target, known, counted.spellings)
             with source_engine.temporary(counted.counts()) as counts, ExitStack() as stack:
-                with source_engine.nearby(counts) as (near, held):
+                with at_hand(source_engine, counts) as (near, held):
                     named = {batch: batches.fingerprint(near, spec, held, action)} if batch else {}
                     entry = [] if may_repeat else repeats.entry(near, spec, held, action)
                 new = stack.enter_context(engine.borrow(source_engine, f"select * from {counts}"))
@@ -104,6 +107,7 @@ def _commit(
 
 def _fetch(engine: Engine, name: str, action: str) -> Stored:
     stored = store.fetch(engine, name, recount=False)
+    require_additive(stored.spec.learner, action)
     if live := stored.storage.live:
         verb = "insert the rows into" if action == "update" else "delete the rows from"
         raise InputError(f"model {name!r} is live; {verb} {live['label']}, or freeze it first")

@@ -1,5 +1,4 @@
 -- A label as it is spelt in the source, and the class that it names. A missing label has no key.
 {% set text = cells.level_text("nbsql_class", label_family, spec.label) %}
-select nbsql_class, {{ cells.class_key(text) }} as class_key, {{ cells.spelling(text) }} as class
-from {{ strata or ref("classes/counts") }} as counts
-group by nbsql_class
+select distinct nbsql_class, {{ cells.class_key(text) }} as class_key, {{ cells.spelling(text) }} as class
+from {{ ref("classes/counts") }} as counts

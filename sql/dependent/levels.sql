@@ -1,11 +1,11 @@
 -- A level of a column that has or is a parent, numbered from 1, as its plain feature counted it.
 -- Level 0, whose key is '', stands for a parent that is missing, unseen or not there at all.
 with names as (
-    select child as name from {{ ref("dependent/parents") }} as terms
+    select child as name from {{ ref("dependent/parents") }} as parents
     union
-    select first_parent from {{ ref("dependent/parents") }} as terms
+    select first_parent from {{ ref("dependent/parents") }} as parents
     union
-    select second_parent from {{ ref("dependent/parents") }} as terms
+    select second_parent from {{ ref("dependent/parents") }} as parents
 ),
 
 levels as (

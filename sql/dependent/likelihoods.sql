@@ -4,7 +4,6 @@
 --     P(x | a, class)    = (n + back_off × P(x | class)) / (N + back_off)
 --     P(x | a, b, class) = (n + back_off × P(x | a, class)) / (N + back_off)
 -- n counts the rows that have everything named, and N is n summed over x.
-{% from "macros.sql" import log with context %}
 {% set contexts = [[], ["parent_1"], ["parent_1", "parent_2"]] %}
 {% set alpha, back_off = by_feature("feature", "alpha"), smoothing.back_off %}
 {% for parents in contexts %}
@@ -30,7 +29,7 @@ pairs as {{ render("materialized") }} (
         priors.class_key,
         priors.class
     from {{ asked if asked is defined and asked else ref("dependent/entries") }} as entries
-    join {{ ref("dependent/parents") }} as terms on terms.feature = entries.feature
+    join {{ ref("dependent/parents") }} as parents on parents.feature = entries.feature
     join {{ ref("dependent/levels") }} as own on own.name = child and own.value_key = entries.value_key
     join {{ ref("dependent/levels") }} as firsts on firsts.name = first_parent and firsts.value_key = parent_1
     join {{ ref("dependent/levels") }} as seconds on seconds.name = second_parent and seconds.value_key = parent_2

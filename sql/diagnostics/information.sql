@@ -2,9 +2,7 @@
 with told as (
     {% for kind in kinds if exists("diagnostics/information/" + kind.name) %}
     select feature, nats from {{ ref("diagnostics/information/" + kind.name) }} as information
-    {% if not loop.last %}
-    union all
-    {% endif %}
+    {{ union_all(loop) }}
     {% endfor %}
 )
 

@@ -1,7 +1,4 @@
--- A feature that gives the label away.
 {% for kind in all_kinds if exists("diagnostics/leakage/" + kind.name) and (kind in kinds or kind.name == "category") %}
 select feature from {{ ref("diagnostics/leakage/" + kind.name) }} as leakage
-{% if not loop.last %}
-union all
-{% endif %}
+{{ union_all(loop) }}
 {% endfor %}

@@ -1,5 +1,5 @@
--- A bucket of labelled rows, and its fold. Buckets are lined up by class, then by size, then at random,
--- and assigned out in turn. A holdout is fold 1, and what it leaves is fold 0.
+-- A bucket of labelled rows, and its fold. Buckets are lined up by class, then by size, then at
+-- random, and given to the folds in turn. A holdout is fold 1, and what it leaves is fold 0.
 {% from "evaluate/macros.sql" import bucket with context %}
 {% from "shuffle.sql" import drawn with context %}
 with spellings as (
@@ -9,13 +9,10 @@ with spellings as (
 ),
 
 labelled as (
-    select spellings.*, class_key, label_number
+    select spellings.*, class_key
     from spellings
     join (
-        select
-            nbsql_class,
-            {{ cells.class_key(cells.text("nbsql_class", label_family)) }} as class_key,
-            row_number() over (order by nbsql_class) as label_number
+        select nbsql_class, {{ cells.class_key(cells.text("nbsql_class", label_family)) }} as class_key
         from (select distinct nbsql_class from spellings) as labels
     ) as labels on labels.nbsql_class = spellings.nbsql_class
     where class_key is not null
@@ -60,6 +57,4 @@ assigned as (
     from lined_up
 )
 
-select bucket, fold{% if not group %}, nbsql_class, label_number * {{ folds }} + fold as stratum{% endif %}
-
-from assigned
+select bucket, fold{{ sql("" if group else ", nbsql_class") }} from assigned

@@ -1,14 +1,8 @@
 -- What the decided rows cost: as they were predicted, and if all got the one cheapest class.
 -- A pair with no price costs 0 when right and 1 when wrong.
-with prices (truth, chosen, price) as (
-    values {% for price in prices %}({{ price }}){% if not loop.last %}, {% endif %}{% endfor %}
+with prices (truth, chosen, price) as ({{ values(prices) }}),
 
-),
-
-guesses (guess) as (
-    values (0){% for class in classes %}, ({{ class.number }}){% endfor %}
-
-),
+guesses (guess) as ({{ values(range(classes | length + 1) | batch(1)) }}),
 
 -- Guess 0 is the model's own.
 outcomes as (

@@ -16,8 +16,7 @@ keyed as (
 matched as (
     select keyed.*, class_number
     from keyed
-    left join {{ ref("category/matches") }} as matches
-        on matches.feature = {{ spec.target }} and matches.match_key = label_key
+    left join {{ ref("classes/matches") }} as matches on matches.match_key = label_key
     left join {{ ref("classes/priors") }} as priors on priors.class_key = matches.value_key
 )
 

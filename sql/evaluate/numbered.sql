@@ -10,6 +10,6 @@ from (
         {% for column in columns %}
         source.{{ dialect.identifier(column.name) }},
         {% endfor %}
-        {% if not numbered %}{{ render("row_number") }} as {% endif %}nbsql_number
+        {{ number }} as nbsql_number
     from {{ source }} as source
 ) as source

@@ -1,6 +1,5 @@
 -- A scored row, with the probability of its true class, and its likeliest class whatever the rule.
-{{ compute("not_materialized") -}}
-with peaks as (
+with highest as (
     select
         scored.*,
         {{ greatest(probabilities) }} as p_top,
@@ -15,10 +14,10 @@ with peaks as (
 )
 
 select
-    peaks.*,
+    highest.*,
     case p_top
         {% for class in classes %}
         when p_{{ class.number }} then {{ class.number }}
         {% endfor %}
     end as likeliest
-from peaks
+from highest

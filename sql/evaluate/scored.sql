@@ -1,16 +1,13 @@
 -- A labelled row and what the model made of it, with classes as numbers. A class that this model
 -- lacks, as a fold's may, has probability 0.
-{% set own = classes | map(attribute="key") | list %}
 select {{ render("broadcast", "labels") }}
-    {% for name in passed %}
-    {{ name }},
-    {% endfor %}
+    {{ leading(passed) }}
     {% for class in all_classes %}
-    {% if class.key in own %}nbsql_p_{{ own.index(class.key) + 1 }}{% else %}{{ 0.0 }}{% endif %} as p_{{ class.number }},
+    {{ own[class.key].alias("p") if class.key in own else 0.0 }} as p_{{ class.number }},
     {% endfor %}
     case nbsql_prediction
         {% for class in all_classes if class.key in own %}
-        when {{ classes[own.index(class.key)].label }} then {{ class.number }}
+        when {{ own[class.key].label }} then {{ class.number }}
         {% endfor %}
     end as chosen,
     labels.truth

@@ -1,10 +1,6 @@
 -- As category/matches, with the keys that plain SQL makes of spellings that it cannot normalise.
 with aliases (feature, alias, match_key) as (
-    values
-    {% for alias in aliases %}
-        ({{ alias }}){% if not loop.last %},{% endif %}
-
-    {% endfor %}
+    {{ values(other_keys) }}
 )
 
 select * from {{ ref("category/matches") }} as matches

@@ -1,13 +1,7 @@
 -- The table's columns, then the results.
 select
-    {% for column in own %}
-    {{ column }},
-    {% endfor %}
-    {% for name, expression in outputs %}
-    {{ expression }} as {{ dialect.identifier(name) }}{% if not loop.last %},{% endif %}
-
-    {% endfor %}
-{% if packs and anchored %}
+    {{ listing(outputs) }}
+{% if packs and dialect.loses_row_types %}
 from (
     -- The first branch has no rows. It names the columns of a table that is itself a common table.
     select {{ render("pack", "nbsql_table") }} as nbsql_source{% for column in results %}, null as {{ column }}{% endfor %}

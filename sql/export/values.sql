@@ -1,16 +1,11 @@
 -- {{ sql(about) }}
 with listed ({{ columns }}) as (
-    values
-    {% for row in rows %}
-        ({{ row }}){% if not loop.last %},{% endif %}
-
-    {% endfor %}
+    {{ values(rows) }}
 )
 
 select
     {% for column in columns %}
-    {{ render("binary", column) if column in texts else cast(column, "float") }} as {{ column }}{% if not loop.last %},{% endif %}
-
+    {{ render("binary", column) if column in texts else cast(column, "float") }} as {{ column }}{{ comma(loop) }}
     {% endfor %}
 from listed
 {% if empty %}

@@ -2,7 +2,7 @@
 -- one. Neighbours share a cell once it is wider than the highest bit in which their keys differ.
 with cells as (
     select distinct feature, {{ cast("value_key", "integer") }} - 1 + {{ 2 ** 52 }} as cell
-    from {{ ref("histogram/coarsened") }} as parts
+    from {{ ref("histogram/coarsened" if coarse_histograms else "count/parts") }} as parts
     where kind = 'histogram' and class_key is not null
 ),
 

@@ -8,8 +8,8 @@ with shares as (
         sum(n) over (partition by feature, cell) as in_cell,
         sum(n) over (partition by feature, class_key) as class_total,
         sum(n) over (partition by feature, class_key order by cell) as class_up_to
-    from {{ ref("histogram/outliers") }} as cells
-    join {{ ref("histogram/misfits") }} as misfits using (feature)
+    from {{ ref("histogram/judged") }} as cells
+    where keeps_gaussian = 0 or has_outliers = 1
 ),
 
 -- The gaps are in standard errors, as in the test of Kolmogorov and Smirnov. Rounding keeps a tie

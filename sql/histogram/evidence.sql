@@ -3,7 +3,6 @@ select * from {{ ref("gaussian/evidence") }} as evidence
 
 union all
 
-select {{ render("broadcast", "weights") }}
-    nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
+select nbsql_row, class_key, weights.feature, weights.value, log_likelihood, numerator, denominator, 1 as times
 from {{ ref("histogram/observations") }} as observations
 join {{ ref("histogram/weights") }} as weights on weights.feature = observations.feature and weights.bin = observations.bin

@@ -1,37 +1,25 @@
--- How far a number's values in one class are from their Gaussian, outliers aside. The distance is
--- Kolmogorov's: the most by which the share of rows below a value differs from the curve's, which
--- is 1 / (1 + exp(−1.702 z)) to within 0.01.
+-- A cell, and how far its class's values are from their Gaussian there. The distance is Kolmogorov's:
+-- by how much the share of rows below a value differs from the Gaussian's, which is
+-- 1 / (1 + exp(−1.702 z)) to within 0.01. Outliers have none.
 with compared as (
     select
-        cells.feature,
-        cells.class_key,
-        class_rows,
-        cells.n / moments.n as share,
-        sum(cells.n) over (partition by cells.feature, cells.class_key order by cell) / moments.n as up_to,
-        cells.mean - moments.mean as difference,
-        case when moments.m2 > 0 then sqrt(moments.m2 / moments.n) else 0 end as deviation
-    from {{ ref("histogram/outliers") }} as cells
-    join {{ ref("histogram/moments") }} as moments on moments.feature = cells.feature and moments.class_key = cells.class_key
-    -- One row is no sign of a constant: its class takes the whole column's variance.
-    where outlier = 0 and class_rows > {{ 1.5 }}
-),
-
-judged as (
-    select
-        compared.*,
+        cells.*,
+        n / class_n as share,
+        sum(usual_n) over (partition by feature, class_key order by cell) / class_n as up_to,
+        -- One row is no sign of a constant: its class takes the whole column's variance.
         case
-            when difference >= 20 * deviation then 1
-            when difference <= -20 * deviation then 0
-            else 1 / (1 + exp({{ -1.702 }} * difference / deviation))
-        end as expected
-    from compared
+            when outlier = 1 or class_rows <= {{ 1.5 }} then null
+            when class_m2 > 0 then sqrt(class_m2 / class_n)
+            else 0
+        end as deviation
+    from {{ ref("histogram/centred") }} as cells
 )
 
 select
-    feature,
-    class_key,
-    min(class_rows) as class_rows,
-    min(deviation) as deviation,
-    max(abs(up_to - share / 2 - expected) + share / 2) as distance
-from judged
-group by feature, class_key
+    compared.*,
+    share / 2 + abs(up_to - share / 2 - case
+        when mean - centre >= 20 * deviation then 1
+        when mean - centre <= -20 * deviation then 0
+        else 1 / (1 + exp({{ -1.702 }} * (mean - centre) / deviation))
+    end) as distance
+from compared

@@ -1,6 +1,5 @@
 -- A bin of a number in a class, for every pair. It is smoothed as a level is, with alpha in rows.
 --     P(bin | class) = (n + alpha) / (the class's rows with a value + alpha × bins)
-{% from "macros.sql" import log with context %}
 with pairs as (
     select bins.*, priors.class_key, priors.class, coalesce(binned.n, 0) as n, coalesce(binned.tally, 0) as tally
     from {{ ref("histogram/bins") }} as bins

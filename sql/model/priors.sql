@@ -1,2 +1,1 @@
--- The view <model>_priors.
 select class, n, probability, log_probability from {{ ref("classes/priors") }} as priors

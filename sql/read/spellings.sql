@@ -1,8 +1,12 @@
 -- A value of one column, as text, and how many of the rows that are looked at have it.
-{% from "macros.sql" import unpivot with context %}
-select feature, value, count(*) as tally
-from (
-    {% call(column) unpivot(ref("read/sample"), [], columns) %}{{ cells.text("unpivoted." + dialect.identifier(column.name), column.family) }}{% endcall %}
+with sample as (
+    select {{ listing(sample_columns) }}
+    from {{ source }} as source{% if limit %} limit {{ limit }}{% endif %}
 
-) as all_cells
-group by feature, value
+),
+
+cells as (
+    {{ unpivot(sql("sample"), [], texts) }}
+)
+
+select feature, value, count(*) as tally from cells group by feature, value

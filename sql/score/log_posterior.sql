@@ -1,6 +1,5 @@
 -- ln P(class | row), which stays finite where the probability itself is too small for a double.
 --     ln P(class | row) = score − the best score + ln P(the best class | row)
-{% from "macros.sql" import log with context %}
 select
     nbsql_row,
     class,

@@ -1,6 +1,5 @@
 -- ln(p / (1 − p)) for the positive class, or else for the predicted one. It comes from the scores,
 -- so it still ranks rows whose probabilities all round to 1.
-{% from "macros.sql" import exp, impossible, log with context %}
 with scores as (
     select
         nbsql_row,
@@ -16,7 +15,7 @@ rivals as (
 
 select
     case
-        when max(rival) < {{ impossible() }} then {{ render("infinity") }}
+        when max(rival) < {{ impossible }} then {{ render("infinity") }}
         else max(case when own = 1 then score end) - max(rival)
             - ln(sum(case when own = 1 then 0 when score = rival then 1 else {{ exp("score - rival") }} end))
     end as nbsql_log_odds,

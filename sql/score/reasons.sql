@@ -1,6 +1,5 @@
 -- The values that speak most for a row's prediction and against the runner-up, strongest first.
 --     strength = ln P(value | prediction) − ln P(value | runner-up)
-{% from "macros.sql" import tie with context %}
 with ranked as (
     select
         nbsql_row,
@@ -34,7 +33,7 @@ reasons as (
             order by round((for_prediction - for_runner_up) * 1e9) desc, {{ render("binary", "feature") }}, {{ render("binary", "value") }}
         ) as ordinal
     from sides
-    where for_prediction > for_runner_up + {{ tie() }}
+    where for_prediction > for_runner_up + {{ tie }}
 )
 
 select

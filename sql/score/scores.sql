@@ -3,6 +3,6 @@ select
     nbsql_row,
     class_key,
     sum(log_likelihood) as score,
-    max(case when feature <> '(prior)' and log_likelihood <> 0 then 1 else 0 end) as informed
+    max(case when feature <> '(prior)' and log_likelihood <> 0 then 1 else 0 end) as has_evidence
 from {{ ref("score/evidence") }} as evidence
 group by nbsql_row, class_key

@@ -1,9 +1,8 @@
 -- What one feature of one row says about one class, and its cell in an array of features by rows
 -- by classes.
-with places (feature, ordinal) as (
-    values {% for feature in spec.features %}({{ feature.name }}, {{ loop.index0 }}){% if not loop.last %}, {% endif %}{% endfor %}
+with features (feature, ordinal) as ({{ values(numbered(spec.features | map(attribute="name"))) }}),
 
-),
+classes (class_key, class_number) as ({{ values(numbered(class_keys)) }}),
 
 evidence as (
     {% for kind in kinds %}
@@ -12,21 +11,13 @@ evidence as (
     {% if kind.regroups %}
     group by nbsql_row, feature, class_key
     {% endif %}
-    {% if not loop.last %}
-    union all
-    {% endif %}
+    {{ union_all(loop) }}
     {% endfor %}
 )
 
 select
-    (ordinal * {{ rows }} + nbsql_row - 1) * {{ class_keys | length }} + class_number - 1 as cell,
+    ((ordinal - 1) * {{ rows }} + nbsql_row - 1) * {{ class_keys | length }} + class_number - 1 as cell,
     log_likelihood
 from evidence
-join places on places.feature = evidence.feature
-join (
-    with numbered (class_key, class_number) as (
-        values {% for key in class_keys %}({{ key }}, {{ loop.index }}){% if not loop.last %}, {% endif %}{% endfor %}
-
-    )
-    select * from numbered
-) as classes on classes.class_key = evidence.class_key
+join features on features.feature = evidence.feature
+join classes on classes.class_key = evidence.class_key

@@ -1,13 +1,11 @@
 -- A slice of a number's values in one class: its rows, and the lowest and highest value among them.
 -- The slices end at the quantiles i / slices, unless there are so few values that each gets its own.
-{% from "macros.sql" import unpivot, weighted_count with context %}
 with observations as (
-    {% call(field) unpivot(ref("read/rows"), groups + ([weight.value] if weight else []), numbers) %}{{ field.value }}{% endcall %}
-
+    {{ unpivot(ref("read/rows"), groups_and_weight, numbers(measured)) }}
 ),
 
 counts as (
-    select feature, value, nbsql_class, {{ cast(weighted_count(), "float") }} as n
+    select feature, value, nbsql_class, {{ cast(weighted_count, "float") }} as n
     from observations
     where value is not null
     group by feature, value, nbsql_class

@@ -28,6 +28,6 @@ select
     {% endfor %}
     nbsql_class as {{ dialect.identifier(spec.target) }},
     nbsql_class_key,
-    row_number() over (order by nbsql_order, nbsql_row) as nbsql_place
+    row_number() over (order by nbsql_order, nbsql_row) as nbsql_position
 from rated
 where nbsql_order < 1

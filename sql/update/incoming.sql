@@ -1,9 +1,7 @@
 -- A count that is to be added or taken out, under the model's own names and keys: true and false
 -- land on a feature, a parent or a label that was trained on yes and no, and the reverse.
-{% macro own_name(column) -%}
-{% if renamed %}case {{ sql(column) }}{% for theirs, ours in renamed.items() %} when {{ theirs }} then {{ ours }}{% endfor %} else {{ sql(column) }} end{% else %}{{ sql(column) }}{% endif %}
-{%- endmacro %}
-{% set children = spec.features | selectattr("parents") | list %}
+{% macro own_name(column) %}{{ case_of(column, renamed, sql(column)) }}{% endmacro %}
+{% set children = features.dependent %}
 with named as (
     select
         kind,
@@ -18,10 +16,7 @@ with named as (
 ),
 
 {% if children %}
-lineage (child, own_column, first_parent, second_parent) as (
-    values {% for child in children %}({{ child.name }}, {{ child.columns[0] }}, {{ (child.parents + ("",))[:2] }}){% if not loop.last %}, {% endif %}{% endfor %}
-
-),
+lineage (child, own_column, first_parent, second_parent) as ({{ values(lineage(children)) }}),
 
 {% endif %}
 -- Another model may have its own keys for +1 and 1.50, so those are made again.
@@ -44,7 +39,9 @@ rekeyed as (
 synonyms as (
     select rekeyed.feature, their_key as match_key, coalesce(matches.value_key, own_key) as value_key
     from rekeyed
-    left join {{ ref("category/matches") }} as matches on matches.feature = rekeyed.feature and matches.match_key = own_key
+    left join (
+        select * from {{ ref("category/matches") }} as levels union all select * from {{ ref("classes/matches") }} as labels
+    ) as matches on matches.feature = rekeyed.feature and matches.match_key = own_key
     where coalesce(matches.value_key, own_key) <> their_key
 )
 

@@ -1,8 +1,5 @@
 -- The counts after a change, with a single value where a spread is nothing but rounding.
-with flat (flat_feature, flat_class, flat_mean) as (
-    values {% for row in flat %}({{ row }}){% if not loop.last %}, {% endif %}{% endfor %}
-
-)
+with flat (flat_feature, flat_class, flat_mean) as ({{ values(flat) }})
 
 select
     kind, feature, parent_1, parent_2, value_key, value, class_key, tally, n,

@@ -1,9 +1,8 @@
 -- A term in one class, and how many times it is there. For Bernoulli's model, in how many rows.
-{% from "macros.sql" import by_groups with context %}
-select
-    {{ by_groups() }}feature,
-    term as value_key,
-    sum(copies) as tally,
-    sum(copies * times{% if weight %} * {{ weight.value }}{% endif %}) as n
-from {{ ref("words/terms") }} as terms
-group by {{ by_groups() }}feature, term
+select {{ groups }}, feature, term as value_key, count(*) as tally, sum(times * {{ row_weight }}) as n
+from (
+    select * from {{ ref("words/terms") }} as terms
+    union all
+    select * from {{ ref("words/presence") }} as presence
+) as terms
+group by {{ groups }}, feature, term

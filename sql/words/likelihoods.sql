@@ -2,7 +2,6 @@
 --     multinomial   (n + alpha) / (the class's terms + alpha × vocabulary)
 --     bernoulli     (rows with the term + alpha) / (the class's rows with a text + 2 × alpha)
 --     complement    as multinomial, over all the other classes
-{% from "macros.sql" import log with context %}
 {% set alpha = by_feature("feature", "alpha") %}
 with counts as (
     select * from {{ ref("counts") }} as counts where kind = 'words'

@@ -39,18 +39,15 @@ OPTIONAL = {
     "listed",
     "hashed_position",
     "hashed_listed",
-    "quick_position",
     "uncollated",
-    "gap_position",
-    "number_at",
-    "record",
+    "weight_at",
+    "each",
+    "nth",
     "fraction",
     "is_decimal",
     "utc",
-    "coded",
     "gathered",
     "finite",
-    "loose_words",
     "macro",
     "pack",
     "unpack",
@@ -132,10 +129,14 @@ CASES = {
     "position": by_value(
         lambda d: d.render("at", d.literal([0.5, -2.0]), d.render("position", "'a', 'junk'", "txt"))
     ),
+    "each": by_value(
+        lambda d: d.render("nth", d.render("each", "'a', txt", "x", d.render("fold", "x")), "2")
+    ),
     "listed": by_value(lambda d: d.render("listed", "'a', 'junk'", "txt") + " is null"),
     "advice": lambda d, t: (
-        f"with a as {d.render('once')} (select nth from {t} {d.render('fence')}),"
-        f" b as {d.render('anew')} (select nth from {t})"
+        f"with a as {d.render('materialized')} (select nth from {t}"
+        f" {d.render('optimization_fence')}),"
+        f" b as {d.render('not_materialized')} (select nth from {t})"
         f" select {d.render('broadcast', 'b')} a.nth from a join b on a.nth = b.nth"
     ),
 }

@@ -6,7 +6,7 @@ import pytest
 import nbsql
 from nbsql import DataWarning, InputError
 from nbsql.cli import run
-from nbsql.evaluate import measuring
+from nbsql.compiler import planner
 from tests.evaluate.oracle import assert_figures
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
@@ -60,12 +60,12 @@ def test_undecided_rows_count_only_in_figures_of_probabilities(labelled):
 def test_gathering_probabilities_into_steps_barely_moves_a_figure(labelled, monkeypatch):
     model, test = nbsql.train(labelled(300, "abc", 6), "y"), labelled(20_000, "abc", 7)
     exact = model.evaluate(test)
-    monkeypatch.setattr(measuring, "_MOST_SORTED", 0)
+    monkeypatch.setattr(planner, "_MOST_SORTED", 0)
     stepped = model.evaluate(test)
     assert 0 < abs(stepped.roc_auc - exact.roc_auc) < 1e-6
     assert stepped.average_precision == pytest.approx(exact.average_precision, abs=1e-5)
     # Steps this coarse could move the AUC, so they are given up.
-    monkeypatch.setattr(measuring, "_STEPS", (2, 4))
+    monkeypatch.setattr(planner, "_STEPS", (2, 4))
     assert model.evaluate(test).roc_auc == pytest.approx(exact.roc_auc, abs=1e-12)
 
 

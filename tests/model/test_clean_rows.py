@@ -12,6 +12,7 @@ from sklearn.naive_bayes import CategoricalNB
 import nbsql
 from nbsql.model.predict.drift import Drift
 from tests.model.examples import probabilities
+from tests.portability import clients
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
@@ -120,23 +121,29 @@ def test_a_row_whose_scores_all_overflow_gets_the_priors():
     assert probabilities(scores)[0] == pytest.approx([0.6, 0.4])
 
 
-@pytest.mark.parametrize(
-    "engine_name",
-    ["duckdb", *(pytest.param(e, marks=pytest.mark.all_engines) for e in ("postgresql", "spark"))],
-)
-def test_a_value_that_arrives_after_the_check_fails_the_job(database, monkeypatch):
+def test_a_row_that_arrives_in_a_table_after_the_check_is_scored(database, monkeypatch):
     nbsql.load(table(["red", "blue"]), "known", db=database)
     model = nbsql.train("known", "label", db=database)
+    expected = probabilities(model.predict({"level": "red", "x": None}))
     measure = Drift.measure
 
     def then_insert(engine, scoring):
         drift = measure(engine, scoring)
-        engine.execute("insert into known values ('pink', 0.5, 'no')")
+        engine.execute("insert into known values ('RED ', null, 'no')")
         return drift
 
     monkeypatch.setattr(Drift, "measure", then_insert)
-    with pytest.raises(nbsql.Error, match="rows changed while they were scored"):
-        model.predict("known", into="scores")
+    model.predict("known", into="scores")
+    scores = clients.run(database, "select * from scores")
+    np.testing.assert_allclose(probabilities(scores[scores.x.isna()]), expected, atol=1e-12)
+
+
+def test_a_level_that_is_named_as_missing_at_scoring_gives_no_evidence(database):
+    rows = table(["red", "Unknown", "green"])
+    model = nbsql.train(rows, "label", db=database)
+    expected = model.predict(rows.assign(level=rows.level.mask(rows.level == "Unknown")))
+    found = model.predict(rows, na="unknown")
+    np.testing.assert_allclose(probabilities(found), probabilities(expected), rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 ROWS, LATE = 3_000, 2_500
 
 
-@pytest.fixture(autouse=True)
-def _these_rows_are_many(monkeypatch):
-    monkeypatch.setattr("nbsql.io.read.source._FEW_BYTES", 0)
-
-
 @pytest.fixture
 def rows():
     random = np.random.default_rng(0)

@@ -12,7 +12,6 @@ import nbsql
 from nbsql import cli
 from nbsql.compiler.export import Export
 from nbsql.compiler.plain import plain
-from nbsql.compiler.scoring import Scoring
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
 
@@ -69,10 +68,10 @@ def test_an_export_takes_200_features_and_77_classes(target):
 
 
 def test_a_model_too_large_for_the_wide_plan_exports_the_long_one(monkeypatch):
-    monkeypatch.setattr(Scoring, "plan", "long")
+    monkeypatch.setenv("NBSQL_FAST_OFF", "wide")
     select = reference("parents").export(dialect="duckdb", table="fresh", keep="id")
     monkeypatch.undo()
-    assert "nbsql_score_long_scored" in select
+    assert "nbsql_score_evidence" in select
     agree(clients.run(examples.duck(), select), expected("parents"))
 
 

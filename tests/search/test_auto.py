@@ -52,7 +52,7 @@ def test_the_weights_fit_numpys_out_of_fold_evidence(database, engine_name, monk
     order, original = [], evidence.CrossValidation.of
 
     def overheard(sample, *arguments):
-        select = f"select w from {sample.table.sql} as drawn order by nbsql_place"
+        select = f"select w from {sample.table.sql} as drawn order by nbsql_position"
         order.extend(weight for (weight,) in sample.engine.rows(select))
         return original(sample, *arguments)
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import nbsql
-from nbsql.compiler import constants
+from nbsql.compiler import planner
 from nbsql.compiler.model import model_query
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.model.search import parents as parent_search
@@ -43,7 +43,7 @@ def test_the_k_dependence_classifier_is_numpys(database, engine_name, parents, m
 
 
 def test_weighted_rows_and_tables_too_large_for_constants(database, engine_name, monkeypatch):
-    monkeypatch.setattr(constants, "_MOST_WEIGHTS", 50)
+    monkeypatch.setattr(planner, "_MOST_WEIGHTS", 50)
     train, new = tangled(200, gaps=0.1).assign(w=np.linspace(0.1, 3, 200)), new_rows()
     model, spec = trained(train, database, parents=2, bins=3, weight="w", alpha=0.5)
     assert_every_plan_gives(posteriors(train, new, spec), model, database, engine_name, new)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 from nbsql.core.errors import InputError, UsageError, did_you_mean
@@ -16,9 +15,6 @@ from nbsql.io.read.queried import checked
 from nbsql.relations import Column, Relation, name_key
 
 T = TypeVar("T")
-
-_FEW_CELLS = 50_000
-_FEW_BYTES = 200_000
 
 
 @contextmanager
@@ -86,9 +82,7 @@ class Source:
         local = engine.local()
 
         def noted(relation: Relation) -> T:
-            if self._few(relation):
-                relation = replace(relation, few=True)
-            result = work(local, relation)
+            result = work(local, replace(relation, stable=True))
             if relation.assumed:
                 note(f"read {relation.label}: {'; '.join(relation.assumed)}")
             return result
@@ -99,15 +93,6 @@ class Source:
     @property
     def single(self) -> bool:
         return isinstance(self.rows, Mapping)
-
-    def _few(self, relation: Relation) -> bool:
-        if relation.paths:
-            files = relation.paths
-            return (
-                all(map(Path.is_file, files)) and sum(f.stat().st_size for f in files) < _FEW_BYTES
-            )
-        sized = isinstance(self.rows, Mapping | list) or hasattr(type(self.rows), "iloc")
-        return sized and (self.single or len(self.rows) * len(relation.columns) < _FEW_CELLS)
 
     def _relation(self, engine: Engine) -> Relation:
         if self.options != ReadOptions(decimal=self.options.decimal):

@@ -5,14 +5,17 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from nbsql.compiler.cells import NO_LABELS
-from nbsql.compiler.counting import Apart, Rows
 from nbsql.compiler.fields import find_columns
 from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.rows import Rows
+from nbsql.compiler.templates import DEFINITION, Query
 from nbsql.core.errors import InputError, UsageError, did_you_mean, listing
-from nbsql.core.notices import note, plural, warn
+from nbsql.core.notices import note, plural, purpose, warn
 from nbsql.core.spec import LabelType, Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
+from nbsql.model.counts import at_hand
 from nbsql.model.fit import precision
 from nbsql.model.fit.classes import INTEGER
 from nbsql.model.fit.labels import check_spellings, refuse_lookalikes, settle_markers
@@ -25,7 +28,7 @@ from nbsql.model.schema.roles import measured
 
 @dataclass
 class Counted:
-    """The result of sql/count/parts.sql, in a temporary table, and its remarks."""
+    """The result of sql/count/parts.sql, in a temporary table, and what it shows."""
 
     rows: Rows
     parts: Sql
@@ -43,7 +46,7 @@ class Counted:
     #: Those levels and labels, unless they were also seen without the zeros.
     padded: dict[str, list[str]] = field(default_factory=dict)
     #: The numbers that no row with a label lacks.
-    complete: set[str] = field(default_factory=set)
+    not_null: set[str] = field(default_factory=set)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     alike: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     #: The sum of all the parts, where another engine works it out.
@@ -83,71 +86,79 @@ class Counted:
 
 @contextmanager
 def count(
-    engine: Engine, rows: Rows, apart: Apart | None = None, *, coarsen: bool = True
+    engine: Engine, rows: Rows, fold: str | None = None, *, coarsen: bool = True, few: bool = False
 ) -> Iterator[Counted]:
-    """Count rows by a spec that is settled. The caller refuses what `faults` holds.
+    """Count rows by a spec that is settled, apart by the column `fold` if there is one.
 
-    Histograms get coarser cells if the rows need that, unless `coarsen` is false.
+    Histograms get coarser cells if the rows need that, unless `coarsen` is false. Rows that are
+    known to be `few` are counted by the definition. The caller refuses what `faults` holds.
     """
-    if coarsen:
+    if coarsen and not few:
         rows = replace(rows, spec=precision.sampled(engine, rows))
-    spec = rows.spec
+    select = rows.counting(DEFINITION if few else plan_counting(rows), fold).select("count/parts")
     with ExitStack() as stack:
-        parts = stack.enter_context(engine.temporary(rows.counting(apart).select("count/parts")))
-        near, held = stack.enter_context(engine.nearby(parts))
-        spec = precision.fitted(near, spec, held) if coarsen else spec
+        with purpose("Count the rows"):
+            parts = stack.enter_context(engine.temporary(select))
+        near, held = stack.enter_context(at_hand(engine, parts))
+        spec = precision.fitted(near, rows.spec, held) if coarsen else rows.spec
         counted = Counted(replace(rows, spec=spec), parts)
         query = model_query(near.dialect, spec, None, {"count/parts": held})
         if near is not engine:
             counted.summed = stack.enter_context(engine.offer(near, query.select("count/merge")))
-        suspects = {}
-        for remark, feature, detail, other, tally in near.rows(query.select("count/remarks")):
-            match remark:
-                case "fault":
-                    counted.faults[feature, detail] = int(tally)
-                case "class":
-                    counted.labels[detail] = other
-                    counted.spellings[detail] = {other: int(tally)}
-                    counted.labelled += int(tally)
-                case "unlabelled":
-                    counted.unlabelled = int(tally)
-                case "levels":
-                    counted.levels[feature] = int(tally)
-                case "places":
-                    counted.places[feature] = int(tally)
-                case "padded":
-                    counted.padded.setdefault(feature, []).append(detail)
-                case "complete":
-                    counted.complete.add(feature)
-                case "merged":
-                    counted.merged.setdefault(feature, []).append((detail, other))
-                case "suspect":
-                    suspects[feature, detail] = other
-        if counted.unlabelled or spec.target in counted.merged:
-            for key, spelling, tally in near.rows(query.select("classes/spellings")):
-                counted.spellings.setdefault(key, {})[spelling] = int(tally)
+        _summarise(near, query, counted)
         no_labels = settle_markers(engine, rows, counted.spellings.get(None, ()))
         counted.rows = replace(rows, spec=replace(spec, no_labels=no_labels))
-        counted.alike = lookalikes(near, query, suspects)
-        counted.faults |= faults.not_finite(engine, rows, counted.complete)
+        counted.faults |= faults.not_finite(engine, rows, counted.not_null)
         yield counted
 
 
+@purpose("Check what was counted")
+def _summarise(engine: Engine, query: Query, counted: Counted) -> None:
+    present, any_odd = {}, False
+    for kind, feature, key, value, tally, levels, odd in engine.rows(query.select("count/summary")):
+        any_odd |= odd > 0
+        if kind == "fault":
+            counted.faults[feature, key] = int(tally)
+        elif kind == "class" and key is None:
+            counted.unlabelled = int(tally)
+        elif kind == "class":
+            counted.labels[key], counted.spellings[key] = value, {value: int(tally)}
+            counted.labelled += int(tally)
+        elif kind == "category":
+            counted.levels[feature] = int(levels)
+        elif kind in ("gaussian", "histogram"):
+            present[feature] = int(tally)
+    counted.not_null = {name for name, tally in present.items() if tally == counted.labelled}
+    if any_odd:
+        _look_at_spellings(engine, query, counted)
+    if counted.unlabelled or counted.spec.target in counted.merged:
+        for key, spelling, tally in engine.rows(query.select("classes/spellings")):
+            counted.spellings.setdefault(key, {})[spelling] = int(tally)
+
+
+def _look_at_spellings(engine: Engine, query: Query, counted: Counted) -> None:
+    suspects = {}
+    for oddity, feature, detail, other, digits in engine.rows(query.select("count/oddities")):
+        match oddity:
+            case "places":
+                counted.places[feature] = int(digits)
+            case "padded":
+                counted.padded.setdefault(feature, []).append(detail)
+            case "merged":
+                counted.merged.setdefault(feature, []).append((detail, other))
+            case "suspect":
+                suspects[feature, detail] = other
+    counted.alike = lookalikes(engine, query, suspects)
+
+
 @contextmanager
-def count_inferred(inference: SchemaInference, apart: Apart | None = None) -> Iterator[Counted]:
-    """Count by a draft, which is corrected if all the rows contradict the first ones."""
-    engine = inference.engine
+def count_inferred(inference: SchemaInference, fold: str | None = None) -> Iterator[Counted]:
+    """Count by an inferred schema, which is corrected if all the rows contradict the first ones."""
+    engine, few = inference.engine, inference.saw_every_row
     while True:
-        variety = {name: seen.variety for name, seen in inference.profiles.items()}
-        rows = Rows(
-            engine.dialect,
-            inference.spec,
-            inference.source,
-            inference.decimals,
-            training=True,
-            variety=variety,
-        )
-        with count(engine, rows, apart) as counted:
+        spec, source = inference.spec, inference.source
+        rows = Rows(engine.dialect, spec, source, inference.decimals, training=True)
+        with count(engine, rows, fold, few=few) as counted:
             looked = inference.look_closer(_surprises(inference, counted))
             if looked and (inference.spec, inference.decimals) != (rows.spec, rows.decimals):
                 continue

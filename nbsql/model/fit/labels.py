@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from nbsql.compiler.cells import DOUBTFUL_LABELS
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.fields import find_cell
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError, listing
 from nbsql.dialects import Sql
@@ -35,8 +35,8 @@ def settle_markers(engine: Engine, rows: Rows, skipped: Iterable[str]) -> tuple[
 
 def _marks_a_number(engine: Engine, rows: Rows, marker: str) -> bool:
     dialect, source = engine.dialect, rows.source
-    names = (each.name for each in rows.spec.inputs if each.role in ("number", "counts"))
-    cells = (find_cell(dialect, source, name) for name in names)
+    read = (c for c in rows.spec.inputs if c.role in ("number", "counts") and not c.transform)
+    cells = (find_cell(dialect, source, each.name) for each in read)
     numbers = [dialect.cast(cell, "text") for cell, kind in cells if kind in ("text", "unknown")]
     if not numbers:
         return False

@@ -7,8 +7,10 @@ counted at once, in batches or in shards, and no finer than what suits any part 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import Fast, allowed
+from nbsql.compiler.rows import Rows
+from nbsql.core.notices import purpose
 from nbsql.core.spec import FINEST, Spec
 from nbsql.engines import Engine
 
@@ -27,6 +29,7 @@ def no_finer(spec: Spec, precisions: Mapping[str, int]) -> Spec:
     return replace(spec, inputs=tuple(inputs))
 
 
+@purpose("Choose how fine the histograms are")
 def fitted(engine: Engine, spec: Spec, parts: str) -> Spec:
     """The spec, with cells as coarse as these parts of the counts need."""
     if not spec.histograms:
@@ -36,10 +39,11 @@ def fitted(engine: Engine, spec: Spec, parts: str) -> Spec:
     return no_finer(spec, {n: max(_COARSEST, FINEST - int(b).bit_length()) for n, b in crowded})
 
 
+@purpose("See whether the rows are many")
 def sampled(engine: Engine, rows: Rows) -> Spec:
     """The spec, with cells as coarse as the first rows need, so that many rows make few groups."""
     spec, source, names = rows.spec, rows.source, rows.spec.histograms
-    if source.few or not names:
+    if not (names and allowed(Fast.COARSE_CELLS)):
         return spec
     if not engine.rows(f"select 1 from {source.sql} as source limit 1 offset {_FEW_ROWS}"):
         return spec
@@ -49,5 +53,5 @@ def sampled(engine: Engine, rows: Rows) -> Spec:
         features=tuple(each for each in spec.features if each.kind == "histogram"),
     )
     first = f"(select * from {source.sql} as source limit {_SAMPLE_ROWS})"
-    sample = replace(rows, spec=numbers, source=replace(source, sql=first, few=True, costly=True))
+    sample = replace(rows, spec=numbers, source=replace(source, sql=first, costly=True))
     return fitted(engine, spec, f"({sample.counting().select('count/parts')})")

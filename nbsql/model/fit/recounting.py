@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from nbsql.compiler.counting import Rows
+from nbsql.compiler.rows import Rows
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine
 from nbsql.model.fit.counting import Counted, count

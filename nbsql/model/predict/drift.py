@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import exact_match_candidates, plan_counting
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.templates import exists
 from nbsql.core.errors import LimitError
-from nbsql.core.notices import plural
+from nbsql.core.notices import plural, purpose
 from nbsql.engines import Engine
+from nbsql.model.counts import ask
 from nbsql.model.schema import faults
 
 #: A missing rate is reported when it moves by this much, and by more than chance would move it.
@@ -39,15 +40,17 @@ class Drift:
     #: The features whose unseen values are words.
     texts: frozenset[str] = frozenset()
     #: The features that were seen to need no normalising.
-    familiar: frozenset[str] = frozenset()
+    exact_match: frozenset[str] = frozenset()
 
     @classmethod
+    @purpose("Compare the rows with those of training")
     def measure(cls, engine: Engine, scoring: Scoring) -> "Drift":
         spec = scoring.rows.spec
-        remarks = engine.rows(scoring.drift())
-        settled = {feature for remark, feature, *_ in remarks if remark == "seen"}
-        if doubtful := [feature for feature in scoring.hopeful if feature.name not in settled]:
-            remarks += engine.rows(scoring.drift(doubtful))
+        matched = _exact_matches(engine, scoring)
+        # A feature that gives no evidence still reports on its column, which others may read.
+        others = [f for f in spec.features if not f.parents and f.name not in matched]
+        remarks = engine.rows(scoring.drift(others, plan_counting(scoring.rows, others)))
+        remarks += [("seen", name, present, present, 0, None) for name, present in matched.items()]
         found: dict[tuple[Any, ...], tuple[Any, ...]] = {
             (remark, feature, example if remark == "fault" else None): (*map(int, counts), example)
             for remark, feature, *counts, example in remarks
@@ -57,7 +60,7 @@ class Drift:
             rows=found["rows", None, None][0],
             faults={(key[1], key[2]): row[0] for key, row in found.items() if key[0] == "fault"},
             texts=frozenset(f.name for f in spec.features if f.columns[0] in texts),
-            familiar=frozenset(f.name for f in scoring.hopeful if f.name in settled),
+            exact_match=frozenset(matched),
         )
         trained, nothing = _present_in_training(engine, scoring), (0, 0, 0, None)
         # Features that read the same columns would all say the same.
@@ -84,7 +87,7 @@ class Drift:
         return frozenset(name for name, seen in self.features.items() if not seen.missing)
 
     @property
-    def complete(self) -> frozenset[str]:
+    def not_null(self) -> frozenset[str]:
         """The features whose value in every row is one that the model knows."""
         return frozenset(
             name for name in self.filled - self.texts if not self.features[name].unseen
@@ -119,7 +122,15 @@ class Drift:
         )
 
 
+def _exact_matches(engine: Engine, scoring: Scoring) -> dict[str, int]:
+    """The categories whose values are all spelt as the model has them, each with how many."""
+    if not (lookups := exact_match_candidates(scoring)):
+        return {}
+    [tallies] = engine.rows(scoring.unnumbered().select("fast/exact_matches", lookups=lookups))
+    found = zip(lookups, tallies, strict=True)
+    return {lookup.feature.name: int(tally) for lookup, tally in found if tally is not None}
+
+
 def _present_in_training(engine: Engine, scoring: Scoring) -> dict[str, int]:
-    with engine.nearby(scoring.counts) as (near, held):
-        select = model_query(near.dialect, scoring.rows.spec, held).select("model/features")
-        return {feature: int(present) for feature, _, present in near.rows(select)}
+    found = ask(engine, scoring.rows.spec, scoring.counts, "model/features")
+    return {feature: int(present) for feature, _, present in found}

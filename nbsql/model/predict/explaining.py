@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from nbsql.compiler.constants import speaking
+from nbsql.compiler.model import speaking
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError
-from nbsql.core.notices import plural, warn
+from nbsql.core.notices import plural, purpose, warn
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -163,6 +163,7 @@ def _worked(engine: Engine, query: Query, spec: Spec, row: int) -> Worked:
     return Worked(row, classes, prediction, tuple(name for name in weights if name not in heard))
 
 
+@purpose("Work out each feature's part in the scores")
 def _visit(
     engine: Engine,
     stored: Stored,
@@ -173,7 +174,7 @@ def _visit(
 ) -> T:
     def visit(source_engine: Engine, relation: Relation) -> T:
         chosen = _one_row(relation, row) if row else relation
-        with prepare(engine, stored, source_engine, chosen, na=na, forced="long") as prepared:
+        with prepare(engine, stored, source_engine, chosen, na=na, planned=False) as prepared:
             if row and not prepared.drift.rows:
                 [(rows,)] = source_engine.rows(f"select count(*) from {relation.sql} as source")
                 check_row(relation, row, rows)

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.fields import find_columns, kept_columns
+from nbsql.compiler.planner import may_lack_evidence
 from nbsql.compiler.results import Extras
 from nbsql.core import commits
 from nbsql.core.errors import UsageError
-from nbsql.core.notices import plural, warn
+from nbsql.core.notices import plural, purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.frames import is_pandas
 from nbsql.io.read.source import Source
@@ -19,7 +20,7 @@ from nbsql.model import destinations
 from nbsql.model import options as given
 from nbsql.model.destinations import Output
 from nbsql.model.predict.frames import side_by_side, with_room_for_undecided
-from nbsql.model.predict.prepared_scorer import Warm
+from nbsql.model.predict.prepared_scorer import PreparedScorer
 from nbsql.model.predict.preparing import Prepared, prepare
 from nbsql.model.predict.runs import Run
 from nbsql.model.store import Stored
@@ -67,6 +68,7 @@ class Request:
         )
 
 
+@purpose("Score the rows")
 def predict(
     engine: Engine, stored: Stored, source: Source, request: Request, run: Run
 ) -> "pd.DataFrame | None":
@@ -94,9 +96,8 @@ def predict(
                 keep=() if beside else kept,
                 prefix=request.prefix,
                 extras=request.extras,
-                filed=request.out is not None,
                 # Writing the weights into a statement pays only over many rows.
-                forced="long" if source.single or request.extras.steps else None,
+                planned=not (source.single or request.extras.steps),
             ) as prepared,
             _checked(prepared, request.max_unseen, run) as select,
         ):
@@ -122,13 +123,13 @@ def predict(
     return scores
 
 
-def at_once(warm: Warm, rows: Any) -> "pd.DataFrame | None":
-    """The scores of a single row, if the warm scorer can give them."""
+def at_once(scorer: PreparedScorer, rows: Any) -> "pd.DataFrame | None":
+    """The scores of a single row, if the prepared scorer can give them."""
     if type(rows) is dict:
-        return warm.score(rows, beside=rows)
+        return scorer.score(rows, beside=rows)
     if is_pandas(rows) and len(rows) == 1 and rows.columns.is_unique:
         cells = zip(rows.columns, rows.to_numpy(object, na_value=None)[0], strict=True)
-        scores = warm.score(dict(cells), beside={})
+        scores = scorer.score(dict(cells), beside={})
         return None if scores is None else side_by_side(rows, None, scores)
     return None
 
@@ -154,10 +155,11 @@ def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator
     run.record(drift, max_unseen)
     with ExitStack() as stack:
         scored, blank, ruled_out = None, 0, 0
-        if drift.rows and (scoring.can_be_blank or scoring.can_rule_out):
+        if drift.rows and may_lack_evidence(scoring, drift.not_null):
             if scoring.regroups:
                 scored = stack.enter_context(engine.temporary(scoring.scored()))
-            [(blank, ruled_out)] = engine.rows(scoring.oddities(scored))
+            with purpose("Count the rows that get the priors"):
+                [(blank, ruled_out)] = engine.rows(scoring.oddities(scored))
         run.rows_without_evidence, run.rows_ruled_out = int(blank), int(ruled_out)
         if blank:
             run.warnings.append(f"{plural(blank, 'row')} had no evidence, and got the priors")

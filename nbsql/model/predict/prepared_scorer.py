@@ -10,8 +10,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.cells import LARGEST
-from nbsql.compiler.counting import Rows
-from nbsql.compiler.model import model_query, model_steps
+from nbsql.compiler.model import model_query, weight_steps
+from nbsql.compiler.planner import Fast, allowed, plan_scoring
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import Error
 from nbsql.core.spec import Input
@@ -19,6 +20,7 @@ from nbsql.engines import Engine, connect
 from nbsql.engines.database import Database
 from nbsql.io.read.mappings import check_text
 from nbsql.model import store
+from nbsql.model.counts import constants_of
 from nbsql.model.live import revision
 from nbsql.model.options import label_text
 from nbsql.model.predict.frames import one_row, with_room_for_undecided
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 _MOST_COUNTS = 500_000
 
 
-class Warm:
+class PreparedScorer:
     """A model's scorer, made when a second single row is asked for, and again after a change."""
 
     def __init__(self, database: Database, name: str) -> None:
@@ -43,7 +45,7 @@ class Warm:
         self._scorer: _Scorer | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Warm, (self._database, self._name)
+        return PreparedScorer, (self._database, self._name)
 
     def score(self, row: Mapping[Any, Any], beside: dict[Any, Any]) -> "pd.DataFrame | None":
         """The cells `beside`, then the results. None if the row must take the usual way."""
@@ -52,7 +54,7 @@ class Warm:
                 if (stamp := self._database.file_stamp() or self._revision()) != self._stamp:
                     self._stamp, self._rows_asked, self._scorer = stamp, 0, None
                 self._rows_asked += 1
-                if self._rows_asked == 2:
+                if self._rows_asked == 2 and allowed(Fast.PREPARED_SCORER):
                     self._scorer = self._prepared()
             except Error:
                 return None
@@ -67,7 +69,9 @@ class Warm:
     def _prepared(self) -> "_Scorer | None":
         with revision(self._database, self._name) as (engine, stored):
             [(size,)] = engine.rows(f"select count(*) from {stored.counts(engine)}")
-            return None if stored.storage.live or size > _MOST_COUNTS else _Scorer(engine, stored)
+            derives = any(each.transform for each in stored.spec.inputs)
+            unfit = stored.storage.live or derives or size > _MOST_COUNTS
+            return None if unfit else _Scorer(engine, stored)
 
 
 class _Scorer:
@@ -76,9 +80,9 @@ class _Scorer:
         self._engine = engine = connect(None, write=True, threads=1).local()
         with engine.borrow(origin, f"select * from {stored.counts(origin)}") as borrowed:
             engine.create_table("counts", f"select * from {borrowed}")
-        constants = store.constants(engine, spec, "main.counts")
+        constants = constants_of(engine, spec, "main.counts")
         model = model_query(engine.dialect, spec, "main.counts", classes=constants.classes)
-        given = {step: engine.dialect.identifier(step) for step in model_steps(spec)}
+        given = {step: engine.dialect.identifier(step) for step in weight_steps(spec)}
         for step, table in given.items():
             engine.create_table(table, model.select(step))
 
@@ -87,25 +91,19 @@ class _Scorer:
         for feature, spelling, key in engine.rows(levels):
             self._keys[feature, spelling] = self._keys[feature, key] = key
 
-        # A statement's time goes on setting its expressions up, so it has none that it can spare.
-        # Levels arrive as their keys, and a row with no gap needs no test at all.
-        plain = frozenset(
-            each.name
-            for each in spec.inputs
-            if each.role in ("category", "number") and not each.cuts
-        )
+        # A statement's time goes on setting its expressions up, so levels arrive as their keys.
+        keyed = [each.name for each in spec.inputs if each.role == "category"]
         if spec.reading.na:
-            plain = frozenset()
+            keyed = []
         else:
             spec = replace(spec, reading=replace(spec.reading, exact_values=True))
         parameters = _parameters(engine, self.spec.inputs)
         # DuckDB plans a statement again for a parameter of another type, as a bare null is.
         self._nulls = [engine.dialect.cast("null", each.family) for each in parameters.columns]
-        for name, complete in {"with_gaps": frozenset[str](), "without_gaps": plain}.items():
-            rows = Rows(engine.dialect, spec, parameters, complete=complete)
-            scoring = Scoring(rows, "main.counts", constants, given=given, familiar=complete)
-            select = scoring.query().select("score/unremarkable", outputs=scoring.outputs)
-            engine.execute(f"prepare {name} as {select}")
+        rows = Rows(engine.dialect, spec, parameters)
+        scoring = plan_scoring(Scoring(rows, "main.counts", constants, given=given), keyed)
+        select = scoring.query(flagged=True).select("fast/prepared_row", outputs=scoring.outputs)
+        engine.execute(f"prepare score as {select}")
         self._results = scoring.result_names
         self._taken = {name_key(name) for name in self._results}
 
@@ -118,9 +116,8 @@ class _Scorer:
             values = [self._plain(column, row[column.name]) for column in self.spec.inputs]
         except (KeyError, ValueError):
             return None
-        name = "with_gaps" if None in values else "without_gaps"
         typed = [null if v is None else v for v, null in zip(values, self._nulls, strict=True)]
-        call = f"execute {name}({self._engine.dialect.literal(typed)})"
+        call = f"execute score({self._engine.dialect.literal(typed)})"
         # Not through the engine, whose care for long statements would double the time.
         found = self._engine.connection.execute(call).fetchall()
         return dict(zip(self._results, found[0], strict=True)) if found else None

@@ -5,12 +5,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.fields import find_columns
-from nbsql.compiler.model import model_query, model_steps
+from nbsql.compiler.model import model_query, weight_steps
+from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
+from nbsql.core.notices import purpose
 from nbsql.engines import Engine
-from nbsql.model import store
+from nbsql.model.counts import at_hand, classes_of, constants_of
 from nbsql.model.live import steady_counts
 from nbsql.model.predict.drift import Drift
 from nbsql.model.schema import faults
@@ -35,48 +37,56 @@ def prepare(
     *,
     na: Sequence[str] = (),
     check: Callable[[Scoring], None] = lambda _: None,
+    planned: bool = True,
     **choices: Any,
 ) -> Iterator[Prepared]:
-    """`choices` are Scoring's. `check` may refuse the work before any row is read."""
+    """`choices` are Scoring's. `check` may refuse the work before any row is read.
+
+    Unless it is to be `planned`, the scoring is by the definition, and no weights are fetched.
+    """
     spec = stored.spec.with_na(na)
     needed = [column.name for column in find_columns(source, spec.columns).values()]
     with ExitStack() as stack:
         counts = stack.enter_context(steady_counts(engine, stored, source_engine))
         rows = Rows(source_engine.dialect, spec, source)
         rows = replace(rows, decimals=faults.given_decimals(source_engine, rows))
-        scoring = stack.enter_context(scoring_by(source_engine, rows, counts, **choices))
+        scoring = stack.enter_context(scoring_by(source_engine, rows, counts, planned, **choices))
         check(scoring)
 
         if source.costly:
-            source = stack.enter_context(
-                read_once(source_engine, source, [*needed, *(scoring.keep or ())])
-            )
+            names = [*needed, *(scoring.keep or ())]
+            with purpose("Read the rows once"):
+                source = stack.enter_context(read_once(source_engine, source, names))
         scoring = replace(scoring, rows=replace(rows, source=source))
         drift = Drift.measure(source_engine, scoring)
         if faults.marks_in_doubt(source, drift.faults):
-            rows = replace(
-                scoring.rows, decimals=faults.found_decimals(source_engine, scoring.rows)
-            )
-            scoring = replace(scoring, rows=rows)
+            decimals = faults.found_decimals(source_engine, scoring.rows)
+            scoring = replace(scoring, rows=replace(scoring.rows, decimals=decimals))
             drift = Drift.measure(source_engine, scoring)
         faults.refuse(source_engine, scoring.rows, drift.faults)
-        rows = replace(scoring.rows, complete=drift.complete)
-        yield Prepared(source_engine, replace(scoring, rows=rows, familiar=drift.familiar), drift)
+        if planned:
+            # A table may gain a row with another spelling before it is scored.
+            scoring = plan_scoring(scoring, drift.exact_match if source.stable else ())
+        yield Prepared(source_engine, scoring, drift)
 
 
 @contextmanager
-def scoring_by(engine: Engine, rows: Rows, counts: str, **choices: Any) -> Iterator[Scoring]:
-    """Where counts are cheaper to ask about nearby, the model's own steps are worked out there."""
+def scoring_by(
+    engine: Engine, rows: Rows, counts: str, with_weights: bool = True, **choices: Any
+) -> Iterator[Scoring]:
+    """If the counts are at hand in another engine, the weights are worked out there."""
     with ExitStack() as stack:
-        near, held = stack.enter_context(engine.nearby(counts))
-        # The long plan joins the weights, so it needs only the classes written in.
-        written = replace(rows.spec, features=()) if choices.get("forced") == "long" else rows.spec
-        constants = store.constants(engine, written, counts)
+        held = stack.enter_context(at_hand(engine, counts))
+        constants = (constants_of if with_weights else classes_of)(engine, rows.spec, counts)
         given = {}
-        if near is not engine:
-            model = model_query(near.dialect, rows.spec, held, classes=constants.classes)
-            for step in model_steps(rows.spec):
-                given[step] = stack.enter_context(engine.offer(near, model.select(step)))
+        if held.engine is not engine:
+            model = model_query(
+                held.engine.dialect, rows.spec, held.table, classes=constants.classes
+            )
+            for step in weight_steps(rows.spec):
+                table = stack.enter_context(engine.offer(held.engine, model.select(step)))
+                hint = engine.dialect.render("broadcast", "weights")
+                given[step] = f"(select {hint} * from {table} as weights)"
         yield Scoring(rows, counts, constants, given=given, **choices)
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 
 from nbsql.compiler.cells import LARGEST
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.fields import find_columns
+from nbsql.compiler.rows import Rows
 from nbsql.core.errors import InputError
-from nbsql.core.notices import plural
+from nbsql.core.notices import plural, purpose
 from nbsql.core.spec import Input
 from nbsql.engines import Engine
 from nbsql.model.schema.profiles import decimal_marks, profile
@@ -17,6 +17,7 @@ from nbsql.relations import Relation
 Faults = Mapping[tuple[str, str], int]
 
 
+@purpose("Find the first row with a fault")
 def refuse(engine: Engine, rows: Rows, faults: Faults, *, roles_fixed: bool = True) -> None:
     """Raise an error for the first fault that leaves a row's meaning in doubt."""
     for (column, fault), tally in sorted(faults.items()):
@@ -49,16 +50,12 @@ def _remedy(text: str, unit: str) -> str:
     return f"name it as missing with --na {text!r}"
 
 
+@purpose("Look for numbers that are not finite")
 def not_finite(engine: Engine, rows: Rows, whole: Collection[str]) -> dict[tuple[str, str], int]:
     """The faults that a pass left unwatched. It found a value in every row of those in `whole`."""
-    doubtful = _unwatched_floats(rows) - set(whole)
+    doubtful = {each.name for each in rows.unwatched if each.family == "float"} - set(whole)
     found = engine.rows(rows.faults(doubtful)) if doubtful else []
     return {(column, fault): int(tally) for column, fault, tally in found}
-
-
-def _unwatched_floats(rows: Rows) -> set[str]:
-    columns = find_columns(rows.source, rows.unwatched)
-    return {name for name, column in columns.items() if column.family == "float"}
 
 
 def skipped(faults: Faults) -> list[str]:
@@ -88,7 +85,7 @@ def given_decimals(engine: Engine, rows: Rows) -> dict[str, str]:
 
 
 def _numeric(rows: Rows) -> list[Input]:
-    return [column for column in rows.inputs if column.role in ("number", "counts")]
+    return [c for c in rows.inputs if c.role in ("number", "counts") and not c.transform]
 
 
 def found_decimals(engine: Engine, rows: Rows, *, sampled: bool = False) -> dict[str, str]:

@@ -53,6 +53,7 @@ class SchemaInference:
             )
         refuse_reserved(source, columns, "--ignore")
         self.profiles = profile(engine, source, self._reading, columns, sampled=True)
+        self.saw_every_row = all(each.complete for each in self.profiles.values())
         self._check_target()
         self.look_closer(name for name, choice in self._choices().items() if choice.doubtful)
 
@@ -67,7 +68,7 @@ class SchemaInference:
         return bool(columns)
 
     def inferred(self, name: str) -> bool:
-        return name not in self._asked
+        return name in self.profiles and name not in self._asked
 
     @property
     def decimals(self) -> dict[str, str]:

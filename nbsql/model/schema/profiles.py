@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import NamedTuple
 
 from nbsql.compiler.cells import Cells
@@ -11,9 +10,11 @@ from nbsql.compiler.numerals import Numerals, number_pattern
 from nbsql.compiler.templates import Query
 from nbsql.compiler.units import AMOUNT, groups_by_commas, is_currency, unit_of
 from nbsql.core.errors import InputError
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Reading
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
+from nbsql.model.counts import at_hand
 from nbsql.relations import Column, Relation
 
 _MONTH = (
@@ -122,16 +123,18 @@ def spellings_select(
     engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], rows: int | None
 ) -> Sql:
     """sql/read/spellings.sql, for the first `rows` or for all."""
-    return Query(engine.dialect).select(
+    dialect, cells = engine.dialect, Cells(engine.dialect, reading)
+    quoted = {column: dialect.identifier(column.name) for column in columns}
+    return Query(dialect).select(
         "read/spellings",
-        cells=Cells(engine.dialect, reading),
-        source=replace(source, sql=Sql(source.sql)),
-        columns=columns,
-        cell_of=cell_of,
-        sample=rows,
+        source=Sql(source.sql),
+        sample_columns=[(name, cell_of(dialect, column)) for column, name in quoted.items()],
+        texts={c.name: cells.text(f"unpivoted.{name}", c.family) for c, name in quoted.items()},
+        limit=rows,
     )
 
 
+@purpose("Look at the shapes of the columns' values")
 def profile(
     engine: Engine, source: Relation, reading: Reading, columns: Sequence[Column], *, sampled: bool
 ) -> dict[str, Profile]:
@@ -162,7 +165,7 @@ def _shapes(
     units: Mapping[str, str],
 ) -> dict[str, dict[str, Shape]]:
     counted = Sql(f"(\n{spellings_select(engine, source, reading, columns, sample)}\n)")
-    with engine.nearby(counted) if sample else nullcontext((engine, counted)) as (near, held):
+    with at_hand(engine, counted) if sample else nullcontext((engine, counted)) as (near, held):
         cells = Cells(near.dialect, reading)
         select = Query(near.dialect, {"read/spellings": held}).select(
             "read/shapes",

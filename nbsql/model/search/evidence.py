@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nbsql.compiler.search import (
     CLASS_KEY,
     FOLD,
-    PLACE,
+    POSITION,
     between,
     counts_select,
     evidence_select,
@@ -53,7 +53,7 @@ class CrossValidation:
         keys, weights = zip(
             *sample.engine.rows(
                 f"select {CLASS_KEY}, {sample.weight(spec)}"
-                f" from {between(sample.table.sql, 0, rows)} as source order by {PLACE}"
+                f" from {between(sample.table.sql, 0, rows)} as source order by {POSITION}"
             ),
             strict=True,
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from nbsql.compiler.counting import Rows
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.search import CLASS_KEY, sample_select
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql

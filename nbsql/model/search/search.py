@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nbsql.core.errors import InputError
-from nbsql.core.notices import note
+from nbsql.core.notices import note, purpose
 from nbsql.core.spec import Spec
 from nbsql.model.fit.counting import Counted
 from nbsql.model.schema.inference import SchemaInference
@@ -17,6 +17,7 @@ from nbsql.model.search.settings import SearchSettings
 _MOST_TERMS = 100_000
 
 
+@purpose("Search for bins, parents and weights")
 def choose_spec(inference: SchemaInference, plain: Counted, settings: SearchSettings) -> Spec:
     spec = plain.spec
     if settings.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:

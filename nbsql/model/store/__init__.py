@@ -22,7 +22,6 @@ from nbsql.model.store.registry import (
     stamp,
 )
 from nbsql.model.store.revisions import commit, drop, restore, revise, strip, uniform
-from nbsql.model.store.score_views import constants
 
 __all__ = [
     "COUNTS_COLUMNS",
@@ -32,7 +31,6 @@ __all__ = [
     "Stored",
     "checked_name",
     "commit",
-    "constants",
     "counted_rows",
     "drop",
     "entries",

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from nbsql.core.errors import InputError, UsageError, did_you_mean
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine, ObjectType
@@ -93,6 +94,7 @@ def checked_name(name: str) -> str:
     return name
 
 
+@purpose("Look the model up")
 def entries(engine: Engine) -> list[tuple[Any, ...]]:
     """The rows of the registry, by name."""
     if not engine.has_table(REGISTRY):
@@ -102,6 +104,7 @@ def entries(engine: Engine) -> list[tuple[Any, ...]]:
     return sorted(engine.rows(f"select {columns} from {quoted(REGISTRY)} as models"))
 
 
+@purpose("See whether the model has changed")
 def stamp(engine: Engine, name: str) -> list[tuple[Any, ...]]:
     """A value that differs after any change to a model, and is quick to get."""
     registry, literal = engine.dialect.identifier(REGISTRY), engine.dialect.literal(name)
@@ -149,11 +152,13 @@ def moment(trained_at: object) -> datetime:
     return datetime.fromisoformat(str(trained_at)).replace(tzinfo=UTC)
 
 
+@purpose("Count the model's rows")
 def counted_rows(engine: Engine, counts: str) -> int:
     [(rows,)] = engine.rows(f"select sum(tally) from {counts} as counts where kind = 'class'")
     return int(rows or 0)
 
 
+@purpose("Record the model")
 def register(engine: Engine, stored: Stored) -> None:
     storage = stored.storage
     version = version_needed(engine, stored.spec, storage.table, live=bool(storage.live))

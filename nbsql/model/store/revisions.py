@@ -9,8 +9,10 @@ from typing import Any
 from nbsql.compiler.interface import public_macros, public_objects, public_views
 from nbsql.core import commits
 from nbsql.core.errors import InputError, listing
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine, ObjectType
+from nbsql.model.counts import classes_of, constants_of
 from nbsql.model.store import score_views
 from nbsql.model.store.registry import (
     COUNTS_COLUMNS,
@@ -27,6 +29,7 @@ from nbsql.model.store.registry import (
 _OF_COUNTS = ("table", "live", "batches", "ledger", "rounding")
 
 
+@purpose("Store the counts")
 def commit(
     engine: Engine,
     name: str,
@@ -97,6 +100,7 @@ def strip(engine: Engine, old: Stored, **about_counts: Any) -> Stored:
     return _publish(engine, old.name, old, old.spec, storage, {"action": "purge"})
 
 
+@purpose("Drop the model")
 def drop(engine: Engine, name: str) -> None:
     with commits.final(engine.transaction()):
         stored = fetch(engine, name, recount=False)
@@ -105,6 +109,7 @@ def drop(engine: Engine, name: str) -> None:
         unregister(engine, name)
 
 
+@purpose("Publish the revision")
 def _publish(
     engine: Engine,
     name: str,
@@ -151,11 +156,13 @@ def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
     dialect, name, spec = engine.dialect, new.name, new.spec
     counts, live = new.counts(engine), bool(new.storage.live)
     for view, select in public_views(dialect, name, spec, counts, live=live).items():
-        engine.replace_view(dialect.identifier(view), select)
+        with purpose(f"Define the view {view}"):
+            engine.replace_view(dialect.identifier(view), select)
     if dialect.supports("macro"):
-        known = score_views.constants(engine, spec, counts)
+        known = (classes_of if live else constants_of)(engine, spec, counts)
         for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
-            _define(engine, macro, body, ours=old is not None and macro in old.owned)
+            with purpose(f"Define the macro {macro}"):
+                _define(engine, macro, body, ours=old is not None and macro in old.owned)
 
 
 def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:
@@ -204,6 +211,7 @@ def uniform(engine: Engine, counts: str) -> str:
     return f"select {', '.join(columns)} from (\n{counts}\n) as counts"
 
 
+@purpose("Drop what the model no longer has")
 def _drop(engine: Engine, objects: Mapping[str, ObjectType]) -> None:
     for name, object_type in objects.items():
         engine.drop(engine.dialect.identifier(name), object_type)

@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from nbsql.compiler import plain
-from nbsql.compiler.constants import Constants, constants_select, speaking
-from nbsql.compiler.counting import Rows
 from nbsql.compiler.fields import kept_columns
+from nbsql.compiler.planner import plan_scoring
 from nbsql.compiler.results import Extras
+from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import InputError
+from nbsql.core.notices import purpose
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines import Engine
+from nbsql.model.counts import classes_of, constants_of
 from nbsql.relations import Relation
 
 
@@ -47,30 +49,19 @@ class ScoreView:
         scoring = Scoring(
             Rows(plain.plain(dialect), spec, source, self.decimals),
             counts,
-            constants(engine, spec, counts, given),
+            classes_of(engine, spec, counts) if live else constants_of(engine, spec, counts, given),
             keep=keep,
             prefix=self.prefix,
             extras=Extras(**self.extras),
-            forced="long" if live else None,
             strict=True,
             given=given,
         )
         scoring.refuse_clashes(keep)
-        return scoring
+        # Only the definition follows counts that change.
+        return scoring if live else plan_scoring(scoring)
 
     def select(self, scoring: Scoring, columns: str = "*") -> str:
         return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"
-
-
-def constants(
-    engine: Engine, spec: Spec, counts: str, given: Mapping[str, str] | None = None
-) -> Constants:
-    """What a scoring statement has written into it."""
-    with engine.nearby(counts) as (near, held):
-        [(classes,)] = near.rows(f"select count(*) from {held} as counts where kind = 'class'")
-        if classes * len(speaking(spec)) > engine.dialect.max_terms:
-            spec = replace(spec, features=())  # The long plan joins the weights.
-        return Constants.from_rows(near.rows(constants_select(near.dialect, spec, held, given)))
 
 
 def aliased(engine: Engine, target: Dialect, spec: Spec, counts: str) -> dict[str, str]:
@@ -123,6 +114,7 @@ def rewrites(
     return found
 
 
+@purpose("Write a view of scores again")
 def refresh(engine: Engine, views: Sequence[Rewrite]) -> None:
     for name, view, scoring, select in views:
         try:

@@ -1,10 +1,7 @@
 -- A slice of a number's range in a class, and the rows that the class's Gaussian puts there.
 -- Slices are a fifth of the column's standard deviation wide, and the outer two have no end.
 --     share below z = 1 / (1 + exp(−1.5976 z − 0.070566 z³)), which is right to 0.0002
-with edges (edge) as (
-    values {% for edge in range(-20, 22) %}({{ edge }}){% if not loop.last %}, {% endif %}{% endfor %}
-
-),
+with edges (edge) as ({{ values(range(-20, 22) | batch(1)) }}),
 
 deviations as (
     select

@@ -2,7 +2,6 @@
 -- each term of a text to remove the same share of the uncertainty that is left.
 --     share = one term's mutual information with the class, less chance, / entropy
 --     nats  = entropy × (1 − (1 − share) ^ terms in a text) × the share of rows with a text
-{% from "macros.sql" import exp with context %}
 with sizes as (
     select
         feature,

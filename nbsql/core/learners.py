@@ -1,0 +1,25 @@
+"""The ways of fitting a model. Scoring reads only weights, so a learner is what gives those."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nbsql.core.errors import InputError
+
+
+class Learner(NamedTuple):
+    #: Its file of sql/ for each step of weights that is not worked out as Naive Bayes's is.
+    weights: Mapping[str, str]
+    #: What it stores of two batches of rows adds up to what it would store of both.
+    additive: bool
+
+
+NAIVE_BAYES = "naive_bayes"
+LEARNERS = {NAIVE_BAYES: Learner({}, additive=True)}
+
+
+def require_additive(learner: str, action: str) -> None:
+    if not LEARNERS[learner].additive:
+        raise InputError(
+            f"a {learner} model is fitted to all its rows at once, so {action} cannot work on it; "
+            "train again on all the rows"
+        )
