@@ -1,6 +1,16 @@
 """Every benchmark, by its name on the command line: a suite, or suite.part."""
 
-from benchmarks.suites import accuracy, corpus, one_row, postgresql, scale, spark, table, update
+from benchmarks.suites import (
+    accuracy,
+    corpus,
+    fast_paths,
+    one_row,
+    postgresql,
+    scale,
+    spark,
+    table,
+    update,
+)
 
 PARTS = {
     "table.parquet": table.parquet,
@@ -17,6 +27,10 @@ PARTS = {
     "scale.classes": scale.classes,
     "scale.levels": scale.levels,
     "scale.auto": scale.auto,
+    "fast-paths.counting": fast_paths.counting,
+    "fast-paths.scoring": fast_paths.scoring,
+    "fast-paths.validating": fast_paths.validating,
+    "fast-paths.spark": fast_paths.on_spark,
     "update": update.run,
     "postgresql": postgresql.run,
     "spark.table": spark.table,

@@ -1,0 +1,86 @@
+"""Each fast path on an ordinary job, off and on. It stays while it saves a fifth of the time."""
+
+import json
+from collections.abc import Callable
+
+import polars as pl
+
+from benchmarks import workloads
+from benchmarks.agreement import counts_gap, files_gap, stored_counts
+from benchmarks.harness import Bench, Command, Timing, nbsql, peer
+from benchmarks.suites.commands import score, textbook, train
+from benchmarks.suites.table import the_table
+
+ON = "all on"
+
+
+def counting(bench: Bench) -> None:
+    (table, _), million = the_table(bench), workloads.table(bench.size(1_000_000))
+    corpus = workloads.synthetic_corpus(bench.size(100 * workloads.SMS_ROWS), bench.size(9000))
+    jobs = {
+        "train, --bins none": (lambda db: textbook(table, db), ["grouping-sets"]),
+        "train": (lambda db: train(table, db), ["batches", "coarse-cells"]),
+        "train a million rows, --bins none": (lambda db: textbook(million, db), ["variance"]),
+        "train on text": (lambda db: train(corpus, db, "--text", "text"), ["split-text"]),
+    }
+    for work, (job, paths) in jobs.items():
+        _race(bench, work, lambda name, job=job: job(f"{name}.duckdb"), paths)
+        on, *off = (stored_counts(bench.folder / f"{name}.duckdb") for name in (ON, *paths))
+        bench.agree(f"The counts of {work}", max(counts_gap(on, each) for each in off))
+
+
+def scoring(bench: Bench) -> None:
+    (table, _), million = the_table(bench), workloads.table(bench.size(1_000_000))
+    bench.run(textbook(table, "m.duckdb"))
+    jobs = {
+        "score": (table, ["lists", "exact-match", "not-null"]),
+        "score a million rows": (million, ["wide"]),
+        "score a million rows of CSV": (workloads.as_csv(million), ["hashed-lists"]),
+    }
+    for work, (source, paths) in jobs.items():
+        _race(bench, work, lambda name, s=source: score(s, "m.duckdb", f"{name}.parquet"), paths)
+        on, *off = (bench.folder / f"{name}.parquet" for name in (ON, *paths))
+        bench.agree(f"The probabilities of {work}", max(files_gap(on, each) for each in off))
+
+    row = json.dumps(pl.read_parquet(table, n_rows=1).drop("id", "y").row(0, named=True))
+    on, off = _race(
+        bench, "score 200 rows singly", lambda _: peer("singly", row), ["prepared-scorer"]
+    )
+    bench.agree("The probabilities of single rows", abs(on.answer - off.answer))
+
+
+def validating(bench: Bench) -> None:
+    options = ("--target", "y", "--folds", 10, "--bins", "none", "--json")
+    job = nbsql("validate", the_table(bench)[0], *options)
+    paths = ["folds-in-place", "stacked-folds", "binned-scores"]
+    on, *off = _race(bench, "ten-fold validation", lambda _: job, paths)
+    for figure, allowed in {"log_loss": 1e-7, "roc_auc": 1e-4}.items():
+        gap = max(abs(on.answer[figure] - each.answer[figure]) for each in off)
+        bench.agree(f"The validations' {figure}", gap, allowed)
+
+
+def on_spark(bench: Bench) -> None:
+    source = workloads.table(bench.size(1_000_000, least=100_000))
+
+    def job(name: str) -> Command:
+        return peer("spark_session", "nbsql", source, name.replace(" ", "-"))
+
+    # The process's own figures leave out the start of Spark.
+    on, off = (sum(bench.run(_without(n, job(n))).answer.values()) for n in (ON, "local-counts"))
+    bench.figure("local-counts: time off over on, to train and score", off / on, at_least=1.25)
+
+
+def _race(bench: Bench, work: str, job: Callable[[str], Command], paths: list[str]) -> list[Timing]:
+    programs = {
+        name if name == ON else f"{name} off": _without(name, job(name)) for name in (ON, *paths)
+    }
+    on, *off = timings = bench.race(work, programs)
+    for path, timing in zip(paths, off, strict=True):
+        bench.figure(
+            f"{path}: time off over on, to {work}", timing.seconds / on.seconds, at_least=1.25
+        )
+    return timings
+
+
+def _without(path: str, command: Command) -> Command:
+    return ["/usr/bin/env", f"NBSQL_FAST_OFF={'' if path == ON else path}", *command]
