@@ -20,7 +20,10 @@ def counting(bench: Bench) -> None:
     jobs = {
         "train, --bins none": (lambda db: textbook(table, db), ["grouping-sets"]),
         "train": (lambda db: train(table, db), ["batches", "coarse-cells"]),
-        "train a million rows, --bins none": (lambda db: textbook(million, db), ["variance"]),
+        "train a million rows, --bins none": (
+            lambda db: textbook(million, db),
+            ["variance", "keys-once"],
+        ),
         "train on text": (lambda db: train(corpus, db, "--text", "text"), ["split-text"]),
     }
     for work, (job, paths) in jobs.items():
@@ -31,14 +34,16 @@ def counting(bench: Bench) -> None:
 
 def scoring(bench: Bench) -> None:
     (table, _), million = the_table(bench), workloads.table(bench.size(1_000_000))
-    bench.run(textbook(table, "m.duckdb"))
+    coded = workloads.table(bench.size(1_000_000), levels=(900,) * 4)
+    untidy = workloads.as_csv(workloads.untidy(coded))
     jobs = {
-        "score": (table, ["lists", "exact-match", "not-null"]),
-        "score a million rows": (million, ["wide"]),
-        "score a million rows of CSV": (workloads.as_csv(million), ["hashed-lists"]),
+        "score an untidy CSV with four categories of 900 levels": (coded, untidy, ["hashed-lists"]),
+        "score a million rows": (million, million, ["wide"]),
+        "score": (table, table, ["lists", "exact-match", "not-null"]),
     }
-    for work, (source, paths) in jobs.items():
-        _race(bench, work, lambda name, s=source: score(s, "m.duckdb", f"{name}.parquet"), paths)
+    for work, (known, new, paths) in jobs.items():
+        bench.run(textbook(known, "m.duckdb"))
+        _race(bench, work, lambda name, new=new: score(new, "m.duckdb", f"{name}.parquet"), paths)
         on, *off = (bench.folder / f"{name}.parquet" for name in (ON, *paths))
         bench.agree(f"The probabilities of {work}", max(files_gap(on, each) for each in off))
 

@@ -56,8 +56,7 @@ def public_macros(
         costed = {key for key, _, _ in spec.rule.costs}
         classes = tuple(each for each in constants.classes if each.key in costed or not costed)
         scoring = replace(scoring, counts=_LIVE_COUNTS, constants=Constants(classes))
-    else:
-        scoring = plan_scoring(scoring)
+    scoring = plan_scoring(scoring, wide=not live)
     bodies = {
         "predict": scoring.predictions(),
         "explain": scoring.explaining().select("score/explanation", worked=False),

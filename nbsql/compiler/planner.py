@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from nbsql.compiler.constants import Constants
 from nbsql.compiler.model import feature_slugs, speaking
@@ -22,6 +23,7 @@ Batches = list[Sequence[Feature]]
 class Fast(StrEnum):
     """The fast paths. docs/architecture.md says what each does, and docs/benchmarks.md its gain."""
 
+    KEYS_ONCE = "keys-once"
     GROUPING_SETS = "grouping-sets"
     BATCHES = "batches"
     VARIANCE = "variance"
@@ -47,6 +49,12 @@ def allowed(path: Fast) -> bool:
             f"NBSQL_FAST_OFF has {listing(sorted(unknown))}; give all, or some of {', '.join(Fast)}"
         )
     return not off & {"all", path}
+
+
+def plan_keys() -> Plan:
+    """For any rows that may be many: a value is normalised once for each spelling."""
+    steps = ("category/counts", "category/observations") if allowed(Fast.KEYS_ONCE) else ()
+    return Plan({step: f"fast/{step}" for step in steps})
 
 
 # Counting
@@ -85,7 +93,8 @@ def plan_counting(
         chosen["words/counts"] = "fast/words/counts", []
 
     overrides = {step: file for step, (file, _) in chosen.items()}
-    return Plan(overrides, {"batches": {step: each for step, (_, each) in chosen.items()}})
+    by_step = {step: each for step, (_, each) in chosen.items()}
+    return plan_keys() | Plan(overrides, {"batches": by_step})
 
 
 def _batches(features: Sequence[Feature], size: int) -> Batches:
@@ -127,6 +136,18 @@ _MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL = 4_000, 200_000
 _MOST_SEARCHED, _MOST_HASHED = 64, 16
 
 
+class Clean(NamedTuple):
+    """What a look at rows that cannot change has shown of some features."""
+
+    #: Each value is spelt as the model has it.
+    exact_match: Collection[str] = ()
+    #: Every row has a value that the model knows.
+    not_null: Collection[str] = ()
+
+
+_UNCHECKED = Clean()
+
+
 def constants_limits(
     dialect: Dialect, spec: Spec, classes: int, *, unlimited: bool = False
 ) -> dict[str, int] | None:
@@ -144,33 +165,33 @@ def constants_limits(
     return {"most_levels": _MOST_LEVELS, "most_weights": most}
 
 
-def plan_scoring(scoring: Scoring, exact_match: Collection[str] = ()) -> Scoring:
-    """With the wide plan, where it can give what is asked and the engine can plan it.
-
-    The values of the features in `exact_match` are all spelt as the model has them.
-    """
+def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = True) -> Scoring:
+    """With the `wide` plan, if that can give what is asked and the engine can plan it."""
+    scoring = replace(scoring, plan=plan_keys())
     rows, classes = scoring.rows, len(scoring.constants.classes)
     dialect, features = rows.dialect, speaking(rows.spec)
     most_terms = dialect.max_terms if _has_lists(dialect) else _MOST_TERMS_JOINED
     if not (
-        allowed(Fast.WIDE)
+        wide
+        and allowed(Fast.WIDE)
         and not scoring.extras.steps
         and all(feature.kind in _WIDE_KINDS for feature in features)
         and classes * len(features) <= most_terms
         and 6 * classes + 4 * len(rows.source.columns) < dialect.max_columns
     ):
         return scoring
-    wide = _wide(rows, scoring.constants, exact_match)
-    if wide.joins >= dialect.max_joins:
+    terms = _wide(rows, scoring.constants, clean)
+    if terms.joins >= dialect.max_joins:
         return scoring
-    return replace(scoring, plan=Plan({"score/scored": "fast/score/scored"}, {"wide": wide}))
+    plan = Plan({"score/scored": "fast/score/scored"}, {"wide": terms})
+    return replace(scoring, plan=scoring.plan | plan)
 
 
 def exact_match_candidates(scoring: Scoring) -> list[Lookup]:
     """The categories whose values are first checked against the model's own spellings."""
     if not (allowed(Fast.EXACT_MATCH) and scoring.rows.dialect.supports("listed")):
         return []
-    lookups = _wide(scoring.rows, scoring.constants, ()).lookups
+    lookups = _wide(scoring.rows, scoring.constants, _UNCHECKED).lookups
     return [each for each in lookups if each.feature.kind == "category" and not each.joined]
 
 
@@ -195,22 +216,26 @@ def _has_lists(dialect: Dialect) -> bool:
     return dialect.supports("position") and allowed(Fast.LISTS)
 
 
-def _wide(rows: Rows, constants: Constants, exact_match: Collection[str]) -> Wide:
+def _wide(rows: Rows, constants: Constants, clean: Clean) -> Wide:
     features, lists = speaking(rows.spec), _has_lists(rows.dialect)
+    not_null = clean.not_null if allowed(Fast.NOT_NULL) else ()
 
     def by_level(feature: Feature, slug: str, by_key: Mapping[str, Sequence[float]]) -> Lookup:
         field, joined = rows.fields[feature.columns[0]], not (lists and by_key)
         # In a list a level's spelling comes first, so that most values are found as they are.
         spellings = {} if joined else constants.spellings.get(feature.name, {})
         weights = {**{spelling: by_key[key] for spelling, key in spellings.items()}, **by_key}
-        exact = field.numeric or feature.name in exact_match
+        # An exact search takes only plain literals, and one with a NUL is an expression.
+        exact = feature.name in clean.exact_match and not any("\0" in item for item in weights)
+        found = feature.name in not_null and not joined
         key = Sql(f"nbsql_key_{slug}")
-        return Lookup(feature, slug, key, field, weights, joined, exact_match=exact)
+        return Lookup(feature, slug, key, field, weights, joined, exact, always_found=found)
 
     def terms_of(feature: Feature, slug: str) -> Iterator[Term]:
         name, weights = feature.name, constants.weights.get(feature.name, {})
         if name in constants.gaussians:
-            yield Density(feature, rows.fields[feature.columns[0]], constants.gaussians[name])
+            field, found = rows.fields[feature.columns[0]], name in not_null and not weights
+            yield Density(feature, field, constants.gaussians[name], always_found=found)
         if feature.kind == "category":
             yield by_level(feature, slug, weights)
         elif feature.kind == "dependent":
@@ -218,13 +243,15 @@ def _wide(rows: Rows, constants: Constants, exact_match: Collection[str]) -> Wid
             yield Lookup(feature, slug, key, None, weights, joined=not (lists and weights))
         elif weights:
             cuts = [row[0] for row in constants.cuts.get(name, {}).values()]
-            field = rows.fields[feature.columns[0]]
-            yield Lookup(feature, slug, Sql(f"nbsql_bin_{slug}"), field, weights, False, cuts=cuts)
+            field, key = rows.fields[feature.columns[0]], Sql(f"nbsql_bin_{slug}")
+            found = name in not_null
+            yield Lookup(feature, slug, key, field, weights, False, cuts=cuts, always_found=found)
 
     def member(name: str) -> Lookup:
         field, numbers = rows.fields[name], constants.level_numbers.get(name, {"": [0]})
         lookup = by_level(Feature(name, "category", (name,)), field.slug, numbers)
-        return replace(lookup, key=field.alias("level"), levels=constants.levels.get(name, 0))
+        levels = constants.levels.get(name, 0)
+        return replace(lookup, key=field.alias("level"), levels=levels, always_found=False)
 
     slugs = feature_slugs(rows.spec)
     terms = [term for each in features for term in terms_of(each, slugs[each.name])]

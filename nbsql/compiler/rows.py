@@ -131,7 +131,7 @@ class Rows:
             "fields": fields,
             "fields_of": self._fields_of,
             "family": self._fields_of(*(f for f in self.spec.features if f.parents and f.weight)),
-            "levels": lambda some: {n: f.level_text(f.level) for n, f in self._named(some)},
+            "texts": lambda some: {n: f.level_text(f.level) for n, f in self._named(some)},
             "numbers": lambda some: {name: each.value for name, each in self._named(some)},
             "numerals": Numerals(Cells(self.dialect, self.spec.reading)),
             "carried": [Sql(name) for name in carried],

@@ -16,7 +16,7 @@ class Term:
 
     feature: Feature
     #: No row lacks it, so it needs no test for null.
-    always_found = False
+    always_found: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,10 @@ class Lookup(Term):
     #: A number for each class, by item. Empty if there are too many, and the model's are joined.
     weights: Mapping[str, Sequence[float]]
     joined: bool
-    #: Its list is long enough to be worth hashing.
-    hashed: bool = False
     #: Every value is known to be spelt as an item is, so none needs normalising.
     exact_match: bool = False
-    always_found: bool = False
+    #: Its list is long enough to be worth hashing.
+    hashed: bool = False
     #: For a number's bins.
     cuts: Sequence[float] = ()
     #: For a column that has or is a parent, whose `weights` are its levels' numbers.

@@ -104,6 +104,10 @@ DIALECT = Dialect(
             f"[cast(hash({_BINARY_TEXT}) % 32 as bigint) + 1][{_BINARY_TEXT}]"
         ),
         "hashed_listed": f"case when {_BINARY_TEXT} in (select unnest([{{0}}])) then 1 end",
+        # Optional: "position" for a text that is there or null. An enum is the quickest hash
+        # table, but each miss writes an error message that lists it all. The empty text stands
+        # first since adding 1 might overflow, so DuckDB would not do that on a dictionary.
+        "exact_position": "enum_code(try_cast({1} as enum('', {0})))",
         # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than
         # as many literals.
         "weight_at": "cast('{0}' as double[])[{1}]",

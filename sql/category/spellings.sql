@@ -1,6 +1,6 @@
 -- A feature's value in one class, and how many rows have it. This GROUP BY is all of training.
 with observations as (
-    {{ unpivot(ref("read/rows"), groups_and_weight, levels(features.category)) }}
+    {{ unpivot(ref("read/rows"), groups_and_weight, texts(features.category)) }}
 )
 
 select {{ groups }}, feature, value, count(*) as tally, {{ weighted_count }} as n

@@ -1,21 +1,16 @@
 -- A class: P(class) = (n + prior_alpha) / (all rows + prior_alpha × classes), unless priors are given.
-{% set sort_key = cast("class", "float") if spec.label_type in ("integer", "float") else render("binary", "class") %}
+{% from "classes/macros.sql" import given_prior, sort_key with context %}
 with classes as (
-    select
-        class_key, min(value) as class, sum(n) as n,
-        {% if spec.priors %}
-        {{ 1.0 if spec.priors == "uniform" else case_of("class_key", spec.priors, 0) }} as numerator
-        {% else %}
-        sum(n) + {{ smoothing.prior_alpha }} as numerator
-        {% endif %}
-    from {{ ref("counts") }} as counts
-    where kind = 'class'
-    group by class_key
+    select class_key, min(value) as class, sum(n) as n from {{ ref("counts") }} as counts where kind = 'class' group by class_key
 ),
 
-fractions as (select classes.*, sum(numerator) over () as denominator from classes)
+numerators as (
+    select classes.*, {% if spec.priors %}{{ given_prior() }}{% else %}n + {{ smoothing.prior_alpha }}{% endif %} as numerator from classes
+),
+
+fractions as (select numerators.*, sum(numerator) over () as denominator from numerators)
 
 select
-    fractions.*, row_number() over (order by {{ sort_key }}) as class_number,
-    numerator / denominator as probability, {{ log("numerator / denominator") }} as log_probability
+    fractions.*, numerator / denominator as probability, {{ log("numerator / denominator") }} as log_probability,
+    row_number() over (order by {{ sort_key() }}) as class_number
 from fractions

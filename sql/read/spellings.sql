@@ -6,7 +6,7 @@ with sample as (
 ),
 
 cells as (
-    {{ unpivot(sql("sample"), [], texts) }}
+    {{ unpivot(sql("sample"), [], cell_texts) }}
 )
 
 select feature, value, count(*) as tally from cells group by feature, value

@@ -9,7 +9,7 @@ from (
 where value is not null
 {% else %}
 select {{ groups_and_weight }}, {{ feature.name }} as feature, {{ render("binary", "term") }} as term, {{ 1.0 }} as times
-from {{ ref("words/tokens", slug(feature), feature=feature, keep=groups_and_weight, texts=ref("read/rows")) }} as tokens
+from {{ ref("words/tokens", slug(feature), feature=feature, keep=groups_and_weight, rows=ref("read/rows")) }} as tokens
 {% endif %}
 {{ union_all(loop) }}
 {% endfor %}

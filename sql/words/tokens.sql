@@ -7,7 +7,7 @@
 {% set content = render("concat", render("concat", "' '", render("spaced", kept)), "' '") if feature.characters else kept %}
 with texts as (
     select {{ keep }}, {{ content }} as content
-    from {{ texts }} as each_row
+    from {{ rows }} as each_row
     where {{ text }} is not null
     {{ render("optimization_fence") }}
 ),

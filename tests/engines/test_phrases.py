@@ -40,6 +40,7 @@ OPTIONAL = {
     "hashed_position",
     "hashed_listed",
     "uncollated",
+    "exact_position",
     "weight_at",
     "each",
     "nth",

@@ -138,6 +138,22 @@ def test_a_row_that_arrives_in_a_table_after_the_check_is_scored(database, monke
     np.testing.assert_allclose(probabilities(scores[scores.x.isna()]), expected, atol=1e-12)
 
 
+@pytest.mark.fast_path
+def test_a_file_that_changes_after_the_check_fails_the_job(tmp_path, monkeypatch):
+    rows, path = table(["red", "blue"]), tmp_path / "rows.parquet"
+    rows.to_parquet(path)
+    model, measure = nbsql.train(path, "label"), Drift.measure
+
+    def then_rewrite(engine, scoring):
+        drift = measure(engine, scoring)
+        rows.assign(level=rows.level.mask(rows.index == 7, "pink")).to_parquet(path)
+        return drift
+
+    monkeypatch.setattr(Drift, "measure", then_rewrite)
+    with pytest.raises(nbsql.Error, match="rows changed while they were scored"):
+        model.predict(path)
+
+
 def test_a_level_that_is_named_as_missing_at_scoring_gives_no_evidence(database):
     rows = table(["red", "Unknown", "green"])
     model = nbsql.train(rows, "label", db=database)

@@ -9,17 +9,15 @@ select models."name", models."format_version", models."revision", models."rows",
 with nbsql_classes_priors as (
     -- A class: P(class) = (n + prior_alpha) / (all rows + prior_alpha × classes), unless priors are given.
     with classes as (
-        select
-            class_key, min(value) as class, sum(n) as n,
-            sum(n) + 0.0e0 as numerator
-        from "model_counts_1" as counts
-        where kind = 'class'
-        group by class_key
+        select class_key, min(value) as class, sum(n) as n from "model_counts_1" as counts where kind = 'class' group by class_key
     ),
-    fractions as (select classes.*, sum(numerator) over () as denominator from classes)
+    numerators as (
+        select classes.*, n + 0.0e0 as numerator from classes
+    ),
+    fractions as (select numerators.*, sum(numerator) over () as denominator from numerators)
     select
-        fractions.*, row_number() over (order by (class collate "binary")) as class_number,
-        numerator / denominator as probability, case when numerator / denominator > 0 then ln(numerator / denominator) else -cast('infinity' as double) end as log_probability
+        fractions.*, numerator / denominator as probability, case when numerator / denominator > 0 then ln(numerator / denominator) else -cast('infinity' as double) end as log_probability,
+        row_number() over (order by (class collate "binary")) as class_number
     from fractions
 )
 select class_number, class_key, class, log_probability, n from nbsql_classes_priors as priors order by class_number;
@@ -49,16 +47,15 @@ nbsql_category_spellings as (
     group by nbsql_row, feature, value
 ),
 nbsql_category_counts as (
-    -- The same counts, with the key that spellings of a level share. A missing value has none, and is dropped.
+    -- The same counts, each with its level's key, which " Sunny" and "sunny" share. Missing values have none.
     with keyed as (
-        select spellings.*, case when tally > 0 then nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') end as value_key
-        from nbsql_category_spellings as spellings
+        select spellings.*, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as own_key from nbsql_category_spellings as spellings
     )
     select
-        nbsql_row, feature, value_key as value_key, tally, n,
-        case when value_key is not null then nfc_normalize(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g')) end as value
+        nbsql_row, feature, own_key as value_key, tally, n,
+        case when own_key is not null then nfc_normalize(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g')) end as value
     from keyed
-    where value_key is not null
+    where own_key is not null
 ),
 nbsql_category_matches as (
     -- A key that a new value may have, and the level that it stands for: its own, or a synonym.
@@ -137,18 +134,12 @@ with nbsql_read_rows as materialized (
 ),
 nbsql_classes_priors as (/* as before */),
 nbsql_category_observations as (
-    -- One feature of one new row, and the key of its value. Each spelling's key is made once.
+    -- One feature of one new row, and the key of its value.
     with observations as (
         select nbsql_row, unnest(['outlook', 'temperature', 'humidity', 'windy']) as feature, unnest([cast(nbsql_value_outlook as varchar), cast(nbsql_value_temperature as varchar), cast(nbsql_value_humidity as varchar), cast(nbsql_value_windy as varchar)]) as value
         from nbsql_read_rows as unpivoted
-    ),
-    spellings as (
-        select feature, value, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as match_key
-        from (select distinct feature, (coalesce(value, '') collate "binary") as value from observations) as seen
     )
-    select nbsql_row, observations.feature, match_key
-    from observations
-    join spellings on spellings.feature = observations.feature and spellings.value = coalesce(observations.value, '')
+    select nbsql_row, feature, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as match_key from observations
 ),
 nbsql_category_matches as (/* as before */),
 nbsql_category_likelihoods as (
@@ -313,7 +304,7 @@ select
     nbsql_probability as "probability", nbsql_p_no as "p_no", nbsql_p_yes as "p_yes"
 from "nbsql_tmp" as scored
 order by nbsql_row
-) as written) to '/tmp/nbsql-tmtiij5d/rows.csv' (format csv, header true, delimiter ',', use_tmp_file false);
+) as written) to '/tmp/nbsql-jj1vqdny/rows.csv' (format csv, header true, delimiter ',', use_tmp_file false);
 
 -- == Score the rows
 select nextval('nbsql_tmp') - 1;

@@ -84,16 +84,15 @@ nbsql_category_spellings as (
     group by nbsql_class, feature, value
 ),
 nbsql_category_counts as (
-    -- The same counts, with the key that spellings of a level share. A missing value has none, and is dropped.
+    -- The same counts, each with its level's key, which " Sunny" and "sunny" share. Missing values have none.
     with keyed as (
-        select spellings.*, case when tally > 0 then nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') end as value_key
-        from nbsql_category_spellings as spellings
+        select spellings.*, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as own_key from nbsql_category_spellings as spellings
     )
     select
-        nbsql_class, feature, value_key as value_key, tally, n,
-        case when value_key is not null then nfc_normalize(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g')) end as value
+        nbsql_class, feature, own_key as value_key, tally, n,
+        case when own_key is not null then nfc_normalize(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g')) end as value
     from keyed
-    where value_key is not null
+    where own_key is not null
 ),
 nbsql_classes_labels as (
     -- A label as it is spelt in the source, and the class that it names. A missing label has no key.
@@ -193,17 +192,15 @@ create or replace view "model_priors" as
 with nbsql_classes_priors as (
     -- A class: P(class) = (n + prior_alpha) / (all rows + prior_alpha × classes), unless priors are given.
     with classes as (
-        select
-            class_key, min(value) as class, sum(n) as n,
-            sum(n) + 0.0e0 as numerator
-        from "model_counts_1" as counts
-        where kind = 'class'
-        group by class_key
+        select class_key, min(value) as class, sum(n) as n from "model_counts_1" as counts where kind = 'class' group by class_key
     ),
-    fractions as (select classes.*, sum(numerator) over () as denominator from classes)
+    numerators as (
+        select classes.*, n + 0.0e0 as numerator from classes
+    ),
+    fractions as (select numerators.*, sum(numerator) over () as denominator from numerators)
     select
-        fractions.*, row_number() over (order by (class collate "binary")) as class_number,
-        numerator / denominator as probability, case when numerator / denominator > 0 then ln(numerator / denominator) else -cast('infinity' as double) end as log_probability
+        fractions.*, numerator / denominator as probability, case when numerator / denominator > 0 then ln(numerator / denominator) else -cast('infinity' as double) end as log_probability,
+        row_number() over (order by (class collate "binary")) as class_number
     from fractions
 )
 select class, n, probability, log_probability from nbsql_classes_priors as priors;
@@ -386,7 +383,7 @@ with nbsql_read_rows as materialized (
 ),
 nbsql_classes_priors as (/* as before */),
 nbsql_category_observations as (
-    -- One feature of one new row, and the key of its value. Each spelling's key is made once.
+    -- One feature of one new row, and the key of its value, which is made once for each spelling.
     with observations as (
         select nbsql_row, unnest(['outlook', 'temperature', 'humidity', 'windy']) as feature, unnest([case when starts_with(typeof(nbsql_value_outlook), 'DECIMAL') then regexp_replace(cast(nbsql_value_outlook as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_outlook) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_outlook as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_outlook as varchar)) end, case when starts_with(typeof(nbsql_value_temperature), 'DECIMAL') then regexp_replace(cast(nbsql_value_temperature as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_temperature) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_temperature as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_temperature as varchar)) end, case when starts_with(typeof(nbsql_value_humidity), 'DECIMAL') then regexp_replace(cast(nbsql_value_humidity as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_humidity) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_humidity as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_humidity as varchar)) end, case when starts_with(typeof(nbsql_value_windy), 'DECIMAL') then regexp_replace(cast(nbsql_value_windy as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_windy) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_windy as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_windy as varchar)) end]) as value
         from nbsql_read_rows as unpivoted

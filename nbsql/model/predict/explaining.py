@@ -174,7 +174,7 @@ def _visit(
 ) -> T:
     def visit(source_engine: Engine, relation: Relation) -> T:
         chosen = _one_row(relation, row) if row else relation
-        with prepare(engine, stored, source_engine, chosen, na=na, planned=False) as prepared:
+        with prepare(engine, stored, source_engine, chosen, na=na, wide=False) as prepared:
             if row and not prepared.drift.rows:
                 [(rows,)] = source_engine.rows(f"select count(*) from {relation.sql} as source")
                 check_row(relation, row, rows)

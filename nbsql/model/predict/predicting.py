@@ -97,7 +97,7 @@ def predict(
                 prefix=request.prefix,
                 extras=request.extras,
                 # Writing the weights into a statement pays only over many rows.
-                planned=not (source.single or request.extras.steps),
+                wide=not (source.single or request.extras.steps),
             ) as prepared,
             _checked(prepared, request.max_unseen, run) as select,
         ):

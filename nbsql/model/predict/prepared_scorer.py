@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.cells import LARGEST
 from nbsql.compiler.model import model_query, weight_steps
-from nbsql.compiler.planner import Fast, allowed, plan_scoring
+from nbsql.compiler.planner import Clean, Fast, allowed, plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import Error
@@ -101,7 +101,7 @@ class _Scorer:
         # DuckDB plans a statement again for a parameter of another type, as a bare null is.
         self._nulls = [engine.dialect.cast("null", each.family) for each in parameters.columns]
         rows = Rows(engine.dialect, spec, parameters)
-        scoring = plan_scoring(Scoring(rows, "main.counts", constants, given=given), keyed)
+        scoring = plan_scoring(Scoring(rows, "main.counts", constants, given=given), Clean(keyed))
         select = scoring.query(flagged=True).select("fast/prepared_row", outputs=scoring.outputs)
         engine.execute(f"prepare score as {select}")
         self._results = scoring.result_names

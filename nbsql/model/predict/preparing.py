@@ -7,7 +7,7 @@ from typing import Any
 
 from nbsql.compiler.fields import find_columns
 from nbsql.compiler.model import model_query, weight_steps
-from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.planner import Clean, plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.notices import purpose
@@ -37,12 +37,12 @@ def prepare(
     *,
     na: Sequence[str] = (),
     check: Callable[[Scoring], None] = lambda _: None,
-    planned: bool = True,
+    wide: bool = True,
     **choices: Any,
 ) -> Iterator[Prepared]:
     """`choices` are Scoring's. `check` may refuse the work before any row is read.
 
-    Unless it is to be `planned`, the scoring is by the definition, and no weights are fetched.
+    Weights are fetched, and written into the statement, only if it may be `wide`.
     """
     spec = stored.spec.with_na(na)
     needed = [column.name for column in find_columns(source, spec.columns).values()]
@@ -50,7 +50,7 @@ def prepare(
         counts = stack.enter_context(steady_counts(engine, stored, source_engine))
         rows = Rows(source_engine.dialect, spec, source)
         rows = replace(rows, decimals=faults.given_decimals(source_engine, rows))
-        scoring = stack.enter_context(scoring_by(source_engine, rows, counts, planned, **choices))
+        scoring = stack.enter_context(scoring_by(source_engine, rows, counts, wide, **choices))
         check(scoring)
 
         if source.costly:
@@ -64,9 +64,9 @@ def prepare(
             scoring = replace(scoring, rows=replace(scoring.rows, decimals=decimals))
             drift = Drift.measure(source_engine, scoring)
         faults.refuse(source_engine, scoring.rows, drift.faults)
-        if planned:
-            # A table may gain a row with another spelling before it is scored.
-            scoring = plan_scoring(scoring, drift.exact_match if source.stable else ())
+        # A table may gain a row of any kind before it is scored.
+        clean = Clean(drift.exact_match, drift.not_null) if source.stable else Clean()
+        scoring = plan_scoring(scoring, clean, wide=wide)
         yield Prepared(source_engine, scoring, drift)
 
 

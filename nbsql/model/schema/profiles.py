@@ -129,7 +129,9 @@ def spellings_select(
         "read/spellings",
         source=Sql(source.sql),
         sample_columns=[(name, cell_of(dialect, column)) for column, name in quoted.items()],
-        texts={c.name: cells.text(f"unpivoted.{name}", c.family) for c, name in quoted.items()},
+        cell_texts={
+            c.name: cells.text(f"unpivoted.{name}", c.family) for c, name in quoted.items()
+        },
         limit=rows,
     )
 

@@ -57,8 +57,8 @@ class ScoreView:
             given=given,
         )
         scoring.refuse_clashes(keep)
-        # Only the definition follows counts that change.
-        return scoring if live else plan_scoring(scoring)
+        # Weights that are written in would not follow counts that change.
+        return plan_scoring(scoring, wide=not live)
 
     def select(self, scoring: Scoring, columns: str = "*") -> str:
         return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"

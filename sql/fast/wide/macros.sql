@@ -5,7 +5,9 @@
 {% macro position(lookup) -%}
 {% set text, items = lookup.field.level_text(lookup.field.level), dialect.literal(lookup.items) %}
 {% set search = "hashed_position" if lookup.hashed else "position" %}
-{% if lookup.exact_match %}
+{% if lookup.exact_match and supports("exact_position") %}
+{{ render("exact_position", items, cells.level(text)) }}
+{%- elif lookup.exact_match or lookup.field.numeric %}
 {{ render(search, items, cells.level(text)) }}
 {%- else %}
 coalesce({{ render(search, items, text) }}, case when {{ text }} is null then {{ render("position", items, cells.level("null")) if reading.missing == "level" else none }} else {{ render(search, items, cells.level(cells.key(text))) }} end)
@@ -32,7 +34,7 @@ case when {{ lower }} in ({{ lookup.items }}) then {{ lower }} else {{ cells.lev
 {% set key %}
 {% if reading.na %}{{ cells.key(text) }}{% else %}case when {{ is_plain }} then lower({{ text }}) else {{ cells.key(text) }} end{% endif %}
 {% endset %}
-{{ render("each", dialect.literal(levels(lookups | map(attribute="field")).values() | list), text, cells.level(key)) }}
+{{ render("each", dialect.literal(texts(lookups | map(attribute="field")).values() | list), text, cells.level(key)) }}
 {%- endmacro %}
 
 {# What a term adds to a class's score, or null. #}

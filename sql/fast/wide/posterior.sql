@@ -1,6 +1,9 @@
 -- The row, and P(class | row) for each class, as in score/posterior.
+{% set best = greatest(aliases(classes, "score")) %}
+{# A term that needs no test is null only if a file was rewritten after it was checked. #}
+{% set changed = render("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) if wide.terms | selectattr("always_found") | list %}
 with best as (
-    select {{ greatest(aliases(classes, "score")) }} as nbsql_best, scores.*
+    select {{ sql("coalesce(%s, %s)" % (best, changed)) if changed else best }} as nbsql_best, scores.*
     from {{ ref("fast/wide/scores") }} as scores {{ render("optimization_fence") }}
 ),
 

@@ -8,7 +8,7 @@
         group by {{ groups_and_weight }}, piece
     ){% endset %}
 select {{ groups }}, {{ feature.name }} as feature, {{ render("binary", "term") }} as value_key, sum(copies) as tally, sum(copies * {{ row_weight }}) as n
-from {{ ref("words/tokens", slug(feature), feature=feature, keep=groups_and_weight + [sql("copies")], texts=pieces) }} as tokens
+from {{ ref("words/tokens", slug(feature), feature=feature, keep=groups_and_weight + [sql("copies")], rows=pieces) }} as tokens
 group by {{ groups }}, {{ render("binary", "term") }}
 union all
 {% endfor %}
