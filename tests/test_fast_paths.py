@@ -265,10 +265,6 @@ def do_jobs(case, known, new, db, folder):
         results["evaluate"] = model.evaluate(source).to_json()
     if "validate" in jobs:
         results["validate"] = nbsql.validate(training, "label", folds=2, db=db, **options).to_json()
-    if run(db, "select * from model_gaussians").empty:
-        # Counts alone give ties, which the last bit of a sum parts: see docs/evaluation.md.
-        for job in {"evaluate", "validate"} & set(results):
-            results[job] |= dict.fromkeys(["roc_auc", "average_precision", "calibration"])
     return results
 
 

@@ -336,4 +336,4 @@ def plans_for_ranking(probabilities: int) -> list[Plan]:
     """Ever finer bins of log-odds, to try before so many probabilities are sorted."""
     if probabilities <= _MOST_SORTED or not allowed(Fast.BINNED_SCORES):
         return []
-    return [Plan({"evaluate/histogram": "fast/evaluate/histogram"}, {"steps": n}) for n in _STEPS]
+    return [Plan(context={"steps": steps}) for steps in _STEPS]

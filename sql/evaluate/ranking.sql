@@ -6,7 +6,7 @@ select
     class,
     sum((n - hits) * (hits_above - hits / 2)) / nullif(all_hits * (all_n - all_hits), 0) as roc_auc,
     sum(hits * case
-        when lowest = highest then hits_above / n_above
+        when highest <= lowest * {{ 1 + 1e-8 }} then hits_above / n_above
         else (hits_above - (hits - 1) / 2) / (n_above - (n - 1) / 2)
     end) / nullif(all_hits, 0) as average_precision
 from {{ ref("evaluate/curve") }} as curve

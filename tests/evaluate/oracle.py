@@ -20,6 +20,13 @@ def _close(expected):
     return None if np.isnan(expected) else pytest.approx(expected, rel=1e-9, abs=1e-12)
 
 
+def _tied(probabilities):
+    """With those made equal that differ only by the order in which their terms were added."""
+    values, inverse = np.unique(probabilities, return_inverse=True)
+    apart = np.r_[True, np.diff(values) > 1e-12 * np.minimum(values, 1 - values)[1:]]
+    return values[apart][apart.cumsum() - 1][inverse]
+
+
 def _assert_predictions(found, truth, scores):
     decided = scores["prediction"].notna().to_numpy()
     assert (found.rows, found.coverage) == (len(truth), _close(decided.mean()))
@@ -49,7 +56,7 @@ def _assert_probabilities(found, truth, scores, positive):
 
     positive = positive or (own[1] if len(own) == 2 else None)
     assert found.positive == positive
-    ranked = [(truth == k, scores[f"p_{k}"]) for k in ([positive] if len(own) == 2 else own)]
+    ranked = [(truth == k, _tied(scores[f"p_{k}"])) for k in ([positive] if len(own) == 2 else own)]
     ranked = [(hits, p) for hits, p in ranked if hits.any()]
     assert found.roc_auc == _close(np.mean([metrics.roc_auc_score(*pair) for pair in ranked]))
     precisions = [metrics.average_precision_score(*pair) for pair in ranked]
@@ -60,7 +67,7 @@ def _assert_probabilities(found, truth, scores, positive):
     else:
         columns = scores[[f"p_{label}" for label in own]].to_numpy()
         hits, p = truth == np.array(own)[columns.argmax(axis=1)], columns.max(axis=1)
-    observed, predicted = calibration_curve(hits, p, n_bins=10, strategy="quantile")
+    observed, predicted = calibration_curve(hits, _tied(p), n_bins=10, strategy="quantile")
     tenths = found.calibration[::-1]
     assert [tenth["observed"] for tenth in tenths] == list(map(_close, observed))
     assert [tenth["probability"] for tenth in tenths] == list(map(_close, predicted))
