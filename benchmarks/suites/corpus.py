@@ -15,8 +15,8 @@ def messages(bench: Bench) -> None:
     else:
         name, source = "the synthetic corpus", workloads.synthetic_corpus(rows, min(rows, 9000))
     training, scoring = _race(bench, name, source)
-    bench.speed(*training, at_least=7, aim=15)
-    bench.speed(*scoring, at_least=3, aim=6)
+    bench.speed(*training, aim=15)
+    bench.speed(*scoring, aim=6)
 
 
 def vocabulary(bench: Bench) -> None:

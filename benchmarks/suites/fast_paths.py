@@ -17,13 +17,12 @@ ON = "all on"
 def counting(bench: Bench) -> None:
     (table, _), million = the_table(bench), workloads.table(bench.size(1_000_000))
     corpus = workloads.synthetic_corpus(bench.size(100 * workloads.SMS_ROWS), bench.size(9000))
+    broad = workloads.table(bench.size(50_000), levels=[3, 5, 12] * 150, numbers=150)
     jobs = {
         "train, --bins none": (lambda db: textbook(table, db), ["grouping-sets"]),
-        "train": (lambda db: train(table, db), ["batches", "coarse-cells"]),
-        "train a million rows, --bins none": (
-            lambda db: textbook(million, db),
-            ["variance", "keys-once"],
-        ),
+        "train": (lambda db: train(table, db), ["coarse-cells"]),
+        "train on 600 columns": (lambda db: train(broad, db), ["batches"]),
+        "train a million rows, --bins none": (lambda db: textbook(million, db), ["variance"]),
         "train on text": (lambda db: train(corpus, db, "--text", "text"), ["split-text"]),
     }
     for work, (job, paths) in jobs.items():
@@ -46,6 +45,13 @@ def scoring(bench: Bench) -> None:
         _race(bench, work, lambda name, new=new: score(new, "m.duckdb", f"{name}.parquet"), paths)
         on, *off = (bench.folder / f"{name}.parquet" for name in (ON, *paths))
         bench.agree(f"The probabilities of {work}", max(files_gap(on, each) for each in off))
+
+    def top(name: str) -> Command:
+        return score(million, "m.duckdb", f"{name}.parquet", "--top", 1)
+
+    _race(bench, "score a million rows with --top", top, ["keys-once"])
+    on, off = (pl.read_parquet(bench.folder / f"{name}.parquet") for name in (ON, "keys-once"))
+    bench.agree("The top probabilities", (on["probability"] - off["probability"]).abs().max())
 
     row = json.dumps(pl.read_parquet(table, n_rows=1).drop("id", "y").row(0, named=True))
     on, off = _race(

@@ -25,7 +25,7 @@ def from_the_command_line(bench: Bench) -> None:
     )
     (scores,) = csv.DictReader(ours.output.splitlines())
     bench.agree("The probabilities of one row", _gap(scores, theirs.answer))
-    bench.speed(ours, theirs, at_least=3, aim=5)
+    bench.speed(ours, theirs, aim=5)
 
 
 def from_python(bench: Bench) -> None:

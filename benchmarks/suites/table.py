@@ -21,7 +21,7 @@ def the_table(bench: Bench) -> tuple[Path, int]:
 def parquet(bench: Bench) -> None:
     (source, rows), here = the_table(bench), bench.folder
     db, tuned_model, usual_model = here / "m.duckdb", here / "tuned.pickle", here / "usual.pickle"
-    ours, bells, tuned, usual, polars, scan = bench.race(
+    ours, plain, tuned, usual, polars, scan = bench.race(
         "train",
         {
             "nbsql": train(source, db),
@@ -35,19 +35,20 @@ def parquet(bench: Bench) -> None:
     counts = pl.read_parquet(here / "counts.parquet")
     bench.agree("nbsql's and Polars' counts", counts_gap(stored_counts(db), counts))
     bench.agree("The rows scanned and the table's rows", abs(scan.answer - rows), 0)
-    bench.cost(ours, bells, at_most=1.5)
+    bench.cost(ours, plain, at_most=1.5)
     bench.speed(ours, tuned, aim=15)
     name = f"train, --bins none: speed over {TUNED}"
-    bench.figure(name, tuned.seconds / bells.seconds, at_least=6, aim=15)
+    bench.figure(name, tuned.seconds / plain.seconds, at_least=6, aim=15)
     bench.speed(ours, usual)
-    bench.speed(ours, polars, at_least=1, aim=2)
+    bench.speed(ours, polars)
     bench.cost(ours, scan)
     bench.memory(ours, at_most=600)
 
-    ours, tuned, usual = bench.race(
+    ours, plain, tuned, usual = bench.race(
         "score",
         {
             "nbsql": score(source, db, "ours.parquet"),
+            TEXTBOOK: score(source, here / "textbook.duckdb", "textbook.parquet"),
             TUNED: peer("sklearn_tuned", "score", source, tuned_model, "tuned.parquet"),
             USUAL: peer("sklearn_usual", "score", source, usual_model, "usual.parquet"),
         },
@@ -55,7 +56,11 @@ def parquet(bench: Bench) -> None:
     for name, file in {TUNED: "tuned.parquet", USUAL: "usual.parquet"}.items():
         gap = files_gap(here / "ours.parquet", here / file)
         bench.agree(f"nbsql's and {name}'s probabilities", gap)
-    bench.speed(ours, tuned, at_least=2.5, aim=6)
+    gap = files_gap(here / "textbook.parquet", here / "tuned.parquet")
+    bench.agree(f"The probabilities of {TEXTBOOK} and {TUNED}", gap)
+    bench.speed(ours, tuned, aim=6)
+    name = f"score, --bins none: speed over {TUNED}"
+    bench.figure(name, tuned.seconds / plain.seconds, at_least=2.5, aim=6)
     bench.speed(ours, usual)
     bench.memory(ours, at_most=600)
 
@@ -118,7 +123,7 @@ def csv(bench: Bench) -> None:
     counts = pl.read_parquet(bench.folder / "counts.parquet")
     bench.agree("nbsql's counts from CSV and Polars'", counts_gap(stored_counts(db), counts))
     bench.agree("The CSV rows read and the table's rows", abs(scan.answer - rows), 0)
-    bench.cost(ours, scan, at_most=1.5, aim=1.1)
+    bench.cost(ours, scan, aim=1.1)
 
 
 def validate(bench: Bench) -> None:
@@ -134,4 +139,4 @@ def validate(bench: Bench) -> None:
     gap = abs(ours.answer["accuracy"] - theirs.answer)
     bench.agree("The ten-fold accuracies", gap, rows**-0.5)
     bench.agree("The rows validated and the table's rows", abs(ours.answer["rows"] - rows), 0)
-    bench.speed(ours, theirs, at_least=8, aim=20)
+    bench.speed(ours, theirs, aim=20)

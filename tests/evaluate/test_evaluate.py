@@ -57,6 +57,7 @@ def test_undecided_rows_count_only_in_figures_of_probabilities(labelled):
     assert (found.coverage, found.accuracy, found.macro_f1, found.mean_cost) == (0, *[None] * 3)
 
 
+@pytest.mark.fast_path
 def test_gathering_probabilities_into_steps_barely_moves_a_figure(labelled, monkeypatch):
     model, test = nbsql.train(labelled(300, "abc", 6), "y"), labelled(20_000, "abc", 7)
     exact = model.evaluate(test)
