@@ -30,6 +30,7 @@ PARTS = {
     "fast-paths.counting": fast_paths.counting,
     "fast-paths.scoring": fast_paths.scoring,
     "fast-paths.validating": fast_paths.validating,
+    "fast-paths.sqlite": fast_paths.on_sqlite,
     "fast-paths.spark": fast_paths.on_spark,
     "update": update.run,
     "postgresql": postgresql.run,

@@ -46,13 +46,6 @@ def scoring(bench: Bench) -> None:
         on, *off = (bench.folder / f"{name}.parquet" for name in (ON, *paths))
         bench.agree(f"The probabilities of {work}", max(files_gap(on, each) for each in off))
 
-    def top(name: str) -> Command:
-        return score(million, "m.duckdb", f"{name}.parquet", "--top", 1)
-
-    _race(bench, "score a million rows with --top", top, ["keys-once"])
-    on, off = (pl.read_parquet(bench.folder / f"{name}.parquet") for name in (ON, "keys-once"))
-    bench.agree("The top probabilities", (on["probability"] - off["probability"]).abs().max())
-
     row = json.dumps(pl.read_parquet(table, n_rows=1).drop("id", "y").row(0, named=True))
     on, off = _race(
         bench, "score 200 rows singly", lambda _: peer("singly", row), ["prepared-scorer"]
@@ -68,6 +61,21 @@ def validating(bench: Bench) -> None:
     for figure, allowed in {"log_loss": 1e-7, "roc_auc": 1e-4}.items():
         gap = max(abs(on.answer[figure] - each.answer[figure]) for each in off)
         bench.agree(f"The validations' {figure}", gap, allowed)
+
+
+def on_sqlite(bench: Bench) -> None:
+    url, source = "sqlite:///m.sqlite", workloads.table(bench.size(100_000))
+    bench.run(nbsql("load", source, "--table", "facts", "--db", url))
+    _race(
+        bench,
+        "train on SQLite",
+        lambda name: textbook("facts", url, "--model", name),
+        ["keys-once"],
+    )
+    for name in (ON, "keys-once"):
+        bench.run(score(source, url, f"{name}.parquet", "--model", name))
+    gap = files_gap(bench.folder / f"{ON}.parquet", bench.folder / "keys-once.parquet")
+    bench.agree("The probabilities of the models on SQLite", gap)
 
 
 def on_spark(bench: Bench) -> None:

@@ -68,13 +68,13 @@ class Model:
         if scores is not None:
             return scores
         with jobs.started(self._database, self.name, source, options) as job:
-            engine, stored, rows, request, run = job
+            engine, stored, rows, settings, run = job
             if (view := options.get("view")) is not None:
                 from nbsql.export import views
 
-                views.create(engine, self.name, rows, view, request, run)
+                views.create(engine, self.name, rows, view, settings, run)
                 return run
-            scores = predicting.predict(engine, stored, rows, request, run)
+            scores = predicting.predict(engine, stored, rows, settings, run)
         return run if scores is None else scores
 
     def explain(

@@ -11,7 +11,7 @@ from nbsql.compiler.constants import Constants
 from nbsql.compiler.model import feature_slugs, speaking
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
-from nbsql.compiler.templates import Plan
+from nbsql.compiler.templates import DEFINITION, Plan
 from nbsql.compiler.wide import Density, Lookup, Term, Wide
 from nbsql.core.errors import UsageError, listing
 from nbsql.core.spec import COUNTS_FEATURE, Feature, Spec
@@ -51,12 +51,6 @@ def allowed(path: Fast) -> bool:
     return not off & {"all", path}
 
 
-def plan_keys() -> Plan:
-    """For any rows that may be many: a value is normalised once for each spelling."""
-    steps = ("category/counts", "category/observations") if allowed(Fast.KEYS_ONCE) else ()
-    return Plan({step: f"fast/{step}" for step in steps})
-
-
 # Counting
 
 #: Each grouping set holds a hash table of its own: these bound them in one scan, and in all.
@@ -75,6 +69,8 @@ def plan_counting(
         of_kind[feature.kind].append(feature)
     chosen: dict[str, tuple[str, Batches]] = {}
 
+    if allowed(Fast.KEYS_ONCE):
+        chosen["category/counts"] = "fast/category/counts", []
     categories, sets = of_kind["category"], dialect.supports("grouping_sets")
     if sets and allowed(Fast.GROUPING_SETS) and len(categories) <= _MOST_SETS:
         chosen["category/spellings"] = "fast/grouping_sets", _batches(categories, _SETS_A_SCAN)
@@ -94,7 +90,7 @@ def plan_counting(
 
     overrides = {step: file for step, (file, _) in chosen.items()}
     by_step = {step: each for step, (_, each) in chosen.items()}
-    return plan_keys() | Plan(overrides, {"batches": by_step})
+    return Plan(overrides, {"batches": by_step})
 
 
 def _batches(features: Sequence[Feature], size: int) -> Batches:
@@ -167,7 +163,7 @@ def constants_limits(
 
 def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = True) -> Scoring:
     """With the `wide` plan, if that can give what is asked and the engine can plan it."""
-    scoring = replace(scoring, plan=plan_keys())
+    scoring = replace(scoring, plan=DEFINITION)
     rows, classes = scoring.rows, len(scoring.constants.classes)
     dialect, features = rows.dialect, speaking(rows.spec)
     most_terms = dialect.max_terms if _has_lists(dialect) else _MOST_TERMS_JOINED

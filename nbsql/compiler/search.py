@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nbsql.compiler.fields import find_cell
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_counting, plan_keys
+from nbsql.compiler.planner import plan_counting
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.shuffling import shuffling
 from nbsql.core.spec import Spec
@@ -65,5 +65,5 @@ def other_folds(parts: str, fold: int) -> Sql:
 
 def evidence_select(held_out: Rows, counts: str, rows: int, class_keys: Sequence[str]) -> Sql:
     """A cell's index in an array of features by rows by classes, and the evidence to put there."""
-    query = held_out.query({"nbsql_row": held_out.column(POSITION)}, counts, plan=plan_keys())
+    query = held_out.query({"nbsql_row": held_out.column(POSITION)}, counts)
     return query.select("search/evidence", rows=rows, class_keys=class_keys)

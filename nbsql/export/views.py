@@ -8,7 +8,7 @@ from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import destinations, store
-from nbsql.model.predict.predicting import Request
+from nbsql.model.predict.predicting import PredictSettings
 from nbsql.model.predict.preparing import prepare
 from nbsql.model.predict.runs import Run
 from nbsql.model.store import score_views
@@ -18,25 +18,25 @@ from nbsql.relations import Relation
 
 @purpose("Define the view of scores")
 def create(
-    engine: Engine, model: str, source: Source, typed: str, request: Request, run: Run
+    engine: Engine, model: str, source: Source, typed: str, settings: PredictSettings, run: Run
 ) -> None:
     """Check the rows that are there now, as predict does, and then make the view."""
-    if request.out is not None or request.into is not None:
+    if settings.out is not None or settings.into is not None:
         raise UsageError("scores go to one place; give only one of --out, --into and --view")
     if source.local:
         raise UsageError("--view follows a table in --db; put the rows there first, with load")
 
     def work(_: Engine, relation: Relation) -> ScoreView:
         stored = store.fetch(engine, model)
-        with prepare(engine, stored, engine, relation, na=request.na) as prepared:
+        with prepare(engine, stored, engine, relation, na=settings.na) as prepared:
             drift, decimals = prepared.drift, prepared.scoring.rows.decimals
-        run.record(drift, request.max_unseen)
-        extras = asdict(request.extras)
+        run.record(drift, settings.max_unseen)
+        extras = asdict(settings.extras)
         return ScoreView(
-            relation.sql[:], request.keep, request.prefix, extras, request.na, decimals
+            relation.sql[:], settings.keep, settings.prefix, extras, settings.na, decimals
         )
 
-    name = destinations.new_table(engine, typed, source, replace=request.replace)
+    name = destinations.new_table(engine, typed, source, replace=settings.replace)
     if engine.find_table(typed) and not engine.definition(name):
         raise InputError(f"{typed!r} is a table, which a view cannot replace; choose another name")
     view = source.visit(engine, work)

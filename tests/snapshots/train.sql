@@ -383,18 +383,12 @@ with nbsql_read_rows as materialized (
 ),
 nbsql_classes_priors as (/* as before */),
 nbsql_category_observations as (
-    -- One feature of one new row, and the key of its value, which is made once for each spelling.
+    -- One feature of one new row, and the key of its value.
     with observations as (
         select nbsql_row, unnest(['outlook', 'temperature', 'humidity', 'windy']) as feature, unnest([case when starts_with(typeof(nbsql_value_outlook), 'DECIMAL') then regexp_replace(cast(nbsql_value_outlook as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_outlook) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_outlook as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_outlook as varchar)) end, case when starts_with(typeof(nbsql_value_temperature), 'DECIMAL') then regexp_replace(cast(nbsql_value_temperature as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_temperature) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_temperature as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_temperature as varchar)) end, case when starts_with(typeof(nbsql_value_humidity), 'DECIMAL') then regexp_replace(cast(nbsql_value_humidity as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_humidity) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_humidity as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_humidity as varchar)) end, case when starts_with(typeof(nbsql_value_windy), 'DECIMAL') then regexp_replace(cast(nbsql_value_windy as varchar), '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1') else coalesce(case when typeof(nbsql_value_windy) = 'TIMESTAMP WITH TIME ZONE' then cast(timezone('UTC', try_cast(nbsql_value_windy as timestamptz)) as varchar) || '+00' end, cast(nbsql_value_windy as varchar)) end]) as value
         from nbsql_read_rows as unpivoted
-    ),
-    spellings as (
-        select feature, value, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as match_key
-        from (select distinct feature, (coalesce(value, '') collate "binary") as value from observations) as seen
     )
-    select nbsql_row, observations.feature, match_key
-    from observations
-    join spellings on spellings.feature = observations.feature and spellings.value = coalesce(observations.value, '')
+    select nbsql_row, feature, nullif((replace(replace(lower(nfc_normalize(regexp_replace(regexp_replace(regexp_replace(value, '^[ \t\r\n  　]+|[ \t\r\n  　]+$', '', 'g'), '^[+]([0-9][0-9.]*)$', '\1'), '^(-?[0-9]+)[.]0+$', '\1'))), 'ς', 'σ'), 'ß', 'ss') collate "binary"), '') as match_key from observations
 ),
 nbsql_category_matches as (/* as before */),
 nbsql_category_likelihoods as (/* as before */),

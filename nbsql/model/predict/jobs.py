@@ -13,7 +13,7 @@ from nbsql.io.read.source import Source
 from nbsql.model import destinations
 from nbsql.model import options as given
 from nbsql.model.live import revision
-from nbsql.model.predict.predicting import Request
+from nbsql.model.predict.predicting import PredictSettings
 from nbsql.model.predict.runs import Run, RunReport, reported
 from nbsql.model.store import Stored
 
@@ -21,7 +21,7 @@ from nbsql.model.store import Stored
 @contextmanager
 def started(
     database: Database, name: str, source: Any, options: Mapping[str, Any]
-) -> Iterator[tuple[Engine, Stored, Source, Request, Run]]:
+) -> Iterator[tuple[Engine, Stored, Source, PredictSettings, Run]]:
     run, report = Run(name), None
     # The report tells of a mistake in any other option too.
     early = checked({key: options.get(key) for key in ("run_report", "replace")}, PredictOptions)
@@ -30,9 +30,9 @@ def started(
         report = RunReport(Path(path), named, replace=early.get("replace", False))
     with reported(run, report):
         asked = checked(options, PredictOptions)
-        request, rows = Request.of(asked), given.source(source, asked)
+        settings, rows = PredictSettings.of(asked), given.source(source, asked)
         with revision(database, name, write="into" in asked or "view" in asked) as (engine, stored):
             if report:
                 report.spare(destinations.inputs(engine, rows))
             run.revision = stored.revision
-            yield engine, stored, rows, request, run
+            yield engine, stored, rows, settings, run

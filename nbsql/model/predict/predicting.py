@@ -38,7 +38,7 @@ _RESULTS = re.compile(
 
 
 @dataclass(frozen=True)
-class Request:
+class PredictSettings:
     """What the user asks of predict, besides the rows."""
 
     keep: Sequence[str] | None
@@ -51,7 +51,7 @@ class Request:
     replace: bool
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Request":
+    def of(cls, options: Mapping[str, Any]) -> "PredictSettings":
         out, into, keep = options.get("out"), options.get("into"), options.get("keep")
         if out is not None and into is not None:
             raise UsageError("scores go to one place; give --out or --into, not both")
@@ -70,19 +70,19 @@ class Request:
 
 @purpose("Score the rows")
 def predict(
-    engine: Engine, stored: Stored, source: Source, request: Request, run: Run
+    engine: Engine, stored: Stored, source: Source, settings: PredictSettings, run: Run
 ) -> "pd.DataFrame | None":
-    """The scores as a frame, unless the request sends them elsewhere. `run` is filled in."""
+    """The scores as a frame, unless the settings send them elsewhere. `run` is filled in."""
     table = None
-    if request.into is not None:
-        table = destinations.new_table(engine, request.into, source, replace=request.replace)
-    if request.out:
-        request.out.check(engine, source, _are_scores)
+    if settings.into is not None:
+        table = destinations.new_table(engine, settings.into, source, replace=settings.replace)
+    if settings.out:
+        settings.out.check(engine, source, _are_scores)
     # These rows' own columns never enter SQL, so they keep their types whatever those are.
-    beside = not (table or request.out) and (is_pandas(source.rows) or type(source.rows) is dict)
+    beside = not (table or settings.out) and (is_pandas(source.rows) or type(source.rows) is dict)
 
     def work(source_engine: Engine, relation: Relation) -> "pd.DataFrame | None":
-        kept = kept_columns(relation, request.keep)
+        kept = kept_columns(relation, settings.keep)
         if table and source_engine.local() is not source_engine:
             relation = replace(relation, ordered=False)
         with (
@@ -91,15 +91,15 @@ def predict(
                 stored,
                 source_engine,
                 relation,
-                na=request.na,
+                na=settings.na,
                 check=lambda scoring: scoring.refuse_clashes(kept),
                 keep=() if beside else kept,
-                prefix=request.prefix,
-                extras=request.extras,
+                prefix=settings.prefix,
+                extras=settings.extras,
                 # Writing the weights into a statement pays only over many rows.
-                wide=not (source.single or request.extras.steps),
+                wide=not (source.single or settings.extras.steps),
             ) as prepared,
-            _checked(prepared, request.max_unseen, run) as select,
+            _checked(prepared, settings.max_unseen, run) as select,
         ):
             if table:
                 with (
@@ -107,14 +107,14 @@ def predict(
                     commits.final(engine.transaction()),
                 ):
                     everything = f"select * from {scored} as scores"
-                    engine.create_table(table, everything, replace=request.replace)
-            elif request.out is not None:
+                    engine.create_table(table, everything, replace=settings.replace)
+            elif settings.out is not None:
                 passed = [*find_columns(relation, kept).values()]
-                request.out.write(source_engine, select, passed)
+                settings.out.write(source_engine, select, passed)
             else:
                 scores = destinations.frame(source_engine, select)
-                scores = with_room_for_undecided(scores, stored.spec, request.prefix)
-                return side_by_side(source.rows, request.keep, scores) if beside else scores
+                scores = with_room_for_undecided(scores, stored.spec, settings.prefix)
+                return side_by_side(source.rows, settings.keep, scores) if beside else scores
         return None
 
     scores = source.visit(engine, work, stored.spec.columns)
