@@ -30,6 +30,9 @@ from (
         {% endfor %}
         {{ groups_and_weight }}
     from {{ ref("read/rows") }} as each_row
+    {# A column that is in several sets must stay several columns, or PostgreSQL takes it for null in some. #}
+    {% if batch[0].parents %}{{ render("optimization_fence") }}{% endif %}
+
 ) as levels
 group by {{ render("grouping_sets", sets) }}
 {{ union_all(loop) }}
