@@ -21,6 +21,7 @@ VARYING = {
     r"'20\d\d-\d\d-\d\d .*\);": "...);",
     r"(read_csv\('[^']*).*": "read_csv(...)",
     r"(\d\.\d{12})\d+": r"\1",
+    r"to '[^']*rows.csv'": "to 'rows.csv'",
     r" by nbsql \S+": " by nbsql.",
 }
 

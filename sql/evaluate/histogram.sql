@@ -13,5 +13,5 @@ select
     sum(case when truth = case when feature = 0 then likeliest else feature end then {{ 1.0 }} else 0 end) as hits,
     sum(value) as expected
 from probabilities
-{# The tiny amounts keep 0 and 1 finite. #}
-group by feature, floor(ln((value + {{ 1e-300 }}) / (1 - value + {{ 1e-300 }})) * {{ steps | default(1e9) }} + {{ 0.5 }})
+{# The tiny amounts keep 0 and 1 finite, and even odds off a bin's edge. #}
+group by feature, floor((ln((value + {{ 1e-300 }}) / (1 - value + {{ 1e-300 }})) + {{ 5e-10 }}) * {{ steps | default(1e9) }})

@@ -304,7 +304,7 @@ select
     nbsql_probability as "probability", nbsql_p_no as "p_no", nbsql_p_yes as "p_yes"
 from "nbsql_tmp" as scored
 order by nbsql_row
-) as written) to '/tmp/nbsql-658w042e/rows.csv' (format csv, header true, delimiter ',', use_tmp_file false);
+) as written) to 'rows.csv' (format csv, header true, delimiter ',', use_tmp_file false);
 
 -- == Score the rows
 select nextval('nbsql_tmp') - 1;
