@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 import time
 from dataclasses import asdict
@@ -33,6 +34,7 @@ def arguments() -> argparse.Namespace:
     add("--timeout", type=float, default=300, help="seconds before a program is stopped (300)")
     add("--sms", type=existing, metavar="FILE", help="the SMS Spam Collection, as the corpus")
     add("--splits", type=existing, metavar="FOLDER", help="NAME-train.csv and NAME-test.csv files")
+    add("--featuretools", type=os.path.abspath, metavar="PYTHON", help="a Python that has it")
     add("--report", action="store_true", help="run nothing, and print the saved results")
     add("--write-docs", action="store_true", help="put the saved results in docs/benchmarks.md")
     given = parser.parse_args()
@@ -47,6 +49,10 @@ def arguments() -> argparse.Namespace:
         given.parts |= dict.fromkeys(parts)
     if "accuracy" in given.parts and not (given.splits or given.saved):
         parser.error("the accuracy suite needs --splits FOLDER")
+    if not (given.featuretools or given.saved):
+        if "related.featuretools" in given.suites:
+            parser.error("related.featuretools needs --featuretools PYTHON")
+        given.parts.pop("related.featuretools", None)
     if given.repeats < 1 or given.scale <= 0:
         parser.error("--repeats and --scale must be above 0")
     if given.write_docs and given.scale != 1:
@@ -59,7 +65,7 @@ def measure(part: str, given: argparse.Namespace, *, first: bool) -> report.Resu
     start, failure = time.monotonic(), None
     with TemporaryDirectory(prefix="run-", dir=CACHE) as folder:
         settings = given.scale, given.repeats, given.timeout, given.sms, given.splits
-        bench = Bench(Path(folder), *settings)
+        bench = Bench(Path(folder), *settings, given.featuretools)
         try:
             if first:
                 bench.run([sys.executable, "-c", WARM_UP])

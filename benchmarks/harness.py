@@ -70,6 +70,8 @@ class Bench:
     timeout: float
     sms: Path | None
     splits: Path | None
+    #: A Python that has featuretools, which needs an older pandas than the other peers.
+    featuretools: Path | None
 
     timings: list[Timing] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)

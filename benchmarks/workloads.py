@@ -44,6 +44,38 @@ def table(
     return _cached(f"table-{shape}.parquet", make)
 
 
+def shop(customers: int, orders: int, keys: int | None = None) -> tuple[Path, Path]:
+    """A year of orders. Each customer is judged on the first of one of its last six months."""
+    year, keys = np.datetime64("2025", "us"), keys or customers
+    left = np.random.default_rng(0).random(customers) < 0.3
+
+    def make_customers() -> pa.Table:
+        random = np.random.default_rng(1)
+        as_of = (np.datetime64("2025-07") + random.integers(6, size=customers)).astype(year.dtype)
+        if keys < customers:
+            as_of += random.integers(28 * 86_400, size=customers).astype("m8[s]")
+        ids = np.arange(customers) % keys
+        return pa.table({"id": ids, "as_of": as_of, "y": np.where(left, "left", "stayed")})
+
+    def make_orders() -> pa.Table:
+        random, habits = np.random.default_rng(2), np.where(left, 0.7, 1)[:keys]
+        owners = random.choice(keys, orders, p=habits / habits.sum())
+        channels = (random.random(orders) < np.where(left, 0.3, 0.4)[owners]) * random.integers(
+            1, 3, orders
+        )
+        columns = {
+            "customer_id": owners,
+            "placed_at": year + random.integers(365 * 86_400, size=orders).astype("m8[s]"),
+            "total": random.lognormal(np.where(left, 3.4, 3.5)[owners], 0.6).round(2),
+            "items": 1 + random.poisson(2, orders),
+            "channel": pa.DictionaryArray.from_arrays(channels, ["web", "store", "phone"]),
+        }
+        return pa.table(columns)
+
+    shape = f"{customers}-{orders}-{keys}.parquet"
+    return _cached(f"customers-{shape}", make_customers), _cached(f"orders-{shape}", make_orders)
+
+
 def as_csv(parquet: Path) -> Path:
     return _cached(f"{parquet.stem}.csv", lambda: duckdb.read_parquet(str(parquet)), "format csv")
 

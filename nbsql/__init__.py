@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nbsql.core.errors import DataWarning, Error, InputError, LimitError, StorageError, UsageError
+from nbsql.core.related import Related
 
 if TYPE_CHECKING:
     from nbsql.api.functions import list_models, load, load_model, merge, train, validate
@@ -17,6 +18,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Model",
+    "Related",
     "StorageError",
     "UsageError",
     "list_models",

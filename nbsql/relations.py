@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from nbsql.core.related import Related
+
 # "float" is any number with a fraction, decimals too. "unknown" is for SQL written ahead of its
 # input, as macros and exports are, and for a column that its engine gives no type.
 Family = Literal["text", "integer", "float", "boolean", "date", "other", "unknown"]
@@ -45,6 +47,10 @@ class Relation:
     costly: bool = False
     #: No other client changes the rows between scans, as one might a table's.
     stable: bool = False
+    #: It can still be read after the work that it was opened for.
+    lasting: bool = False
+    #: It has a model's derived inputs as columns or, as a related table, its keys and moments.
+    derived: bool = False
     #: The rows have an order that results must keep, as a file's and a data frame's do.
     ordered: bool = False
     #: The same rows with their number, from 1, as nbsql_number, where the format stores it.
@@ -53,6 +59,9 @@ class Relation:
     decimal: str | None = None
     #: The mark that usually goes with its delimiter, which is a reason to doubt the other.
     likely_decimal: str | None = None
+    #: The user's --date-format, and the tables that the user relates to these rows.
+    date_format: str | None = None
+    related: tuple[Related, ...] = ()
     #: What was assumed in reading it, as short phrases: "separated by ';'".
     assumed: tuple[str, ...] = ()
     #: The files behind it, which no output may overwrite.

@@ -20,6 +20,7 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("[a-z]*/README.md")), *DO
 WITH_EXAMPLES = [
     "README.md",
     "docs/tutorial.md",
+    "docs/tutorial-related.md",
     "docs/sql.md",
     "docs/python.md",
     "docs/text.md",

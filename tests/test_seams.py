@@ -34,7 +34,6 @@ def _more_files(monkeypatch):
     environment = templates._environment()
     loader = jinja2.ChoiceLoader([jinja2.DictLoader(FILES), environment.loader])
     monkeypatch.setattr(environment, "loader", loader)
-    monkeypatch.setattr(store.registry, "FORMAT_VERSION", 3)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from benchmarks import workloads
 from benchmarks.agreement import counts_gap, files_gap, stored_counts
 from benchmarks.harness import Bench, Command, Timing, nbsql, peer
 from benchmarks.suites.commands import score, textbook, train
+from benchmarks.suites.related import with_orders
 from benchmarks.suites.table import the_table
 
 ON = "all on"
@@ -61,6 +62,14 @@ def validating(bench: Bench) -> None:
     for figure, allowed in {"log_loss": 1e-7, "roc_auc": 1e-4}.items():
         gap = max(abs(on.answer[figure] - each.answer[figure]) for each in off)
         bench.agree(f"The validations' {figure}", gap, allowed)
+
+
+def related(bench: Bench) -> None:
+    tables = workloads.shop(bench.size(20_000), bench.size(500_000), keys=100)
+    work = "train with related rows of 100 keys"
+    _race(bench, work, lambda name: with_orders(*tables, f"{name}.duckdb"), ["running-totals"])
+    on, off = (stored_counts(bench.folder / f"{name}.duckdb") for name in (ON, "running-totals"))
+    bench.agree(f"The counts of {work}", counts_gap(on, off))
 
 
 def on_sqlite(bench: Bench) -> None:

@@ -13,6 +13,7 @@ from nbsql.core.options import (
     TrainOptions,
     ValidateOptions,
 )
+from nbsql.core.related import named, stem
 from nbsql.model import options as given
 from nbsql.model import store, training
 
@@ -40,6 +41,7 @@ def train(
     create = rows.local or rows.folder or rows.query is not None
     with model._database.open(write=True, create=create) as engine:
         training.train(engine, rows, given.target(target), model.name, asked, **flags)
+    model._frames = tuple(each for each in named(rows.related) if not stem(each.source))
     return model
 
 
@@ -58,8 +60,9 @@ def validate(
     split, rows = checked_split(asked), given.source(source, asked)
     # A folder needs no database, and neither does a query that reads files alone.
     on_disk = isinstance(db, str | os.PathLike) and "://" not in os.fspath(db)
-    optional = rows.folder or rows.query is not None
-    if rows.local or (optional and on_disk and not os.path.exists(db)):  # noqa: PTH110
+    sources = [rows, *rows.related_sources]
+    optional = all(each.local or each.folder or each.query is not None for each in sources)
+    if all(each.local for each in sources) or (optional and on_disk and not os.path.exists(db)):  # noqa: PTH110
         db = None
     with given.database(db, asked).open() as engine:
         return validating.validate(engine.for_reading(), rows, given.target(target), split, asked)

@@ -1,5 +1,6 @@
 """A stored model, as Python programs use it. A method imports what only it needs."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -19,8 +20,10 @@ from nbsql.core.options import (
     TuneOptions,
     UpdateOptions,
 )
+from nbsql.core.related import Related
 from nbsql.engines import Engine
 from nbsql.engines.database import Database
+from nbsql.io.read.source import Source
 from nbsql.model import options as given
 from nbsql.model import store
 from nbsql.model.live import revision
@@ -47,6 +50,8 @@ class Model:
     def __init__(self, database: Database, name: str) -> None:
         self._database = database
         self.name = store.checked_name(name)
+        #: The related tables that were data frames in training. The stored model cannot name them.
+        self._frames: tuple[Related, ...] = ()
 
     @overload
     def predict(
@@ -67,7 +72,7 @@ class Model:
         scores = None if options else predicting.at_once(self._prepared_scorer, source)
         if scores is not None:
             return scores
-        with jobs.started(self._database, self.name, source, options) as job:
+        with jobs.started(self._database, self.name, source, options, self._frames) as job:
             engine, stored, rows, settings, run = job
             if (view := options.get("view")) is not None:
                 from nbsql.export import views
@@ -87,7 +92,7 @@ class Model:
         asked = checked(options, ExplainOptions)
         replace, verbatim = asked.get("replace", False), asked.get("verbatim", False)
         output = Output(asked["out"], replace, verbatim) if "out" in asked else None
-        rows, na = given.source(source, asked), given.names(asked.get("na"))
+        rows, na = self._source(source, asked), given.names(asked.get("na"))
         with self._revision() as (engine, stored):
             return explaining.explain(engine, stored, rows, asked.get("row"), na, output)
 
@@ -96,7 +101,7 @@ class Model:
         from nbsql.model.predict import explaining
 
         asked = checked(options, RowOptions)
-        rows, na = given.source(source, asked), given.names(asked.get("na"))
+        rows, na = self._source(source, asked), given.names(asked.get("na"))
         with self._revision() as (engine, stored):
             return explaining.work_out(engine, stored, rows, asked.get("row", 1), na)
 
@@ -105,7 +110,7 @@ class Model:
         from nbsql.evaluate import evaluating
 
         asked = checked(options, EvaluateOptions)
-        rows = given.source(source, asked)
+        rows = self._source(source, asked)
         with self._revision() as (engine, stored):
             return evaluating.evaluate(engine, stored, rows, asked)
 
@@ -127,7 +132,7 @@ class Model:
         asked = checked(options, ReportOptions)
         out = Path(asked.pop("out"))
         flags = {key: asked.pop(key, False) for key in ("show_rows", "replace")}
-        rows, na = given.optional_source(source, asked), given.names(asked.get("na"))
+        rows, na = self._optional_source(source, asked), given.names(asked.get("na"))
         if asked and not rows:
             raise UsageError(f"{flag(next(iter(asked)))} is for labelled rows; give some")
         with self._revision() as (engine, stored):
@@ -146,7 +151,7 @@ class Model:
         from nbsql.update import tuning
 
         asked = checked(options, TuneOptions)
-        rows = given.optional_source(source, asked)
+        rows = self._optional_source(source, asked)
         with self._database.open(write=True) as engine:
             return tuning.tune(engine, self.name, rows, asked)
 
@@ -202,6 +207,7 @@ class Model:
         checked({"to": to, "name": name, "replace": replace}, CopyOptions)
         copied = type(self)(given.database(to, {}), self.name if name is None else name)
         copy(self._database, self.name, copied._database, copied.name, replace=replace)
+        copied._frames = self._frames
         return copied
 
     def __repr__(self) -> str:
@@ -213,6 +219,12 @@ class Model:
         except Error:
             # The model is gone or out of reach, and a notebook then shows the plain repr.
             return None
+
+    def _source(self, rows: Any, options: Mapping[str, Any]) -> Source:
+        return given.source(rows, options, self._frames)
+
+    def _optional_source(self, rows: Any, options: Mapping[str, Any]) -> Source | None:
+        return None if rows is None and "query" not in options else self._source(rows, options)
 
     def _revision(self) -> AbstractContextManager[tuple[Engine, Stored]]:
         return revision(self._database, self.name)
@@ -229,6 +241,6 @@ class Model:
         from nbsql.update import updating
 
         asked = checked(options, UpdateOptions)
-        rows, na = given.source(source, asked), given.names(asked.get("na"))
+        rows, na = self._source(source, asked), given.names(asked.get("na"))
         with self._database.open(write=True) as engine:
             return updating.apply(engine, self.name, rows, action, asked.get("batch"), na)

@@ -15,7 +15,7 @@ import typer
 
 from nbsql.core.errors import UsageError
 from nbsql.core.keywords import Keyword, declared, flag
-from nbsql.core.options import Bins, Lengths, Names
+from nbsql.core.options import Bins, Lengths, Names, Relations
 
 Function = Callable[..., Any]
 
@@ -125,6 +125,7 @@ _TYPED_AS: dict[Any, Any] = {
     float | None: float,
     Names | None: list[str],
     Lengths | None: list[str],
+    Relations | None: list[str],
 }
 _READERS: dict[Any, Callable[[Any, str], Any]] = {
     Names | None: _names,

@@ -27,6 +27,8 @@ class Split:
     holdout: float | None
     seed: int
     group: str | None
+    #: Folds follow each other in time, and each is tested by those before it.
+    in_time: bool = False
 
 
 def split_query(
@@ -50,6 +52,7 @@ def split_query(
         label_family=label[1],
         group=group[0],
         group_family=group[1],
+        in_time=split.in_time,
         folds=split.folds,
         holdout=split.holdout,
         **shuffling(split.seed),

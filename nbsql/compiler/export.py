@@ -39,6 +39,8 @@ class Export:
     #: None passes all the table's columns on.
     keep: Sequence[str] | None
     prefix: str
+    #: The same for each related table, by its link's name.
+    related: Mapping[str, Sql]
 
     @cached_property
     def scoring(self) -> Scoring:
@@ -72,7 +74,11 @@ class Export:
         bare = replace(bare, prefix=self.prefix, strict=True)
         table = self._checked_table(bare) if self._packs else _SOURCE
         source = replace(bare.rows.source, sql=table, ordered=False)
-        return plan_scoring(replace(bare, rows=Rows(dialect, self.spec, source, exported=True)))
+        tables = {
+            each.name: unseen_source(each, self.related[each.name]) for each in self.spec.links
+        }
+        rows = Rows(dialect, self.spec, source, exported=True, tables=tables)
+        return plan_scoring(replace(bare, rows=rows))
 
     @cached_property
     def _query(self) -> Query:

@@ -17,8 +17,9 @@ class Fragments(NamedTuple):
 
     def by_name(self) -> dict[str, Any]:
         dialect = self.dialect
-        own = (self.case_of, self.greatest, self.values, added, aliases, by_name, listing, numbered)
-        functions = (dialect.render, dialect.supports, dialect.cast, *own)
+        own = (self.case_of, self.greatest, self.hashed, self.values)
+        plain = (added, aliases, by_name, listing, numbered)
+        functions = (dialect.render, dialect.supports, dialect.cast, *own, *plain)
         return {"dialect": dialect, "sql": Sql} | {each.__name__: each for each in functions}
 
     def case_of(self, column: str, results: Mapping[Any, Any], otherwise: Any = None) -> Sql:
@@ -32,6 +33,11 @@ class Fragments(NamedTuple):
 
     def greatest(self, expressions: Sequence[str]) -> Sql:
         return _balanced(expressions, lambda few: self.dialect.render("greatest", ", ".join(few)))
+
+    def hashed(self, expressions: Sequence[str]) -> Sql:
+        return _balanced(
+            ["0", *expressions], lambda few: self.dialect.render("hash", ", ".join(few))
+        )
 
     def values(self, rows: Iterable[Sequence[Any]]) -> Sql:
         """The first row gives the columns their types, so the others' doubles need no casts."""

@@ -9,7 +9,7 @@ from nbsql.compiler.model import model_query
 from nbsql.compiler.planner import plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
-from nbsql.core.spec import Spec
+from nbsql.core.spec import Link, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Column, Relation
 
@@ -34,9 +34,9 @@ def public_views(
     }
 
 
-def unseen_source(spec: Spec, sql: str) -> Relation:
+def unseen_source(reader: Spec | Link, sql: str) -> Relation:
     """A table that is not at hand, and is taken to have the model's columns."""
-    columns = tuple(Column(name, "unknown") for name in spec.columns)
+    columns = tuple(Column(name, "unknown") for name in reader.columns)
     return Relation(sql, columns, "the table", ordered=True)
 
 
@@ -49,7 +49,14 @@ def public_macros(
     *,
     live: bool = False,
 ) -> dict[str, Sql]:
-    rows = Rows(for_macros(dialect), spec, unseen_source(spec, named_rows(dialect, spec)))
+    tables = {
+        link.name: unseen_source(
+            link, named_rows(dialect, link, dialect.literal(link.source or link.name))
+        )
+        for link in spec.links
+    }
+    source = unseen_source(spec, named_rows(dialect, spec))
+    rows = Rows(for_macros(dialect), spec, source, tables=tables)
     scoring = Scoring(rows, counts, constants, keep=None, strict=True)
     if live:
         # A class that came after the costs were given has none.

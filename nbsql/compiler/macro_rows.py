@@ -1,8 +1,9 @@
 """The rows that a macro's caller names: a table, or a file that plain SQL reads as nbsql does."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from nbsql.core.spec import Spec
+from nbsql.core.spec import Link, Spec
 from nbsql.dialects import Dialect, Sql
 
 _LOAD = "bring it in with nbsql load, and give the table's name"
@@ -20,26 +21,29 @@ def for_macros(dialect: Dialect) -> Dialect:
     return replace(dialect, phrases={**dialect.phrases, "fail": f"error({{0}} || {hint})"})
 
 
-def named_rows(dialect: Dialect, spec: Spec) -> Sql:
+def named_rows(dialect: Dialect, reader: Spec | Link, name: str = "nbsql_table") -> Sql:
     """What follows FROM. The statement is chosen as the macro is bound, by the name's ending."""
     literal = dialect.literal
     refusal = literal(f"nbsql: a macro could misread this file; {_LOAD}")
-    cases = {_CSV: literal(_plain_csv(dialect, spec)), _OTHER_FILES: Sql(f"error({refusal})")}
-    if any(column.decimal == "," for column in spec.inputs):
+    cases = {
+        _CSV: literal(_plain_csv(dialect, reader.columns)),
+        _OTHER_FILES: Sql(f"error({refusal})"),
+    }
+    if any(column.decimal == "," for column in reader.inputs):
         del cases[_CSV]
     whens = "".join(
-        f" when regexp_matches(nbsql_table, {literal(ending)}, 'i') then {select}"
+        f" when regexp_matches({name}, {literal(ending)}, 'i') then {select}"
         for ending, select in cases.items()
     )
     table = literal(f"from {dialect.render('macro_table').replace('nbsql_table', _NAME)}")
-    quoted = "'''' || replace(nbsql_table, '''', '''''') || ''''"
+    quoted = f"'''' || replace({name}, '''', '''''') || ''''"
     return Sql(f"query(replace(case{whens} else {table} end, {literal(_NAME)}, {quoted}))")
 
 
-def _plain_csv(dialect: Dialect, spec: Spec) -> str:
+def _plain_csv(dialect: Dialect, columns: Sequence[str]) -> str:
     """A file of commas. Its first line is checked first, as the name of a single column."""
     literal = dialect.literal
-    wanted = ",".join(spec.columns)
+    wanted = ",".join(columns)
     has_all = f"list_has_all({_fields('nbsql_line')}, {_fields(literal(wanted))})"
     refusal = literal(
         "nbsql: the first line lacks the model's columns, with commas between; "

@@ -12,7 +12,11 @@ from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-_PURPOSES = {"words": "split a text into words", "matches": "match a regular expression"}
+_PURPOSES = {
+    "words": "split a text into words",
+    "matches": "match a regular expression",
+    **dict.fromkeys(("substitute", "piece"), "read dates that are not in ISO 8601"),
+}
 #: What "fold" does besides taking the lower case.
 _FOLDS = {"ß": "ss", "ẞ": "ss", "ς": "σ", "İ": "i"}
 

@@ -29,6 +29,7 @@ class Fast(StrEnum):
     VARIANCE = "variance"
     COARSE_CELLS = "coarse-cells"
     SPLIT_TEXT = "split-text"
+    RUNNING_TOTALS = "running-totals"
     WIDE = "wide"
     LISTS = "lists"
     HASHED_LISTS = "hashed-lists"
@@ -49,6 +50,23 @@ def allowed(path: Fast) -> bool:
             f"NBSQL_FAST_OFF has {listing(sorted(unknown))}; give all, or some of {', '.join(Fast)}"
         )
     return not off & {"all", path}
+
+
+# Related tables
+
+#: A running total costs a row about as much as this many of a join's pairs.
+_MOST_PAIRS_A_ROW = 32
+
+
+def is_crowded(pairs: float, rows: float) -> bool:
+    """Whether joining so many rows of two tables into so many pairs is the slower way."""
+    return pairs > _MOST_PAIRS_A_ROW * rows
+
+
+def plan_related(spec: Spec) -> Plan:
+    if any(link.crowded for link in spec.links) and allowed(Fast.RUNNING_TOTALS):
+        return Plan({"related/totals": "fast/related/totals"})
+    return DEFINITION
 
 
 # Counting
@@ -163,7 +181,7 @@ def constants_limits(
 
 def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = True) -> Scoring:
     """With the `wide` plan, if that can give what is asked and the engine can plan it."""
-    scoring = replace(scoring, plan=DEFINITION)
+    scoring = replace(scoring, plan=plan_related(scoring.rows.spec))
     rows, classes = scoring.rows, len(scoring.constants.classes)
     dialect, features = rows.dialect, speaking(rows.spec)
     most_terms = dialect.max_terms if _has_lists(dialect) else _MOST_TERMS_JOINED

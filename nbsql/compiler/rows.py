@@ -6,15 +6,23 @@ from functools import cached_property
 from typing import Any
 
 from nbsql.compiler.cells import Cells
+from nbsql.compiler.derivation import CONSTANTS, Deriving
 from nbsql.compiler.fields import Field, Respelt, find_cell, find_columns
 from nbsql.compiler.model import model_query
 from nbsql.compiler.numerals import Numerals
 from nbsql.compiler.slugs import slugs
 from nbsql.compiler.templates import DEFINITION, Plan, Query
 from nbsql.core.errors import InputError
-from nbsql.core.spec import Feature, Input, Spec
+from nbsql.core.spec import DATE_TRANSFORMS, Feature, Input, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.relations import Column, Relation
+
+#: Steps that are cheaper to work out again than to hold.
+_STREAMED = ("read/derived", "read/cells", "related/cells", "related/rows")
+
+
+def derived_column(derived: Input) -> Column:
+    return Column(derived.name, "float" if derived.role == "number" else "text")
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,8 @@ class Rows:
     training: bool = False
     #: The SQL is for elsewhere, where a column may have any of the engine's types.
     exported: bool = False
+    #: The related tables, by their links' names, unless the source has its derived inputs already.
+    tables: Mapping[str, Relation] = field(default_factory=dict)
 
     @property
     def inputs(self) -> tuple[Input, ...]:
@@ -37,18 +47,15 @@ class Rows:
 
     @cached_property
     def derived(self) -> list[Input]:
-        """The inputs to work out. A copy of the rows, such as a sample, may have them already."""
-        held = {column.name for column in self.source.columns}
-        return [each for each in self.inputs if each.transform and each.name not in held]
+        """The inputs to work out."""
+        return [] if self.source.derived else [each for each in self.inputs if each.transform]
 
     @cached_property
     def fields(self) -> dict[str, Field]:
         cells, fields = Cells(self.dialect, self.spec.reading), {}
         for each, slug in zip(self.inputs, slugs([c.name for c in self.inputs]), strict=True):
-            column = self._columns[each.name]
-            if each in self.derived:
-                column = Column(each.name, "float" if each.role == "number" else "text")
-            elif each.role == "category" and isinstance(column, Respelt):
+            column = derived_column(each) if each in self.derived else self._columns[each.name]
+            if each.role == "category" and isinstance(column, Respelt):
                 raise InputError(column.complaint)
             cell = Sql(f"nbsql_input_{slug}") if self.derived else self._source_column(each)
             decimal = self.decimals.get(each.name, each.decimal)
@@ -120,13 +127,19 @@ class Rows:
         passed = [(name if name.startswith("nbsql_") else None, e) for name, e in carried.items()]
         # After read/derived, what is carried has its name.
         to_cells = [(None, name) for name in carried] if self.derived else passed
+        own = [f for f in fields.values() if self.derived and f.name in self._columns]
+        passed += [(each.alias("input"), self._source_column(each.input)) for each in own]
+        deriving = Deriving(
+            self.dialect, self.spec, self.source, self.tables, passed, self._alias, self.exported
+        )
+        streamed = [*_STREAMED, *(f"derive/cells/{join.slug}" for join in deriving.joins.values())]
         defaults: dict[str, Any] = {
-            "materialized": {"read/derived": False, "read/cells": False, "read/rows": read_once},
+            **CONSTANTS,
+            "materialized": dict.fromkeys(streamed, False) | {"read/rows": read_once},
             "source": replace(self.source, sql=Sql(self.source.sql)),
             "source_alias": self._alias,
             "derived": self.derived,
-            "carried_columns": passed,
-            "source_column": lambda each: self._source_column(each.input),
+            "deriving": deriving,
             "cell_columns": to_cells + [c for each in fields.values() for c in each.cell_columns],
             "fields": fields,
             "fields_of": self._fields_of,
@@ -148,8 +161,14 @@ class Rows:
 
     @cached_property
     def _columns(self) -> dict[str, Column]:
-        """The source's column that each input is, or is derived from."""
-        names = {c.name: c.source if c in self.derived else c.name for c in self.inputs}
+        """The source's column that each input is, or that its transform takes as it is."""
+        derived = {each.name: each for each in self.derived}
+        names = {each.name: each.name for each in self.inputs if each.name not in derived}
+        names |= {
+            name: each.source
+            for name, each in derived.items()
+            if not each.related and each.transform not in DATE_TRANSFORMS
+        }
         found = find_columns(self.source, names.values())
         return {name: found[column] for name, column in names.items()}
 

@@ -190,7 +190,8 @@ class Scoring:
 
     @property
     def _numbered(self) -> bool:
-        return self.regroups or bool(self.rows.source.ordered and self.wide and self.wide.joins)
+        joins = self.rows.tables or (self.wide and self.wide.joins)
+        return self.regroups or bool(self.rows.source.ordered and joins)
 
     def _label(self, text: str) -> Sql:
         """A label in the type that it had in training."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from nbsql.compiler.derivation import TIME
 from nbsql.compiler.fields import find_cell
 from nbsql.compiler.model import model_query
 from nbsql.compiler.planner import plan_counting
@@ -14,12 +15,13 @@ from nbsql.dialects import Dialect, Sql
 CLASS_KEY, POSITION, FOLD = "nbsql_class_key", "nbsql_position", "nbsql_search_fold"
 
 
-def sample_select(rows: Rows, rates: Mapping[str, float], seed: int) -> Sql:
+def sample_select(rows: Rows, rates: Mapping[str, float], seed: int, *, in_time: bool) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
     label, family = find_cell(rows.dialect, rows.source, rows.spec.target)
     carried = {"nbsql_row": rows.dialect.render("row_id"), "nbsql_class": label}
+    carried |= {TIME: rows.column(TIME)} if in_time else {}
     return rows.query(carried, read_once=False).select(
-        "search/sample", label_family=family, rates=rates, **shuffling(seed)
+        "search/sample", label_family=family, rates=rates, in_time=in_time, **shuffling(seed)
     )
 
 
@@ -58,9 +60,11 @@ def in_folds(sample: str, ends: Sequence[int]) -> Sql:
     )
 
 
-def other_folds(parts: str, fold: int) -> Sql:
-    """Counted parts without one fold's. Its labels stay, so that no rare class goes missing."""
-    return Sql(f"(select * from {parts} as parts where fold <> {fold} or kind = 'class')")
+def other_folds(parts: str, fold: int, *, in_time: bool) -> Sql:
+    """Counted parts without one fold's, nor any later in time. All labels stay, so that no rare
+    class goes missing."""
+    others = f"fold {'>' if in_time else '<>'} {fold}"
+    return Sql(f"(select * from {parts} as parts where {others} or kind = 'class')")
 
 
 def evidence_select(held_out: Rows, counts: str, rows: int, class_keys: Sequence[str]) -> Sql:

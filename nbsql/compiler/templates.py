@@ -43,7 +43,8 @@ class Query:
 
     Each file of sql/ is a step: one SELECT, which names the steps that it reads with `ref`. Those
     become its common tables, in order. A step in `given` is not computed: the relation given
-    stands in for it. `materialized` says whether to compute a step once, where that matters.
+    stands in for it. `materialized` says whether to compute a step once, where that matters:
+    by its name, or by that and a suffix after a slash.
     """
 
     def __init__(
@@ -77,7 +78,7 @@ class Query:
             if name not in tables:
                 body = _rendered(file, shared | arguments, step)
                 heading = f"{name} ({', '.join(columns)})" if columns else name
-                tables[name] = common_table(heading, body, self._advice(step))
+                tables[name] = common_table(heading, body, self._advice(step, suffix))
             return Sql(name)
 
         shared = Fragments(self.dialect).by_name() | {"exists": exists} | self.context | context
@@ -94,12 +95,11 @@ class Query:
             body = "select * from nbsql_result"
         return Sql("with " + ",\n\n".join(tables.values()) + f"\n\n{_laid_out(body)}")
 
-    def _advice(self, step: str) -> str:
-        if step not in self.materialized:
+    def _advice(self, step: str, suffix: int | str) -> str:
+        once = self.materialized.get(f"{step}/{suffix}", self.materialized.get(step))
+        if once is None:
             return ""
-        return self.dialect.render(
-            "materialized" if self.materialized[step] else "not_materialized"
-        )
+        return self.dialect.render("materialized" if once else "not_materialized")
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Annotated, Any, BinaryIO, Literal, Required, TypedDict, get_a
 
 from nbsql.core.errors import UsageError
 from nbsql.core.keywords import Option, as_text, not_negative, one_of, share, whole
+from nbsql.core.related import Related, as_related, as_windows
 from nbsql.core.spec import Reading, Smoothing, TextModel
 
 #: One name, or several.
@@ -24,6 +25,9 @@ Costs = File | Mapping[Any, Any]
 Bins = int | Literal["auto", "none"]
 #: For every text column, or by column.
 Lengths = int | Mapping[str, int]
+
+#: "orders on customer_id at placed_at" or a Related, or several.
+Relations = str | Related | Sequence[str | Related]
 
 MOST_BINS = 256
 _ngram_length = whole(1, 6)
@@ -55,6 +59,7 @@ _role = partial(Option, metavar="COLS", section="Roles")
 _smoothing = partial(Option, section="Smoothing")
 _model = partial(Option, section="Model")
 _text = partial(Option, section="Text")
+_dates = partial(Option, section="Dates and related tables")
 _rule = partial(Option, section="Decision rule")
 
 # Those that mean the same to several commands.
@@ -90,6 +95,36 @@ class SourceOptions(TypedDict, total=False):
     decimal: Annotated[str | None, _reading("The decimal mark: . or ,", "MARK")]
     sheet: Annotated[Hashable | None, _reading("The workbook's sheet.", "NAME", as_text)]
     na: Annotated[Names | None, _reading("Values that mean missing.", "VALUES")]
+
+
+class RelatedOptions(TypedDict, total=False):
+    related: Annotated[
+        Relations | None,
+        _dates(
+            'A related table or file: "SOURCE on KEY[=ITS_KEY] [at COL]". Repeatable. '
+            "For a stored model, where one of its related tables is now.",
+            "TABLE",
+            as_related,
+        ),
+    ]
+
+
+class ReadingOptions(SourceOptions, RelatedOptions, total=False):
+    date_format: Annotated[
+        str | None, _dates("How dates are spelt, such as %d/%m/%Y, if they do not show.", "FORMAT")
+    ]
+
+
+class DerivationOptions(ReadingOptions, total=False):
+    date: Annotated[Names | None, _dates("Columns of dates or times to learn from.", "COLS")]
+    time: Annotated[
+        Hashable | None,
+        _dates("Each row's moment. It orders folds, and cuts off related rows.", "COL", as_text),
+    ]
+    window: Annotated[
+        Names | None,
+        _dates("Also aggregate over these spans before --time, as in 7d,90d.", "SPANS", as_windows),
+    ]
 
 
 class RoleOptions(TypedDict, total=False):
@@ -177,18 +212,20 @@ class LoadOptions(SourceOptions, ResourceOptions, total=False):
     replace: Annotated[bool, Option("Replace a table of that name.")]
 
 
-class TrainOptions(ModelOptions, SourceOptions, ResourceOptions, total=False):
+class TrainOptions(ModelOptions, DerivationOptions, ResourceOptions, total=False):
     replace: _ReplaceModel
     reset_rule: Annotated[bool, Option("Drop the replaced model's decision rule.")]
     live: Annotated[bool, Option("Make the counts a view, so that they follow the table.")]
 
 
-class EvaluateOptions(SourceOptions, total=False):
+class EvaluateOptions(ReadingOptions, total=False):
     positive: Annotated[Any, Option("The class whose probability is judged.", "LABEL")]
     costs: Annotated[Costs | None, Option(_COSTS, "COSTS|FILE")]
 
 
-class ValidateOptions(ModelOptions, EvaluateOptions, ResourceOptions, total=False):
+class ValidateOptions(
+    ModelOptions, DerivationOptions, EvaluateOptions, ResourceOptions, total=False
+):
     folds: Annotated[int | None, Option("Test each of K parts in turn.", "K", whole(2, 200), 5)]
     holdout: Annotated[
         float | None, Option("Test once, on this share of the rows.", "SHARE", _holdout)
@@ -199,7 +236,7 @@ class ValidateOptions(ModelOptions, EvaluateOptions, ResourceOptions, total=Fals
     ]
 
 
-class ScoreOptions(SourceOptions, total=False):
+class ScoreOptions(ReadingOptions, total=False):
     replace: Annotated[
         bool, Option("Replace that table or view, or a file that predict did not write.")
     ]
@@ -234,7 +271,7 @@ class PredictOptions(DestinationOptions, ScoreOptions):
     pass
 
 
-class RowOptions(SourceOptions, total=False):
+class RowOptions(ReadingOptions, total=False):
     row: Annotated[int | None, Option("The row to explain, counting from 1.", "N", whole(1))]
 
 
@@ -252,7 +289,7 @@ class ReportOptions(RowOptions, total=False):
     replace: Annotated[bool, Option("Overwrite a file that is not an earlier report.")]
 
 
-class UpdateOptions(SourceOptions, total=False):
+class UpdateOptions(ReadingOptions, total=False):
     batch: Annotated[
         Hashable | None,
         Option("Name these rows, so that sending them again changes nothing.", "NAME", as_text),
@@ -283,11 +320,11 @@ class RuleOptions(TypedDict, total=False):
     reset_rule: Annotated[bool, _rule("Predict the likeliest class again.")]
 
 
-class TuneOptions(SmoothingOptions, RuleOptions, SourceOptions):
+class TuneOptions(SmoothingOptions, RuleOptions, ReadingOptions):
     pass
 
 
-class ExportOptions(TypedDict, total=False):
+class ExportOptions(RelatedOptions, total=False):
     dialect: Required[Annotated[str, Option("duckdb, postgresql, sqlite, spark or mysql.", "NAME")]]
     table: Required[Annotated[str, Option("The table that the SELECT will score.", "TABLE")]]
     dbt: Annotated[bool, Option("Write a dbt model. TABLE is then a model, or SOURCE.TABLE.")]

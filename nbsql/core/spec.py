@@ -4,7 +4,7 @@ A field that came after format 1 names its format in its metadata. While it has 
 left out of the JSON, and otherwise the model needs that format.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
 
@@ -12,6 +12,8 @@ from nbsql.core.learners import NAIVE_BAYES
 
 Role = Literal["category", "number", "text", "counts"]
 LabelType = Literal["text", "integer", "float", "boolean"]
+#: Which of 01/02 is the day.
+Order = Literal["dmy", "mdy"]
 TextModel = Literal["multinomial", "bernoulli", "complement"]
 
 #: The level that stands for an absent value, when absence is evidence.
@@ -20,6 +22,8 @@ MISSING_LEVEL = "(missing)"
 COUNTS_FEATURE = "(counts)"
 #: The significant bits of a histogram's finest cells. With an exponent, they fit a double.
 FINEST = 42
+#: The files of sql/transforms/ that take their source for a date.
+DATE_TRANSFORMS = ("weekday", "hour", "month", "days", "moment")
 #: The format that brought each kind of feature that format 1 lacks.
 _KIND_FORMATS = {"histogram": 2}
 
@@ -48,6 +52,73 @@ class Input:
     #: For an input that is derived: the column that it comes from, and its file of sql/transforms/.
     source: str = field(default="", metadata={"format": 3})
     transform: str = field(default="", metadata={"format": 3})
+    #: The name of the link whose table has that column, if the source does not.
+    related: str = field(default="", metadata={"format": 3})
+    #: For an aggregate: how far back it looks, as in 7d, and the key of the level that it counts.
+    window: str = field(default="", metadata={"format": 3})
+    level: str = field(default="", metadata={"format": 3})
+
+
+@dataclass(frozen=True)
+class Link:
+    """A related table, and how its rows belong to the source's."""
+
+    name: str
+    #: A table's name, a file's absolute path, or nothing for a data frame.
+    source: str
+    #: Each as the source's column, and this table's.
+    keys: tuple[tuple[str, str], ...]
+    #: Its time column, unless all its rows are known beforehand.
+    at: str = ""
+    #: The source's keys that are dates, and so are matched as moments.
+    dated: tuple[str, ...] = ()
+    #: Its columns that inputs are derived from: as categories, numbers or text, and as dates.
+    inputs: tuple[Input, ...] = ()
+    date_inputs: tuple[str, ...] = ()
+    #: Keys repeat so much on both sides that a join would make far more pairs than there are rows.
+    crowded: bool = False
+    #: Of the rows that have been counted: a moment that they are before, their number and a sum
+    #: of their hashes. There is none once the table is known to have changed.
+    checksums: tuple[tuple[int, int, int], ...] = ()
+
+    @property
+    def dates(self) -> list[str]:
+        """Its columns that are read as dates."""
+        keys = (its for own, its in self.keys if own in self.dated)
+        return list(dict.fromkeys(filter(None, [self.at, *keys, *self.date_inputs])))
+
+    @property
+    def columns(self) -> list[str]:
+        keys, names = (its for _, its in self.keys), (each.name for each in self.inputs)
+        return list(dict.fromkeys([*keys, *self.dates, *names]))
+
+    @property
+    def described(self) -> str:
+        keys = ",".join(own if own == its else f"{own}={its}" for own, its in self.keys)
+        return f"{self.name} on {keys}" + f" at {self.at}" * bool(self.at)
+
+    def qualified(self, column: str) -> str:
+        return f"{self.name}.{column}"
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """What derived inputs are worked out from, besides their own columns."""
+
+    #: The column of each row's moment.
+    time: str = ""
+    date_format: str = ""
+    #: By a column's name, which a link's qualifies.
+    orders: tuple[tuple[str, Order], ...] = ()
+    links: tuple[Link, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Derivation":
+        def link(each: Mapping[str, Any]) -> Link:
+            return Link(**{**each, "inputs": tuple(Input(**column) for column in each["inputs"])})
+
+        stored = _frozen(stored)
+        return cls(**{**stored, "links": tuple(map(link, stored.get("links", ())))})
 
 
 @dataclass(frozen=True)
@@ -145,17 +216,58 @@ class Spec:
     label_places: int = field(default=0, metadata={"format": 2})
     label_padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
     learner: str = field(default=NAIVE_BAYES, metadata={"format": 3})
+    derivation: Derivation = field(default=Derivation(), metadata={"format": 3})
     #: What --auto compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
     @property
     def columns(self) -> list[str]:
         """What a row needs to be scored."""
-        return list(dict.fromkeys(column.source or column.name for column in self.inputs))
+        own = [column.source or column.name for column in self.inputs if not column.related]
+        keys = [key for link in self.links for key, _ in link.keys]
+        return list(dict.fromkeys([*own, *keys, *self.dates(self.links)]))
+
+    @property
+    def links(self) -> list[Link]:
+        """Those that some input comes from."""
+        used = {column.related for column in self.inputs}
+        return [link for link in self.derivation.links if link.name in used]
+
+    def dates(self, links: Sequence[Link]) -> list[str]:
+        """The source's columns that are read as dates, for the inputs and for these links."""
+        dated = [column for column in self.inputs if column.transform in DATE_TRANSFORMS]
+        timed = any(link.at for link in links) or any(c.transform == "days" for c in dated)
+        names = [column.source for column in dated if not column.related]
+        names += [key for link in links for key in link.dated]
+        return list(dict.fromkeys(names + [self.derivation.time] * timed))
+
+    def with_links(self, links: Iterable[Link]) -> "Spec":
+        """With these in the place of those that have their names."""
+        new = {link.name: link for link in (*self.derivation.links, *links)}
+        return replace(self, derivation=replace(self.derivation, links=tuple(new.values())))
+
+    def with_inputs(self, inputs: Iterable[Input]) -> "Spec":
+        """With just these, and with nothing of the derivation that they do not need."""
+        spec = replace(self, inputs=tuple(inputs))
+        read = {(c.related, c.source, c.transform in DATE_TRANSFORMS) for c in spec.inputs}
+        if not (spec.derivation.links or any(column.transform for column in spec.inputs)):
+            return replace(spec, derivation=Derivation())
+        return spec.with_links(
+            replace(
+                link,
+                inputs=tuple(c for c in link.inputs if (link.name, c.name, False) in read),
+                date_inputs=tuple(c for c in link.date_inputs if (link.name, c, True) in read),
+            )
+            for link in spec.derivation.links
+        )
 
     @property
     def labelled_columns(self) -> list[str]:
         return [self.target, *self.columns]
+
+    @property
+    def counted_columns(self) -> list[str]:
+        return [*self.labelled_columns, *filter(None, [self.reading.weight])]
 
     @property
     def label(self) -> Input:
@@ -207,6 +319,7 @@ class Spec:
             label_places=stored.get("label_places", 0),
             label_padded=_frozen(stored.get("label_padded", ())),
             learner=stored.get("learner", NAIVE_BAYES),
+            derivation=Derivation.from_json(stored.get("derivation", {})),
             candidates=_frozen(stored.get("candidates", ())),
         )
 

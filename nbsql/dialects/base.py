@@ -36,6 +36,8 @@ class Dialect:
     with_controls: str = "({0})"
     #: Names can be written as the standard's U&"...".
     unicode_names: bool = False
+    #: What stands before a group's number in the new text of "substitute".
+    backreference: str = "\\"
     max_joins: int = 200
     max_columns: int = 100_000
     #: How many look-ups in constant lists it can plan in one statement.

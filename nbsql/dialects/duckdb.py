@@ -49,13 +49,28 @@ DIALECT = Dialect(
         # '-1.50' as '-1.5', and '+1.5' as '1.5'. All other text is unchanged.
         "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1')",
         "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)$', '\1')",
+        # '007' as '7'. All other text is unchanged.
+        "unzeroed": r"regexp_replace({0}, '^0+([0-9]+)$', '\1')",
         # Whether the pattern {1} is found in {0}. Patterns keep to what every engine's regular
         # expressions share: ^ $ | ( ) [ ] ? * + {m,n}, and no backslash.
         "matches": "regexp_matches({0}, {1})",
+        # {0} with the first match of {1} replaced by {2}. This pattern may also have (?: ).
+        "substitute": "regexp_replace({0}, {1}, {2})",
+        # The item at {1}, from 1, of a text that has | between its items.
+        "piece": "split_part({0}, '|', {1})",
         # Text that compares and sorts by code point, whatever the database's collation.
         "binary": _BINARY,
         # Optional: text with no collation, which users can compare with text that has any.
         "uncollated": "decode(encode({0}))",
+        # --- Dates. A moment is the microseconds since 1970, in UTC.
+        # Of '2024-01-02' or '2024-01-02 09:00:00.5', with T or a space. Null for no such day.
+        "moment": "epoch_us(try_cast({0} as timestamp))",
+        # Optional: of a date or a timestamp, with a zone or without.
+        "typed_moment": "case when isfinite({0}) then epoch_us({0}) end",
+        # Optional, where a session has a say in a cast: any value as text, and a date in ISO 8601.
+        "iso_text": "cast({0} as varchar)",
+        # The month, from 1, so many days after 1970 began.
+        "month": "month(date '1970-01-01' + cast({0} as integer))",
         # --- Lists of text, in any form that these phrases agree on. Null text has no items.
         # The runs of Unicode letters, marks and digits in a text.
         "words": r"regexp_extract_all({0}, '[\pL\pM\pN]+')",
@@ -88,6 +103,8 @@ DIALECT = Dialect(
         "row_id": "row_number() over ()",
         # 1, 2, 3 in the order of the scan.
         "row_number": "row_number() over ()",
+        # A hash of up to a hundred values, below 2³¹ in size. It may differ between engines.
+        "hash": "cast(hash({0}) >> 33 as bigint)",
         # Optional: an expression that ends the query with the message {0}.
         "fail": "error({0})",
         # Optional, together: where the text {1} stands among the different literals {0}, from 1;

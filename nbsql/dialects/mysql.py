@@ -56,6 +56,11 @@ DIALECT = Dialect(
         "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+\\z', '\\1')",
         "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)\\z', '\\1')",
         "matches": (f"({_EXACT} regexp " r"regexp_replace({1}, '[$](?=[|)]|\\z)', '(?![^a]|a)'))"),
+        "unzeroed": r"regexp_replace({0}, '^0+([0-9]+)\\z', '\\1')",
+        "substitute": f"regexp_replace({_EXACT}, {{1}}, {{2}})",
+        "piece": "substring_index(substring_index({0}, '|', {1}), '|', -1)",
+        "moment": "timestampdiff(microsecond, '1970-01-01', cast({0} as datetime(6)))",
+        "month": "month(date '1970-01-01' + interval {0} day)",
         "binary": _EXACT,
         "words": (
             """replace(concat('["', replace(trim(regexp_replace("""
@@ -79,6 +84,7 @@ DIALECT = Dialect(
         "unique": f"(select json_arrayagg(distinct nbsql_item) from {_rows('{0}', 'nbsql_all')})",
         "item": "nbsql_items.nbsql_item",
         "items": f"cross join {_rows('{0}', 'nbsql_items')}",
+        "hash": "crc32(json_array({0})) div 2",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
         # The error for an overflow quotes the expression.

@@ -4,6 +4,13 @@ from nbsql.dialects.base import Dialect
 from nbsql.dialects.duckdb import VISIBLE_SPACES
 from nbsql.dialects.letters import word_characters
 
+#: The days that there are. A cast raises an error for any other.
+_CALENDAR = (
+    "^(?!0000)([0-9]{{4}}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)"
+    "|(0[13578]|1[02])-31)|([0-9]{{2}}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)"
+    "-02-29)"
+)
+
 
 def _is_number(digits: int, exponent_digits: int) -> str:
     blank = r"[ \t\r\n]*"
@@ -49,7 +56,19 @@ DIALECT = Dialect(
         "whole": r"regexp_replace({0}, '^(-?[0-9]+)[.]0+$', '\1')",
         "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+$', '\1')",
         "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)$', '\1')",
+        "unzeroed": r"regexp_replace({0}, '^0+([0-9]+)$', '\1')",
         "matches": "({0} ~ {1})",
+        "substitute": "regexp_replace({0}, {1}, {2})",
+        "piece": "split_part({0}, '|', {1})",
+        "moment": (
+            f"case when {{0}} ~ '{_CALENDAR}'"
+            " then cast(extract(epoch from cast({0} as timestamp)) * 1000000 as bigint) end"
+        ),
+        "typed_moment": (
+            "case when isfinite({0}) then cast(extract(epoch from {0}) * 1000000 as bigint) end"
+        ),
+        "iso_text": "(to_json({0}) #>> '{{}}')",
+        "month": "extract(month from date '1970-01-01' + cast({0} as integer))",
         "binary": '({0} collate "C")',
         "words": "array_remove(regexp_split_to_array({0}, '[^" + word_characters() + "]+'), '')",
         "without": (
@@ -71,6 +90,7 @@ DIALECT = Dialect(
         "split": "string_to_array({0}, ' ')",
         "unpivot": "unnest(array[{0}]) as feature, unnest(array[{1}]) as value",
         "grouping_sets": "grouping sets ({0})",
+        "hash": "hashtext(cast(row({0}) as text))",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
         # A cast that fails quotes its text. concat keeps the planner from trying it beforehand.

@@ -46,6 +46,7 @@ DIALECT = Dialect(
     escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{"), ("\0", "\\u0000"), ("\n", "\\n")),
     control="\\u{code:04x}",
     with_controls="{0}",
+    backreference="$",
     max_terms=2_000,
     phrases={
         "double": "{0}",
@@ -70,6 +71,13 @@ DIALECT = Dialect(
         "unsigned": r"regexp_replace({0}, r'^[+]([0-9][0-9.]*)\z', '$1')",
         # Java's $ would also match before a final line break.
         "matches": r"regexp_like({0}, regexp_replace({1}, r'[$](?=[|)]|\z)', r'\\z'))",
+        "unzeroed": r"regexp_replace({0}, r'^0+([0-9]+)\z', '$1')",
+        "substitute": "regexp_replace({0}, {1}, {2})",
+        "piece": "split_part({0}, '|', {1})",
+        "moment": (
+            "timestampdiff(microsecond, timestamp_ntz'1970-01-01', try_cast({0} as timestamp_ntz))"
+        ),
+        "month": "month(date_from_unix_date(cast({0} as int)))",
         "binary": "collate({0}, 'UTF8_BINARY')",
         "words": r"regexp_extract_all({0}, r'[\pL\pM\pN]+', 0)",
         "without": (
@@ -90,6 +98,7 @@ DIALECT = Dialect(
         "items": "",
         "split": "split({0}, ' ')",
         "unpivot": "inline(arrays_zip(array({0}), array({1}))) as (feature, value)",
+        "hash": "cast(hash({0}) as bigint)",
         "row_id": "monotonically_increasing_id()",
         "row_number": "row_number() over (order by monotonically_increasing_id())",
         "typed_number": "case when typeof({0}) <> 'string' then try_cast({0} as double) end",

@@ -42,7 +42,21 @@ DIALECT = Dialect(
             "ltrim({0}, case when {0} glob '+[0-9]*' and {0} not glob '?*[^0-9.]*'"
             " then '+' else '' end)"
         ),
+        "unzeroed": (
+            "case when {0} not glob '0[0-9]*' or {0} glob '*[^0-9]*' then {0}"
+            " when {0} glob '*[1-9]*' then ltrim({0}, '0') else rtrim({0}, '0') || '0' end"
+        ),
         "matches": "nbsql_matches({0}, {1})",
+        "substitute": "nbsql_substitute({0}, {1}, {2})",
+        "piece": "nbsql_piece({0}, {1})",
+        # It also reads a zone such as +02:00. strftime would round the fraction.
+        "moment": (
+            "case when date(substr({0}, 1, 10), '+0 days') = substr({0}, 1, 10) then"
+            " strftime('%s', substr({0}, 1, 19) || ltrim(substr({0}, 20), '.0123456789')) * 1000000"
+            " + case when substr({0}, 20, 1) = '.'"
+            " then cast(round(cast(substr({0}, 20) as real) * 1000000) as integer) else 0 end end"
+        ),
+        "month": "cast(strftime('%m', {0} * 86400, 'unixepoch') as integer)",
         "binary": "({0} collate binary)",
         "words": "nbsql_words({0})",
         "without": "(select json_group_array(atom) from json_each({0}) where atom not in ({1}))",
@@ -62,6 +76,7 @@ DIALECT = Dialect(
         "unique": "(select json_group_array(distinct atom) from json_each({0}))",
         "item": "nbsql_items.atom",
         "items": "cross join json_each({0}) as nbsql_items",
+        "hash": "nbsql_hash({0})",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
         # The error for a bad path quotes it.
@@ -79,7 +94,7 @@ DIALECT = Dialect(
         "optimization_fence": "limit -1 offset 0",
         "broadcast": "",
     },
-    registered=frozenset({"compose", "fold", "matches", "words"}),
+    registered=frozenset({"compose", "fold", "hash", "matches", "piece", "substitute", "words"}),
     plain={"compose": "{0}", "fold": "lower({0})"},
     # Nested calls of replace would soon overflow the parser's stack.
     fold_letters=(

@@ -10,7 +10,7 @@ from nbsql.compiler.fields import refuse_reserved
 from nbsql.compiler.planner import Fast, allowed
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.keywords import with_defaults
-from nbsql.core.notices import plural, purpose
+from nbsql.core.notices import note, plural, purpose
 from nbsql.core.options import ValidateOptions
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
@@ -30,12 +30,17 @@ class Folds:
     source: Relation
     #: Each fold that is tested. Fold 0 only ever trains.
     tested: Sequence[int]
+    in_time: bool
 
     def only(self, fold: int) -> Relation:
         return self._where(f"= {fold}")
 
     def without(self, fold: int) -> Relation:
-        return self._where(f"<> {fold}")
+        return self._where(self.training(fold))
+
+    def training(self, fold: int) -> str:
+        """The condition on the numbers of the folds that train for this one."""
+        return f"{'<' if self.in_time else '<>'} {fold}"
 
     def _where(self, condition: str) -> Relation:
         select = f"select * from {self.source.sql} as source where {FOLD} {condition}"
@@ -45,8 +50,10 @@ class Folds:
 def checked_split(options: Mapping[str, Any]) -> Split:
     if "folds" in options and "holdout" in options:
         raise UsageError("give --folds or --holdout, not both")
+    if "group" in options and "time" in options:
+        raise UsageError("folds follow --time or --group, not both; leave one out")
     asked = with_defaults(options, ValidateOptions)
-    return Split(asked["folds"], asked["holdout"], asked["seed"], asked["group"])
+    return Split(asked["folds"], asked["holdout"], asked["seed"], asked["group"], "time" in options)
 
 
 @contextmanager
@@ -70,17 +77,25 @@ def assign_folds(
         [(size,)] = engine.rows(f"select count(*) from {numbered} as numbered")
         query.context["period"] = _LARGE_PERIOD if size > _LARGE else _PERIOD
         with purpose("Assign the rows to folds"):
-            buckets = hold("evaluate/buckets")
+            buckets = hold("evaluate/periods" if split.in_time else "evaluate/buckets")
         by_fold = f"select fold, count(*) from {buckets} as buckets group by fold"
         sizes: dict[int, int] = dict(engine.rows(by_fold))
         _check(source, split, sizes)
         rows = replace(source, sql=numbered, numbered=None) if in_place else source.copied(numbered)
         rows = replace(rows, columns=columns)
         folded = replace(rows, sql=f"({query.select('evaluate/folded')})", ordered=False)
-        yield Folds(rows, folded, sorted(filter(None, sizes)))
+        yield Folds(rows, folded, sorted(filter(None, sizes)), split.in_time)
 
 
 def _check(source: Relation, split: Split, buckets: dict[int, int]) -> None:
+    if split.in_time:
+        if len(buckets) < 2:
+            raise InputError(
+                f"{source.label} has labelled rows of one --time at most, so no later ones"
+            )
+        if not split.holdout and len(buckets) <= split.folds:
+            note(f"rows of one time stay together, which leaves {plural(len(buckets) - 1, 'fold')}")
+        return
     unit = f"{split.group!r} group" if split.group else "labelled row"
     has = f"{source.label} has {plural(sum(buckets.values()), unit)}"
     if split.holdout and len(buckets) == 1:

@@ -1,5 +1,6 @@
 """From scored rows to an Evaluation. The figures are computed in sql/evaluate/."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -77,7 +78,10 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
         ],
         remarks=[],
     )
-    sizes = [scored.labels.rows.get(number, 0) for number in ranked]
+    tested = Counter[int]()
+    for truth, _, tally in pairs:
+        tested[truth] += int(tally)
+    sizes = [tested[number] for number in ranked]
     found_remarks = [
         *remarks.against_baseline(found, own_rule, sizes),
         *remarks.overconfidence(expected, right, found.rows),

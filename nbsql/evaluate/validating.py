@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from nbsql.compiler.fields import find_columns
 from nbsql.compiler.planner import can_stack, plan_scoring
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import DataWarning, InputError, UsageError, listing
-from nbsql.core.notices import NOTES, note, purpose, warn
+from nbsql.core.notices import NOTES, note, plural, purpose, warn
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -25,6 +25,8 @@ from nbsql.evaluate.stacking import stacked_select
 from nbsql.io.read.source import Source
 from nbsql.model import options as given
 from nbsql.model import search
+from nbsql.model.derive.choosing import Proposal
+from nbsql.model.derive.proposing import propose
 from nbsql.model.fit.counting import Counted, count_inferred
 from nbsql.model.predict.preparing import scoring_by
 from nbsql.model.schema.inference import SchemaInference, expected_columns
@@ -40,36 +42,57 @@ def validate(
 
     def work(source_engine: Engine, relation: Relation) -> Evaluation:
         inference = SchemaInference(source_engine, relation, target, options)
-        with (
-            assign_folds(
-                source_engine, relation, inference.spec, split, _needed(inference, split, options)
-            ) as folds,
-            _count(inference, folds) as counted,
-            _scoring(source_engine, counted, counted.parts, folds.numbered) as whole,
-        ):
-            terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
-            with _score_folds(source_engine, folds, counted, whole, options) as scored:
-                replace(counted, unlabelled=scored.labels.missing).announce()
-                if counted.spec.reading.weight:
-                    note("weights count in training; in the figures each row counts once")
-                return measure(scored, terms)
+        dates = [*inference.dates, *inference.unused_dates]
+        with propose(engine, inference, options) as proposal, proposal.applied(inference):
+            learner = proposal if search.learns_from_rows(options) or proposal.optional else None
+            names = _needed(inference, split, everything=bool(learner))
+            with (
+                assign_folds(
+                    source_engine, inference.source, inference.spec, split, names
+                ) as folds,
+                _count(inference, folds) as counted,
+                _scoring(source_engine, counted, counted.parts, folds.numbered) as whole,
+            ):
+                terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
+                with _score_folds(source_engine, folds, counted, whole, learner) as scored:
+                    _announce(counted, scored, split, dates)
+                    return measure(scored, terms)
 
     return source.visit(engine, work, expected_columns(target, options))
 
 
+def _announce(counted: Counted, scored: Scored, split: Split, dates: Sequence[str]) -> None:
+    replace(counted, unlabelled=scored.labels.missing).announce()
+    if counted.spec.reading.weight:
+        note("weights count in training; in the figures each row counts once")
+    if split.in_time:
+        source = scored.scoring.rows.source
+        [(timeless,)] = scored.engine.rows(
+            f"select count(*) - count(nbsql_group) from {source.sql} as source"
+        )
+        if timeless:
+            warn(f"skipped {plural(timeless, 'row')} with no --time")
+        note(f"each of {plural(scored.rows, 'later row')} was tested by a model of earlier ones")
+    elif dates:
+        note(
+            f"these folds are random, though there are dates in {listing(dates)}; a model of the "
+            "past often does worse on the future, which --time COL would measure"
+        )
+
+
 def _without_group(group: str, target: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
     ignored = given.names(options.get("ignore"))
-    others = expected_columns(target, {**options, "ignore": None})
+    others = expected_columns(target, {**options, "ignore": None, "related": ()})
     if name_key(group) in map(name_key, others):
         raise UsageError(f"{group!r} is the --group, so it cannot have another role")
     return {**options, "ignore": (*ignored, group)}
 
 
-def _needed(inference: SchemaInference, split: Split, options: Mapping[str, Any]) -> set[str]:
-    if search.learns_from_rows(options):
+def _needed(inference: SchemaInference, split: Split, *, everything: bool) -> set[str]:
+    if everything:
         return {column.name for column in inference.source.columns}
     spec = inference.spec
-    names = [spec.target, spec.reading.weight, split.group, *spec.columns]
+    names = [spec.target, spec.reading.weight, split.group, *(each.name for each in spec.inputs)]
     return {column.name for column in find_columns(inference.source, filter(None, names)).values()}
 
 
@@ -90,12 +113,13 @@ def _count(inference: SchemaInference, folds: Folds) -> Iterator[Counted]:
 
 @contextmanager
 def _score_folds(
-    engine: Engine, folds: Folds, counted: Counted, whole: Scoring, options: Mapping[str, Any]
+    engine: Engine, folds: Folds, counted: Counted, whole: Scoring, learner: Proposal | None
 ) -> Iterator[Scored]:
+    """With a `learner`, the spec itself depends on the rows, and each fold learns its own."""
     with read_labels(engine, whole) as labels, ExitStack() as stack:
         _check_classes(engine, folds, counted, whole)
         # Each fold's model could have its own spelling of a label, and so its own order for ties.
-        alike = not search.learns_from_rows(options) and counted.spec.target not in counted.merged
+        alike = not (learner or folds.in_time) and counted.spec.target not in counted.merged
         # A row of weight 0 is scored, and may hold what counting never saw.
         all_counted = counted.labelled == sum(labels.rows.values())
         together = None
@@ -108,7 +132,7 @@ def _score_folds(
         if together:
             selects = [together]
         else:
-            models = (_model_without(engine, k, folds, counted, options) for k in folds.tested)
+            models = (_model_without(engine, k, folds, counted, learner) for k in folds.tested)
             selects = [
                 scored_select(stack.enter_context(model), labels.table, whole.constants.classes)
                 for model in models
@@ -123,6 +147,9 @@ def _check_classes(engine: Engine, folds: Folds, counted: Counted, whole: Scorin
         f"select class_key, min(fold), max(fold) from {counted.parts} as parts"
         " where kind = 'class' and class_key is not null group by class_key"
     )
+    if folds.in_time:
+        _check_first_rows(counted, whole, folds, {key: first for key, first, _ in found})
+        return
     lone = {key: first for key, first, last in found if first == last and first in folds.tested}
     if len(lone) == len(found) and len(set(lone.values())) == 1:
         raise InputError("one fold has all the weight, so the others train nothing; change --seed")
@@ -133,26 +160,40 @@ def _check_classes(engine: Engine, folds: Folds, counted: Counted, whole: Scorin
         )
 
 
+def _check_first_rows(
+    counted: Counted, whole: Scoring, folds: Folds, firsts: Mapping[str, int]
+) -> None:
+    """`firsts` has the first fold of each class, by its key."""
+    if sum(first < folds.tested[0] for first in firsts.values()) < 2:
+        raise InputError(
+            f"the earliest rows have fewer than two classes of {counted.spec.target!r} to learn "
+            "from; give fewer --folds, or a smaller --holdout"
+        )
+    if late := [each.label for each in whole.constants.classes if firsts.get(each.key)]:
+        warn(f"the earliest rows have no {listing(late)}, whose first rows then count as wrong")
+
+
 @contextmanager
 def _model_without(
-    engine: Engine, fold: int, folds: Folds, counted: Counted, options: Mapping[str, Any]
+    engine: Engine, fold: int, folds: Folds, counted: Counted, learner: Proposal | None
 ) -> Iterator[Scoring]:
     """How to score a fold by the other folds."""
+    if not learner:
+        others = f"(select * from {counted.parts} as parts where fold {folds.training(fold)})"
+        with _scoring(engine, counted, others, folds.only(fold)) as scoring:
+            yield scoring
+        return
+    rest, options = learner.underived(folds.without(fold)), learner.options
+    in_order = f"select * from {rest.sql} as source order by {NUMBER}"
     with ExitStack() as model:
-        if search.learns_from_rows(options):
-            rest = folds.without(fold)
-            in_order = f"select * from {rest.sql} as source order by {NUMBER}"
-            with engine.temporary(in_order) as table, _quietly():
-                rest = replace(rest.copied(table), ordered=True)
-                with search.learn(
-                    SchemaInference(engine, rest, counted.spec.target, options), options
-                ) as own:
-                    scoring = model.enter_context(
-                        _scoring(engine, own, own.parts, folds.only(fold))
-                    )
-        else:
-            others = f"(select * from {counted.parts} as parts where fold <> {fold})"
-            scoring = model.enter_context(_scoring(engine, counted, others, folds.only(fold)))
+        with engine.temporary(in_order) as table, _quietly():
+            rest = replace(rest.copied(table), ordered=True)
+            inference = SchemaInference(engine, rest, counted.spec.target, options)
+            with learner.applied(inference), search.learn(inference, options) as own:
+                tested = learner.flattened(own.spec, learner.underived(folds.only(fold)))
+                scoring = model.enter_context(
+                    _scoring(engine, own, own.parts, model.enter_context(tested))
+                )
         yield scoring
 
 

@@ -10,19 +10,22 @@ from nbsql import __version__
 from nbsql.compiler.export import Export, Values
 from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.templates import Query
-from nbsql.core.errors import InputError, UsageError
+from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import note, plural, purpose
+from nbsql.core.related import Related, stem
 from nbsql.core.spec import COUNTS_FEATURE, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.dialects.terminal import CODES, visible
 from nbsql.engines import Engine
 from nbsql.engines.names import split_name
+from nbsql.io.read import is_table
 from nbsql.model.counts import constants_of
+from nbsql.model.derive.tables import pointed
 from nbsql.model.live import steady_counts
 from nbsql.model.store import Stored, score_views
 
-#: Stands for the table until the rest is escaped for dbt. No literal or name holds a NUL.
-_TABLE = Sql("\0")
+#: Stands for a table until the rest is escaped for dbt. No literal or name holds a NUL.
+_TABLE = "\0{}\0"
 _HEADING = re.compile(rb"-- Naive Bayes for .*\n-- Written for \w+ by nbsql ")
 
 
@@ -37,16 +40,21 @@ def export(
     keep: Sequence[str] | None,
     prefix: str,
     rare_words: bool,
+    related: Sequence[Related],
 ) -> str:
     dialect = replace(dialect, printable=True)
-    relation = _dbt_relation(table) if dbt else _quoted(dialect, table)
-    spec, local = stored.spec, engine.local()
+    pairs = pointed(stored.spec, related)
+    tables = [table, *(_table_of(told) for _, told in pairs)]
+    quoted = [_dbt_relation(each) if dbt else _quoted(dialect, each) for each in tables]
+    own, *others = marks = [Sql(_TABLE.format(number)) for number in range(len(tables))]
+    spec, local = stored.spec.with_links(link for link, _ in pairs), engine.local()
     with steady_counts(engine, stored, local) as counts:
         given = score_views.aliased(local, dialect, spec, counts)
         model = model_query(local.dialect, spec, counts, given, only=speaking(spec))
         constants = constants_of(local, spec, counts, given, unlimited=True)
         dialect = score_views.folding(local, dialect, spec, counts)
-        statement = Export(dialect, spec, constants, _TABLE, keep, prefix)
+        named = {link.name: mark for (link, _), mark in zip(pairs, others, strict=True)}
+        statement = Export(dialect, spec, constants, own, keep, prefix, named)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
         steps, values = statement.steps, {}
         if not rare_words and any(feature.kind == "words" for feature in speaking(spec)):
@@ -57,7 +65,17 @@ def export(
             select = f"select * from {select} order by all"
             values[step] = Values(local.columns(select), local.rows(select))
     text = _heading(stored, dialect) + _without_codes(statement.select(values), statement) + "\n"
-    return (_as_jinja_text(text) if dbt else text).replace(_TABLE, relation)
+    text = _as_jinja_text(text) if dbt else text
+    for mark, name in zip(marks, quoted, strict=True):
+        text = text.replace(mark, name)
+    if pairs:
+        note(f"the export also reads {listing(tables[1:])}; --related names other tables")
+    return text
+
+
+def _table_of(told: Related) -> str:
+    """A file's or a frame's rows are taken to be in a table of its name."""
+    return told.source if is_table(told.source) else stem(told.source) or told.called
 
 
 def is_export(path: Path) -> bool:

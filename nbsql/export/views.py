@@ -6,6 +6,7 @@ from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
+from nbsql.io.read import is_table
 from nbsql.io.read.source import Source
 from nbsql.model import destinations, store
 from nbsql.model.predict.predicting import PredictSettings
@@ -25,15 +26,29 @@ def create(
         raise UsageError("scores go to one place; give only one of --out, --into and --view")
     if source.local:
         raise UsageError("--view follows a table in --db; put the rows there first, with load")
+    if files := [each.called for each in source.related if not is_table(each.source)]:
+        raise UsageError(
+            f"--view follows tables in --db; put {files[0]!r} there with load, and point to it "
+            "with --related"
+        )
 
     def work(_: Engine, relation: Relation) -> ScoreView:
         stored = store.fetch(engine, model)
         with prepare(engine, stored, engine, relation, na=settings.na) as prepared:
             drift, decimals = prepared.drift, prepared.scoring.rows.decimals
         run.record(drift, settings.max_unseen)
-        extras = asdict(settings.extras)
+        links = {link.name: link for link in stored.spec.links}
+        moved = [t for t in source.related if t.keys or t.at or t.source != links[t.called].source]
         return ScoreView(
-            relation.sql[:], settings.keep, settings.prefix, extras, settings.na, decimals
+            relation.sql[:],
+            settings.keep,
+            settings.prefix,
+            asdict(settings.extras),
+            settings.na,
+            decimals,
+            prepared.derivation.orders,
+            prepared.derivation.date_format if source.date_format else "",
+            [(each.source, dict(each.keys), each.at, each.name) for each in moved],
         )
 
     name = destinations.new_table(engine, typed, source, replace=settings.replace)

@@ -28,6 +28,7 @@ def write_export(database: Database, name: str, options: Mapping[str, Any]) -> s
             keep=list(dict.fromkeys(given.names(options["keep"]))) if "keep" in options else None,
             prefix=options.get("prefix", ""),
             rare_words=options.get("rare_words", False),
+            related=options.get("related", ()),
         )
     if out:
         with atomic(out) as temporary:

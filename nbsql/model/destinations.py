@@ -68,6 +68,11 @@ def inputs(engine: Engine, source: Source | None) -> list[Path]:
 
 
 def _read(engine: Engine, source: Source) -> Dependencies:
+    found = [_behind(engine, each) for each in (source, *source.related_sources)]
+    return Dependencies({t for d in found for t in d.tables}, [f for d in found for f in d.files])
+
+
+def _behind(engine: Engine, source: Source) -> Dependencies:
     if source.query is not None:
         return read_by(engine, source.query)
     if not source.local and (table := engine.find_table(source.rows)):

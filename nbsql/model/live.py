@@ -15,6 +15,7 @@ from nbsql.engines.database import Database
 from nbsql.engines.names import split_name
 from nbsql.io.read.source import Source, within_reach
 from nbsql.model import store
+from nbsql.model.derive.flattening import flatten
 from nbsql.model.fit import classes
 from nbsql.model.fit.counting import Counted, check_classes
 from nbsql.model.fit.recounting import recount
@@ -27,6 +28,8 @@ def check_source(engine: Engine, source: Source) -> None:
         raise UsageError(
             "--live follows a table or view in the database; copy the rows there first with load"
         )
+    if source.related:
+        raise UsageError("--live follows one table, and cannot follow related ones; leave one out")
     found = split_name(engine.find_table(source.rows) or "") if source.query is None else ()
     if len(found) == 1 and found[0] not in engine.objects():
         raise InputError(
@@ -35,17 +38,18 @@ def check_source(engine: Engine, source: Source) -> None:
         )
 
 
-def definition(engine: Engine, counted: Counted) -> dict[str, str]:
+def definition(engine: Engine, counted: Counted, source: Relation) -> dict[str, str]:
     """For `Storage.live`. Any client must be able to run the view, not nbsql alone."""
     require_additive(counted.spec.learner, "--live")
-    source, name = counted.rows.source, engine.dialect.name
-    rows = replace(counted.rows, dialect=plain(engine.dialect))
+    name = engine.dialect.name
+    rows = replace(counted.rows, dialect=plain(engine.dialect), source=source)
     try:
         select = rows.counting(plan_counting(rows)).select("count/merge")
     except InputError:
         raise InputError(
             f"a live model needs SQL that any client can run, and {name}'s cannot split text into "
-            "words or read numbers stored as text; leave such columns out, or train without --live"
+            "words, or read numbers and dates stored as text; leave such columns out, or train "
+            "without --live"
         ) from None
     if engine.dialect.plain:
         keys = engine.rows(rows.counting().select("classes/labels"))
@@ -61,12 +65,14 @@ def definition(engine: Engine, counted: Counted) -> dict[str, str]:
 def snapshot(engine: Engine, stored: Stored) -> Iterator[Counted]:
     """A live model's table, counted and checked as training would at this moment."""
     assert stored.storage.live
+    spec = stored.spec
     sql, label = Sql(stored.storage.live["source"]), stored.storage.live["label"]
     columns = (engine.upstream or engine).columns(f"select * from {sql} as source")
     with (
         within_reach(engine, Relation(sql, columns, label)) as source,
+        flatten(engine, engine, spec, source, spec.counted_columns) as flat,
         # The view's cells cannot change, and SQL has to agree with this.
-        recount(engine, stored.spec, source, coarsen=False) as counted,
+        recount(engine, spec, flat.relation, coarsen=False) as counted,
     ):
         check_classes(list(counted.labels.values()), stored.spec.target)
         classes.check_covered(stored.spec, counted.labels)

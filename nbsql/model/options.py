@@ -10,6 +10,7 @@ from typing import Any, Literal
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.keywords import check_type, declared, is_boolean, not_negative
 from nbsql.core.options import Names, Priors, ResourceOptions, SmoothingOptions
+from nbsql.core.related import Related
 from nbsql.core.spec import Reading, Smoothing
 from nbsql.engines.database import Database
 from nbsql.io.read import ReadOptions
@@ -37,15 +38,13 @@ def database(db: Any, options: Mapping[str, Any]) -> Database:
     return Database(db, **{key: options.get(key) for key in declared(ResourceOptions)})
 
 
-def source(rows: Any, options: Mapping[str, Any]) -> Source:
+def source(rows: Any, options: Mapping[str, Any], related: Sequence[Related] = ()) -> Source:
+    """The `related` tables come before those of the options, which may then replace them."""
     reading = {key: options[key] for key in ReadOptions.__annotations__ if key in options}
     if (given := reading.get("names")) is not None:
         reading["names"] = names(given.split(",") if isinstance(given, str) else given)
-    return Source(rows, options.get("query"), ReadOptions(**reading))
-
-
-def optional_source(rows: Any, options: Mapping[str, Any]) -> Source | None:
-    return None if rows is None and "query" not in options else source(rows, options)
+    dates = options.get("date_format"), (*related, *options.get("related", ()))
+    return Source(rows, options.get("query"), ReadOptions(**reading), *dates)
 
 
 def reading(options: Mapping[str, Any]) -> Reading:

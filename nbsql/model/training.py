@@ -5,11 +5,14 @@ from contextlib import nullcontext
 from typing import Any
 
 from nbsql.core import commits
-from nbsql.core.notices import purpose, warn
+from nbsql.core.errors import listing
+from nbsql.core.notices import note, purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
 from nbsql.model.counts import ask
+from nbsql.model.derive import checksums
+from nbsql.model.derive.proposing import propose
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
 from nbsql.model.schema.inference import SchemaInference, expected_columns
@@ -32,18 +35,25 @@ def train(
 ) -> Stored:
     def work(source_engine: Engine, relation: Relation) -> Stored:
         inference = SchemaInference(source_engine, relation, target, options)
-        with learn(inference, options) as counted:
-            view = definition(engine, counted) if live else None
+        with (
+            propose(engine, inference, options) as proposal,
+            proposal.applied(inference) as flat,
+            learn(inference, options) as counted,
+        ):
+            view = definition(engine, counted, relation) if live else None
+            spec = checksums.started(source_engine, counted.spec, flat)
             with (
                 engine.borrow(source_engine, counted.counts()) as counts,
                 commits.final(engine.transaction()),
             ):
                 store.refuse_to_replace(engine, name, replace=replace)
                 old = None if reset_rule else store.find(engine, name)
-                spec = with_rule_of(engine, old, counted.spec, counts, "--reset-rule")
+                spec = with_rule_of(engine, old, spec, counts, "--reset-rule")
                 select = view["select"] if view else f"select * from {counts} as counts"
                 stored = store.commit(engine, name, spec, select, "train", live=view)
             counted.announce()
+            if not options.get("auto") and (dates := inference.unused_dates):
+                note(f"left out the dates in {listing(dates)}; --date learns from them")
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:
                 _warn_of_leakage(engine, stored, held or stored.counts(engine))

@@ -135,7 +135,7 @@ def from_counts(
         tuple(classes.values()),
         _columns(engine, query, stored),
         counting | asdict(labelled.rule),
-        {key: value for key, value in counting.items() if value != defaults[key]},
+        {key: value for key, value in counting.items() if value != defaults.get(key)},
         spec.rule.described(labels),
         () if brief else _features(engine, query, spec, aliases, least),
         dict(spec.candidates),
@@ -211,11 +211,24 @@ def _settings(spec: Spec) -> dict[str, Any]:
     textbook = not spec.candidates and any(f.kind == "gaussian" for f in spec.features)
     del settings["format_1_keys"]  # No option sets it.
     gaussian_only = settings.pop("gaussian_only")
-    return settings | {
-        "bins": "none" if gaussian_only or textbook else None,
-        "ngrams": max((f.ngrams for f in spec.features if not f.characters), default=1),
-        "char_ngrams": {f.columns[0]: f.ngrams for f in spec.features if f.characters},
+    return (
+        settings
+        | _derivation(spec)
+        | {
+            "bins": "none" if gaussian_only or textbook else None,
+            "ngrams": max((f.ngrams for f in spec.features if not f.characters), default=1),
+            "char_ngrams": {f.columns[0]: f.ngrams for f in spec.features if f.characters},
+        }
+    )
+
+
+def _derivation(spec: Spec) -> dict[str, Any]:
+    settings = {
+        "time": spec.derivation.time,
+        "date_format": spec.derivation.date_format,
+        "related": tuple(f'"{link.described}"' for link in spec.links),
     }
+    return {key: value for key, value in settings.items() if value}
 
 
 def _with_labels(spec: Spec, labels: Mapping[str, str]) -> Spec:

@@ -15,6 +15,7 @@ from nbsql.io.read.source import Source
 from nbsql.io.write import atomic, check_overwrite
 from nbsql.model import destinations
 from nbsql.model.counts import at_hand
+from nbsql.model.derive.tables import with_related
 from nbsql.model.predict import explaining
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
@@ -43,6 +44,7 @@ def write_report(
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"cannot write {out}: a report's name ends with .html")
+    source = source and with_related(source, stored.spec)
     check_overwrite(out, destinations.inputs(engine, source), replace=replace, earlier=_is_report)
     library, least = _chart_library(), 0 if show_rows else LEAST_ROWS
     with at_hand(engine, stored.counts(engine)) as (near, counts):
@@ -51,7 +53,8 @@ def write_report(
         labels = _commonest({each.label: each.n for each in summary.classes})
         likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, redaction)
     telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
-    columns = list(telling)[:_MOST_COLUMNS] if show_rows else []
+    derived = {each.name for each in stored.spec.inputs if each.transform}
+    columns = [name for name in telling if name not in derived][:_MOST_COLUMNS] if show_rows else []
 
     def work(source_engine: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
         with scored_rows(

@@ -26,6 +26,10 @@ def differences(ours: Spec, theirs: Spec, names: tuple[str, str]) -> Iterator[st
         twin = columns[1].get(key, column)
         if column.role != twin.role:
             yield differ(f"the role of {column.name!r}", column.role, twin.role)
+        elif column.transform != twin.transform:
+            yield differ(
+                repr(column.name), *("derived" if c.transform else "given" for c in (column, twin))
+            )
         elif column.unit and twin.unit and column.unit != twin.unit:
             yield differ(f"the unit of {column.name!r}", column.unit, twin.unit)
         elif column.cuts != twin.cuts:
@@ -67,6 +71,8 @@ def _reading(spec: Spec) -> dict[str, str]:
         "na": listing(sorted(set(reading.na)), most=100),
         "stop_words": listing(reading.stop_words, most=len(reading.stop_words)),
     }
+    settings["related"] = listing(sorted(name_key(link.described) for link in spec.links))
+    settings["time"] = name_key(spec.derivation.time) * any(link.at for link in spec.links)
     # sql/update/incoming.sql makes the keys of either format the model's own.
     del settings["format_1_keys"]
     return {key: str(value or "not set") for key, value in settings.items()}

@@ -11,6 +11,7 @@ from nbsql.core.spec import Spec
 from nbsql.engines import Engine, Row
 from nbsql.engines.database import Database
 from nbsql.model import live, store
+from nbsql.model.derive import checksums
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.store import Stored
 from nbsql.update import batches, repeats
@@ -61,9 +62,8 @@ def merge(
         with combine(engine, first, ours, incoming) as combined:
             had = {**second.storage.batches, **first.storage.batches}
             old, counts = store.find(engine, name), f"({combined.select})"
-            combined.spec = with_rule_of(
-                engine, old, combined.spec, counts, "tune --reset-rule first"
-            )
+            spec = checksums.merged(combined.spec, second.spec)
+            combined.spec = with_rule_of(engine, old, spec, counts, "tune --reset-rule first")
             ledger = repeats.extended(known, arriving)
             stored = combined.commit(engine, name, "merge", batches=had, ledger=ledger)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from nbsql.core import commits
-from nbsql.core.errors import InputError, UsageError
+from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.learners import require_additive
 from nbsql.core.notices import note, plural, purpose
 from nbsql.core.spec import Spec
@@ -14,6 +14,8 @@ from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
 from nbsql.model.counts import at_hand
+from nbsql.model.derive import checksums
+from nbsql.model.derive.flattening import flatten
 from nbsql.model.fit.counting import class_labels
 from nbsql.model.fit.labels import check_later_spellings
 from nbsql.model.fit.recounting import recount
@@ -46,7 +48,12 @@ def apply(
     spec = stored.spec
 
     def work(source_engine: Engine, relation: Relation) -> Change:
-        with recount(source_engine, spec.with_na(na), relation) as counted:
+        read_by = spec.with_na(na)
+        with (
+            flatten(engine, source_engine, read_by, relation, spec.counted_columns) as flat,
+            recount(source_engine, read_by, flat.relation) as counted,
+        ):
+            related = checksums.compare(source_engine, flat, renew=action == "update")
             check_later_spellings(spec.target, known, counted.spellings)
             with source_engine.temporary(counted.counts()) as counts, ExitStack() as stack:
                 with at_hand(source_engine, counts) as (near, held):
@@ -54,12 +61,11 @@ def apply(
                     entry = [] if may_repeat else repeats.entry(near, spec, held, action)
                 new = stack.enter_context(engine.borrow(source_engine, f"select * from {counts}"))
                 counted_by = replace(spec, inputs=counted.spec.inputs)
-                change = _commit(engine, name, counted_by, new, action, named, entry)
+                change = _commit(engine, name, counted_by, new, action, named, entry, related)
             counted.announce()
         return change
 
-    weight = filter(None, [spec.reading.weight])
-    change = source.visit(engine, work, [*spec.labelled_columns, *weight])
+    change = source.visit(engine, work, spec.counted_columns)
     if action == "forget":  # Even if nothing changed, for a first try may have been killed here.
         erase(engine)
     return change
@@ -73,6 +79,7 @@ def _commit(
     action: str,
     named: dict[str, batches.Fingerprint],
     entry: list[batches.Fingerprint],
+    related: checksums.Comparison,
 ) -> Change:
     rows, adding = store.counted_rows(engine, new), action == "update"
     with commits.final(engine.transaction()):
@@ -92,6 +99,16 @@ def _commit(
                 f"model {name!r} has {'counted' if adding else 'forgotten'} these "
                 f"{plural(rows, 'row')} already; if they are meant twice, name them with --batch"
             )
+        # A batch whose counts are known to have been added can always be taken out again.
+        added = repeats.repeats(ledger, [{**each, "action": "update"} for each in entry])
+        if related.changed and not (adding or added):
+            raise InputError(
+                f"cannot forget these rows: the related table {listing(related.changed)} has "
+                "changed since they were counted, so their features may have too; point to it as "
+                "it was with --related, or train again"
+            )
+        if adding:
+            old = replace(old, spec=related.after_update(old.spec))
         incoming = Incoming(new, counted_by.histograms, sign=1 if adding else -1)
         with combine(engine, old, old.counts(engine), incoming) as combined:
             stored = combined.commit(

@@ -1,4 +1,5 @@
 -- A row of the source, with its number from 1, and its group if there are groups.
+-- In time, the rows of one moment are a group.
 select
     {% if group %}
     {% set named = render("concat", "'group '", cells.key(cells.text(group, group_family))) %}
@@ -10,6 +11,9 @@ from (
         {% for column in columns %}
         source.{{ dialect.identifier(column.name) }},
         {% endfor %}
+        {% if in_time %}
+        source.nbsql_time as nbsql_group,
+        {% endif %}
         {{ number }} as nbsql_number
     from {{ source }} as source
 ) as source

@@ -1,8 +1,22 @@
 -- A row of the source, with each input as it is there or as its transform works it out.
+{% from "derive/macros.sql" import cycle, equal, moments, whole with context %}
+{% from "related/macros.sql" import settled_sum with context %}
 select
-    {{ listing(carried_columns) }}{{ sql("," if carried_columns else "") }}
+    {{ leading(carried) }}
     {% for field in fields.values() %}
-    {% set cell = source_column(field) %}
-    {% if field.input in derived %}{% include "transforms/" ~ field.input.transform ~ ".sql" %}{% else %}{{ cell }}{% endif %} as {{ field.alias("input") }}{{ comma(loop) }}
+    {% set input, cell, join = field.input, field.alias("input"), deriving.joins.get(field.input.related) %}
+    {%+ if input in derived %}{% include "transforms/" ~ input.transform ~ ".sql" %}{% else %}{{ cell }}{% endif %} as {{ cell }}{{ comma(loop) }}
     {% endfor %}
-from {{ source.sql }} as {{ source_alias }}
+from {{ moments(deriving.side) }} as own
+{% for join in deriving.joins.values() %}
+{% set totals, last = join.alias("totals"), join.alias("last") %}
+{% if join.statistics %}
+left join {{ ref("related/totals", join.slug, join=join) }} as {{ totals }}
+    on {{ equal(totals, join.groups, "own", join.own_keys + [join.cutoff]) }}
+{% endif %}
+{% if join.copied %}
+left join {{ ref("related/last", join.slug, join=join) }} as {{ last }}
+    on {{ equal(last, join.keys, "own", join.own_keys) }}{% if join.cutoff %} and {{ last }}.nbsql_moment = {{ totals }}.{{ join.latest }}{% endif %}
+
+{% endif %}
+{% endfor %}

@@ -1,4 +1,5 @@
--- A labelled row that the search reads, with its numbers parsed and its place in a seeded order.
+-- A labelled row that the search reads, with its numbers parsed and its place in a seeded order,
+-- or from the latest back if rows have times.
 -- It is kept if its draw is below its class's rate.
 {% from "shuffle.sql" import drawn with context %}
 {% set label = cells.class_key(cells.text("nbsql_class", label_family)) %}
@@ -28,6 +29,6 @@ select
     {% endfor %}
     nbsql_class as {{ dialect.identifier(spec.target) }},
     nbsql_class_key,
-    row_number() over (order by nbsql_order, nbsql_row) as nbsql_position
+    row_number() over (order by {{ sql("nbsql_time desc nulls last, " if in_time else "") }}nbsql_order, nbsql_row) as nbsql_position
 from rated
 where nbsql_order < 1

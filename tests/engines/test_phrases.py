@@ -55,7 +55,10 @@ OPTIONAL = {
     "member",
     "mark",
     "digest",
+    "typed_moment",
+    "iso_text",
 }
+STAMPS = ["2024-02-29", "1969-12-31 23:59:59.999999", "1789-01-02T03:04:05.5"]
 
 
 def by_value(expression):
@@ -100,6 +103,21 @@ CASES = {
         lambda d: d.render("fold", d.render("whole", d.render("unsigned", d.render("trim", "txt"))))
     ),
     "matches": matching("^(-?[0-9]{1,3}([.][0-9]+)?|junk)$"),
+    "unzeroed": lambda d, t: (
+        f"select nth, {d.render('unzeroed', 'padded')} from"
+        f" (select nth, {d.render('concat', d.literal('00'), 'txt')} as padded from {t}) as zeros"
+    ),
+    "substitute": by_value(
+        lambda d: d.render(
+            "substitute",
+            "txt",
+            d.literal("^([0-9]+)(?:[.]([0-9]))?"),
+            d.literal(f"{d.backreference}2|"),
+        )
+    ),
+    "piece": lambda d, t: f"select {d.render('piece', d.literal('a||b|'), '3')}",
+    "moment": lambda d, t: f"select {', '.join(d.render('moment', d.literal(s)) for s in STAMPS)}",
+    "month": by_value(lambda d: d.render("month", "(nth - 40) * 17")),
     "matches inside": matching("[A-Z]|[$]"),
     "binary": lambda d, t: (
         f"select nth, rank() over (order by {d.render('binary', 'txt')}) from {t}"
@@ -178,6 +196,7 @@ def test_duckdb_means_what_its_phrases_say(expected):
         return [value for at, value in expected[case].elements() if TEXTS[at] == text]
 
     assert set(expected["trim"]) == {(n, x and x.strip(SPACES)) for n, x in ROWS}
+    assert next(iter(expected["moment"]))[:2] == (1_709_164_800_000_000, -1)
     assert list(expected["constant"]) == [(0.1, None)]
     assert answer("fold", "İSTANBUL ılık") == ["istanbul ılık"]
     assert answer("fold", "ΟΔΟΣ οδός") == ["οδοσ οδόσ"]

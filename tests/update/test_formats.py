@@ -59,6 +59,20 @@ def test_a_percentage_in_a_workbook_is_the_fraction_that_it_was(connection, tmp_
     assert list(scores.probability) == pytest.approx(list(expected.probability), rel=1e-9)
 
 
+@pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
+def test_dates_and_related_tables_score_as_they_did(connection):
+    connection.execute((FIXTURES / "format_3.sql").read_text(encoding="utf-8"))
+    assert entry(connection, "kept")[0] == 3
+    expected = pd.read_csv(FIXTURES / "format_3.csv")
+    rows, model = expected.iloc[:, :5], nbsql.load_model("kept", connection)
+    pd.testing.assert_frame_equal(model.predict(rows), expected, check_dtype=False, rtol=1e-9)
+    assert model.rollback().rows == 34
+    model.update(rows)
+    connection.register("rows", rows)
+    scored = connection.sql("from kept_predict('rows')").df()
+    pd.testing.assert_frame_equal(scored, expected, check_dtype=False, rtol=1e-9)
+
+
 def entry(connection, name="model"):
     select = "select format_version, spec from nbsql_models where name = ?"
     [(version, spec)] = connection.execute(select, [name]).fetchall()

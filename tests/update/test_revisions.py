@@ -144,13 +144,13 @@ def test_a_failed_training_leaves_the_old_model_whole(database, monkeypatch):
 
 
 def test_a_newer_format_is_refused_and_left_alone(model, sqlite_db):
-    sql(sqlite_db, "update nbsql_models set format_version = 3, spec = 'anything'")
+    sql(sqlite_db, "update nbsql_models set format_version = 4, spec = 'anything'")
     for use in (
         lambda: model.predict(PLANS),
         lambda: model.update(PLANS),
         lambda: nbsql.train(PLANS, "label", db=sqlite_db, replace=True),
         model.drop,
     ):
-        with pytest.raises(InputError, match=r"has format 3.*upgrade nbsql"):
+        with pytest.raises(InputError, match=r"has format 4.*upgrade nbsql"):
             use()
-    assert nbsql.list_models(sqlite_db)[0]["format_version"] == 3
+    assert nbsql.list_models(sqlite_db)[0]["format_version"] == 4

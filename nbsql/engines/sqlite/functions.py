@@ -5,18 +5,22 @@ import json
 import re
 import sqlite3
 import unicodedata
+import zlib
 from collections.abc import Callable
 
 from nbsql.dialects.letters import word_characters
 
 
 def register(connection: sqlite3.Connection) -> None:
-    functions: dict[str, Callable[..., str | bool | None]] = {
+    functions: dict[str, Callable[..., str | int | None]] = {
         # Categories repeat, and the cache answers without entering Python.
         "nbsql_compose": functools.lru_cache(4096)(_compose),
         "nbsql_fold": functools.lru_cache(4096)(_fold),
         "nbsql_words": _words,
         "nbsql_matches": _matches,
+        "nbsql_substitute": _substitute,
+        "nbsql_piece": _piece,
+        "nbsql_hash": lambda *values: zlib.crc32(ascii(values).encode()) >> 1,
     }
     for name, function in functions.items():
         connection.create_function(name, -1, function, deterministic=True)
@@ -49,6 +53,14 @@ def _word() -> re.Pattern[str]:
 
 def _matches(text: object, pattern: str) -> bool | None:
     return None if text is None else _pattern(pattern).search(str(text)) is not None
+
+
+def _substitute(text: object, pattern: str, new: str) -> str | None:
+    return None if text is None else _pattern(pattern).sub(new, str(text), count=1)
+
+
+def _piece(text: str | None, number: int) -> str | None:
+    return None if text is None else "".join(text.split("|")[number - 1 : number])
 
 
 @functools.lru_cache

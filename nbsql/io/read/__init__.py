@@ -7,7 +7,7 @@ is decided above it.
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from nbsql.core.errors import Error, InputError, StorageError, UsageError
 from nbsql.engines import LocalEngine
@@ -16,7 +16,7 @@ from nbsql.io.read.options import LAYOUT, ReadOptions
 from nbsql.io.read.scans import SURPRISE, UNNAMED, ParseMode, ReadContext, Scan, twins_note
 from nbsql.relations import Relation
 
-__all__ = ["UNNAMED", "ReadOptions", "is_local", "read"]
+__all__ = ["UNNAMED", "ReadOptions", "is_local", "is_table", "read"]
 
 T = TypeVar("T")
 
@@ -29,6 +29,10 @@ def is_local(source: object) -> bool:
     if isinstance(source, str):
         return files.names_files(source)
     return isinstance(source, os.PathLike) or _is_rows(source) or frames.is_frame(source)
+
+
+def is_table(source: object) -> TypeGuard[str]:
+    return isinstance(source, str) and bool(source) and not is_local(source)
 
 
 def read(

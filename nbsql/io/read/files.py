@@ -85,7 +85,9 @@ def scan(typed: str, context: ReadContext) -> Scan:
             whole = _joined(parts, label, context)
             if set(readers) == {parquet}:
                 whole = parquet.as_one(files, partitions, whole, context)
-        return replace(whole, paths=tuple(each.path for each in found))
+        paths = tuple(each.path for each in found)
+        in_place = paths == tuple(file.path for file in files)
+        return replace(whole, paths=paths, lasting=in_place and set(readers) == {parquet})
 
     return relation
 

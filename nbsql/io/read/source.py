@@ -1,13 +1,14 @@
 """Rows as a user names them, and the engine on which work on them is done."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from nbsql.core.errors import InputError, UsageError, did_you_mean
 from nbsql.core.notices import note
+from nbsql.core.related import Related
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.io.read import ReadOptions, is_local, read
@@ -24,7 +25,17 @@ def within_reach(engine: Engine, relation: Relation) -> Iterator[Relation]:
         yield relation
         return
     with engine.borrow(engine.upstream, f"select * from {relation.sql} as source") as table:
-        yield relation.copied(table)
+        yield replace(relation.copied(table), lasting=False)
+
+
+@contextmanager
+def read_once(engine: Engine, source: Relation, names: Iterable[str]) -> Iterator[Relation]:
+    """Some columns of a source that is costly to scan, held where scanning them is cheap."""
+    wanted = set(names)
+    columns = tuple(column for column in source.columns if column.name in wanted)
+    listed = ", ".join(f"source.{engine.dialect.identifier(column.name)}" for column in columns)
+    with engine.temporary(f"select {listed} from {source.sql} as source") as table:
+        yield replace(source.copied(table), columns=columns)
 
 
 class TypedRow(dict[str, str | None]):
@@ -51,6 +62,8 @@ class Source:
     rows: Any = None
     query: str | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
+    date_format: str | None = None
+    related: tuple[Related, ...] = ()
 
     def __post_init__(self) -> None:
         if (self.rows is None) == (self.query is None):
@@ -78,11 +91,11 @@ class Source:
         home = engine.upstream or engine
         if not (self.local or (self.folder and not home.find_table(self.rows))):
             with within_reach(engine, self._relation(home)) as relation:
-                return work(engine, relation)
+                return work(engine, self._as_told(relation))
         local = engine.local()
 
         def noted(relation: Relation) -> T:
-            result = work(local, replace(relation, stable=True))
+            result = work(local, replace(self._as_told(relation), stable=True))
             if relation.assumed:
                 note(f"read {relation.label}: {'; '.join(relation.assumed)}")
             return result
@@ -93,6 +106,15 @@ class Source:
     @property
     def single(self) -> bool:
         return isinstance(self.rows, Mapping)
+
+    @property
+    def related_sources(self) -> list["Source"]:
+        """Those that have a name."""
+        named = (each.source for each in self.related if isinstance(each.source, str | os.PathLike))
+        return [Source(each) for each in named if each]
+
+    def _as_told(self, relation: Relation) -> Relation:
+        return replace(relation, date_format=self.date_format, related=self.related)
 
     def _relation(self, engine: Engine) -> Relation:
         if self.options != ReadOptions(decimal=self.options.decimal):
@@ -116,6 +138,7 @@ class Source:
             columns,
             label,
             costly=self.query is not None,
+            lasting=self.query is None,
             ordered=True,
             decimal=self.options.decimal,
         )

@@ -16,6 +16,7 @@ from nbsql.engines import Engine
 from nbsql.io import html
 from nbsql.io.read.source import Source
 from nbsql.model import destinations
+from nbsql.model.derive.tables import with_related
 from nbsql.model.destinations import Output
 from nbsql.model.predict.preparing import Prepared, prepare
 from nbsql.model.store import Stored
@@ -114,7 +115,9 @@ def explain(
     out: Output | None,
 ) -> "pd.DataFrame | None":
     if out:
-        out.check(engine, source, lambda names, _: tuple(names) == _COLUMNS)
+        out.check(
+            engine, with_related(source, stored.spec), lambda names, _: tuple(names) == _COLUMNS
+        )
 
     def work(prepared: Prepared, query: Query) -> "pd.DataFrame | None":
         select = query.select("score/explanation", worked=False)

@@ -11,8 +11,11 @@ from nbsql.compiler.planner import Clean, plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.notices import purpose
+from nbsql.core.spec import Derivation
 from nbsql.engines import Engine
+from nbsql.io.read.source import read_once
 from nbsql.model.counts import at_hand, classes_of, constants_of
+from nbsql.model.derive.flattening import flatten
 from nbsql.model.live import steady_counts
 from nbsql.model.predict.drift import Drift
 from nbsql.model.schema import faults
@@ -26,6 +29,8 @@ class Prepared:
     engine: Engine
     scoring: Scoring
     drift: Drift
+    #: How the rows' dates and related tables were read.
+    derivation: Derivation
 
 
 @contextmanager
@@ -47,6 +52,9 @@ def prepare(
     spec = stored.spec.with_na(na)
     needed = [column.name for column in find_columns(source, spec.columns).values()]
     with ExitStack() as stack:
+        keep = choices.get("keep", ())
+        flat = stack.enter_context(flatten(engine, source_engine, spec, source, keep))
+        source = flat.relation
         counts = stack.enter_context(steady_counts(engine, stored, source_engine))
         rows = Rows(source_engine.dialect, spec, source)
         rows = replace(rows, decimals=faults.given_decimals(source_engine, rows))
@@ -54,7 +62,7 @@ def prepare(
         check(scoring)
 
         if source.costly:
-            names = [*needed, *(scoring.keep or ())]
+            names = [*needed, *keep]
             with purpose("Read the rows once"):
                 source = stack.enter_context(read_once(source_engine, source, names))
         scoring = replace(scoring, rows=replace(rows, source=source))
@@ -67,7 +75,7 @@ def prepare(
         # A table may gain a row of any kind before it is scored.
         clean = Clean(drift.exact_match, drift.not_null) if source.stable else Clean()
         scoring = plan_scoring(scoring, clean, wide=wide)
-        yield Prepared(source_engine, scoring, drift)
+        yield Prepared(source_engine, scoring, drift, flat.spec.derivation)
 
 
 @contextmanager
@@ -88,13 +96,3 @@ def scoring_by(
                 hint = engine.dialect.render("broadcast", "weights")
                 given[step] = f"(select {hint} * from {table} as weights)"
         yield Scoring(rows, counts, constants, given=given, **choices)
-
-
-@contextmanager
-def read_once(engine: Engine, source: Relation, names: Sequence[str]) -> Iterator[Relation]:
-    """Some columns of a source that is costly to scan, held where scanning them is cheap."""
-    wanted = set(names)
-    columns = tuple(column for column in source.columns if column.name in wanted)
-    listed = ", ".join(f"source.{engine.dialect.identifier(column.name)}" for column in columns)
-    with engine.temporary(f"select {listed} from {source.sql} as source") as table:
-        yield replace(source.copied(table), columns=columns)

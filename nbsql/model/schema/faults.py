@@ -90,7 +90,8 @@ def _numeric(rows: Rows) -> list[Input]:
 
 def found_decimals(engine: Engine, rows: Rows, *, sampled: bool = False) -> dict[str, str]:
     """The marks that new rows really have, for when those of training may not fit."""
-    numeric = _numeric(rows)
+    if not (numeric := _numeric(rows)):
+        return {}
     columns = find_columns(rows.source, (column.name for column in numeric))
     profiles = profile(engine, rows.source, rows.spec.reading, [*columns.values()], sampled=sampled)
     usual = {columns[column.name].name: column.decimal for column in numeric}

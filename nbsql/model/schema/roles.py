@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from nbsql.compiler.units import multiplies
+from nbsql.core.kinds import OPTIONS
 from nbsql.core.spec import Role
 from nbsql.model.schema import names
 from nbsql.model.schema.profiles import NUMBERS, WHOLE, Profile
@@ -11,7 +12,7 @@ from nbsql.model.schema.profiles import NUMBERS, WHOLE, Profile
 #: What pandas calls an unnamed index when it writes Arrow or Parquet.
 _SAVED_INDEX = re.compile(r"__index_level_\d+__")
 #: 1927 to 2091, as the days that a spreadsheet shows where a date has lost its format.
-_SERIAL_DAYS = (10_000, 70_000)
+SERIAL_DAYS = (10_000, 70_000)
 #: With fewer rows than this, values are all different by chance.
 _ENOUGH_ROWS = 20
 #: Up to this many different numbers beside words are codes, not measurements.
@@ -32,6 +33,8 @@ class Choice(NamedTuple):
     unspaced: bool = False
     #: The symbol or unit of a column of amounts.
     unit: str = ""
+    #: It is left out for holding dates.
+    dated: bool = False
 
 
 def measured(profile: Profile) -> bool:
@@ -47,7 +50,7 @@ def choose(profile: Profile) -> Choice:
     if _SAVED_INDEX.fullmatch(profile.column.name):
         return Choice(None, "a data frame's index")
     if family == "date" or profile.tally("date", "compact_date") >= max(1, 0.9 * filled):
-        return Choice(None, "dates", doubtful=bool(profile.tally("compact_date")))
+        return Choice(None, "dates", doubtful=bool(profile.tally("compact_date")), dated=True)
     if not filled:
         return Choice(None, "empty", doubtful=True)
     if family == "boolean":
@@ -65,6 +68,13 @@ def choose(profile: Profile) -> Choice:
         # Counting then stops at the stray word, and names its line.
         return Choice("number", "numbers")
     return _free_text(profile) or _names(profile, "words")
+
+
+def as_asked(option: str, profile: Profile | None) -> Choice:
+    """For a column that an option names."""
+    role = OPTIONS[option].role if option in OPTIONS else None
+    amounts = profile and role in ("number", "counts") and in_one_unit(profile)
+    return Choice(role, "as asked", unit=profile.unit if profile and amounts else "")
 
 
 def in_one_unit(profile: Profile) -> bool:
@@ -95,8 +105,8 @@ def _all_numbers(profile: Profile, coded: bool) -> Choice:
     name, filled, (lowest, highest) = profile.column.name, profile.tally(), profile.span
     if profile.tally("padded") and not measured(profile):
         return _names(profile, "codes with leading zeros")
-    if _SERIAL_DAYS[0] <= lowest and highest <= _SERIAL_DAYS[1] and names.named_like_a_date(name):
-        return Choice(None, "dates, as a spreadsheet counts them", doubtful=True)
+    if SERIAL_DAYS[0] <= lowest and highest <= SERIAL_DAYS[1] and names.named_like_a_date(name):
+        return Choice(None, "dates, as a spreadsheet counts them", doubtful=True, dated=True)
     if profile.tally(*WHOLE) == filled:
         if lowest >= 0 and highest <= 1 and not profile.tally("spaced"):
             return Choice("category", "a 0/1 flag")

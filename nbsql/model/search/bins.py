@@ -39,7 +39,9 @@ def binned(sample: Sample, spec: Spec, bins: int | Literal["auto"]) -> Spec:
         cuts[name] = tuple(readable(seen.highest[i], seen.lowest[i + 1]) for i in after)
     # A number may have had a second feature, for whether it is given, which its bins now say.
     features = dict.fromkeys(
-        Feature(each.columns[0], "category", each.columns) if each.columns[0] in numbers else each
+        Feature(each.columns[0], "category", each.columns, weight=each.weight)
+        if each.columns[0] in numbers
+        else each
         for each in spec.features
     )
     inputs = tuple(replace(column, cuts=cuts.get(column.name, ())) for column in spec.inputs)

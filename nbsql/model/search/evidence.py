@@ -41,6 +41,7 @@ class CrossValidation:
     """The sample's first rows, on which every candidate is judged.
 
     Folds are runs of the shuffled sample, so in a large one a single fold holds all these rows.
+    If rows have times, these are the latest, and each fold is judged by counts of earlier ones.
     """
 
     sample: Sample
@@ -50,6 +51,8 @@ class CrossValidation:
     def of(cls, sample: Sample, spec: Spec, terms: float) -> "CrossValidation":
         affordable = int(_MOST_CELLS / terms / len(sample.classes))
         rows = min(max(affordable, _LEAST_ROWS), _MOST_ROWS)
+        if sample.in_time:  # The earliest fold has no past to learn from.
+            rows = min(rows, max(1, sample.size * (_FOLDS - 1) // _FOLDS))
         keys, weights = zip(
             *sample.engine.rows(
                 f"select {CLASS_KEY}, {sample.weight(spec)}"
@@ -99,6 +102,8 @@ class CrossValidation:
         rows = self.sample.rows(spec, in_folds(table, [end for _, end in folds]))
         with engine.temporary(parts_select(rows, FOLD)) as parts:
             for fold, (start, end) in enumerate(folds):
-                merged = counts_select(engine.dialect, spec, other_folds(parts, fold))
+                merged = counts_select(
+                    engine.dialect, spec, other_folds(parts, fold, in_time=self.sample.in_time)
+                )
                 with engine.temporary(merged) as counts:
                     score(between(table, start, min(end, scored)), counts)

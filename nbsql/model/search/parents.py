@@ -55,13 +55,14 @@ class ParentSearch:
     def classic(self, parents: int) -> Spec:
         """The k-dependence classifier: each column is one term, given its best parents."""
         terms: dict[str, Feature] = {}
+        weights = {feature.name: feature.weight for feature in self.spec.features}
         for child, pool in self.pools.items():
             chosen: tuple[str, ...] = ()
             for parent in pool:
                 if len(chosen) < parents and self._fits(child, (*chosen, parent)):
                     chosen += (parent,)
             if chosen:
-                terms[child] = self._term(child, chosen)
+                terms[child] = replace(self._term(child, chosen), weight=weights[child])
         plain = [replace(f, weight=0.0) if f.name in terms else f for f in self.spec.features]
         smoothing = replace(self.spec.smoothing, back_off=_CLASSIC_BACK_OFF)
         return replace(self.spec, features=(*plain, *terms.values()), smoothing=smoothing)

@@ -34,6 +34,8 @@ class Sample:
     levels: Mapping[str, int]
     #: About how many words a row's texts have.
     words: float
+    #: Its rows run from the latest to the earliest, and not at random.
+    in_time: bool
 
     @property
     def scale(self) -> float:
@@ -53,7 +55,9 @@ class Sample:
 
 
 @contextmanager
-def draw(inference: SchemaInference, plain: Counted, seed: int) -> Iterator[Sample]:
+def draw(
+    inference: SchemaInference, plain: Counted, seed: int, *, in_time: bool
+) -> Iterator[Sample]:
     engine = inference.engine
     labelled = "kind = 'class' and class_key is not null"
     select = f"select class_key, sum(tally) from {plain.parts} as parts where {labelled}"
@@ -63,9 +67,10 @@ def draw(inference: SchemaInference, plain: Counted, seed: int) -> Iterator[Samp
     ]
     words = sum(shape.words / seen.rows for seen in texts for shape in seen.of())
     rates = _rates(tallies, _wanted(len(plain.spec.inputs), words, len(tallies)))
-    with engine.temporary(sample_select(plain.rows, rates, seed)) as name:
-        table = Relation(name, engine.columns(f"select * from {name}"), inference.source.label)
-        sample = Sample(engine, table, 0, {}, plain.levels, words)
+    with engine.temporary(sample_select(plain.rows, rates, seed, in_time=in_time)) as name:
+        columns = engine.columns(f"select * from {name}")
+        table = Relation(name, columns, inference.source.label, derived=True)
+        sample = Sample(engine, table, 0, {}, plain.levels, words, in_time)
         found = sorted(
             engine.rows(
                 f"select {CLASS_KEY}, count(*), sum({sample.weight(plain.spec)})"

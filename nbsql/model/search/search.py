@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nbsql.compiler.model import speaking
 from nbsql.core.errors import InputError
 from nbsql.core.notices import note, purpose
 from nbsql.core.spec import Spec
@@ -25,7 +26,7 @@ def choose_spec(inference: SchemaInference, plain: Counted, settings: SearchSett
             f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
             f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
         )
-    with samples.draw(inference, plain, settings.seed) as sample:
+    with samples.draw(inference, plain, settings.seed, in_time=bool(inference.time)) as sample:
         if settings.bins:
             spec = binned(sample, spec, settings.bins)
         if settings.auto:
@@ -43,7 +44,20 @@ def _best(sample: samples.Sample, spec: Spec, plain: Counted, settings: SearchSe
     scores = ", ".join(f"{each.name} {each.score:.4g}" for each in tried)
     note(f"--auto chose {best.name!r}, by cross-validated log loss: {scores}")
     spec = replace(best.spec, candidates=tuple((each.name, each.score) for each in tried))
-    return _with_one_alpha(spec)
+    return _with_one_alpha(_without_idle_inputs(spec))
+
+
+def _without_idle_inputs(spec: Spec) -> Spec:
+    """New rows need not have a date or a related table that no feature has a use for."""
+    used = {name for each in speaking(spec) for name in (*each.columns, *each.parents)}
+    idle = {each.name for each in spec.inputs if each.transform and each.name not in used}
+    if not (idle and used):
+        return spec
+    features = tuple(each for each in spec.features if idle.isdisjoint(each.columns))
+    pruned = spec.with_inputs(each for each in spec.inputs if each.name not in idle)
+    lost = [name for name in spec.columns if name not in (*pruned.columns, *spec.ignored)]
+    ignored = {**spec.ignored, **dict.fromkeys(lost, "dates that --auto had no use for")}
+    return replace(pruned, features=features, ignored=ignored)
 
 
 def _with_one_alpha(spec: Spec) -> Spec:

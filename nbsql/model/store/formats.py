@@ -7,7 +7,7 @@ from nbsql.core.spec import Spec
 from nbsql.engines import Engine
 
 #: The highest that this nbsql reads.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 #: Fields that format 1 lacks and can do without, each with the part that holds it. That format's
 #: reader ignores an unknown key only at the top level, so they are kept there.

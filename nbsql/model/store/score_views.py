@@ -2,21 +2,24 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from nbsql.compiler import plain
-from nbsql.compiler.fields import kept_columns
+from nbsql.compiler.fields import find_columns, kept_columns
 from nbsql.compiler.planner import plan_scoring
 from nbsql.compiler.results import Extras
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import InputError
 from nbsql.core.notices import purpose
-from nbsql.core.spec import Spec
+from nbsql.core.related import Related
+from nbsql.core.spec import Link, Order, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.engines import Engine
+from nbsql.io.read import is_table
 from nbsql.model.counts import classes_of, constants_of
+from nbsql.model.derive.tables import pointed
 from nbsql.relations import Relation
 
 
@@ -31,23 +34,33 @@ class ScoreView:
     extras: Mapping[str, Any]
     na: Sequence[str]
     decimals: Mapping[str, str]
+    #: The orders of day and month in its tables, and the --date-format that was given for them.
+    orders: Sequence[tuple[str, Order]] = ()
+    date_format: str = ""
+    #: The related tables that it was pointed to, each as the fields of a `Related`.
+    related: Sequence[Sequence[Any]] = ()
     #: An alias inside the view. It tells the view from any that takes its name later.
     mark: str = field(default_factory=lambda: f"nbsql_scores_{os.urandom(6).hex()}")
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """An older nbsql takes no field that it does not know."""
+        later = ("orders", "date_format", "related")
+        return {key: value for key, value in asdict(self).items() if value or key not in later}
 
     def scoring(self, engine: Engine, spec: Spec, counts: str, *, live: bool) -> Scoring:
         columns = engine.columns(f"select * from {self.rows} as source")
         source = Relation(self.rows, columns, "its table")
-        keep, spec = kept_columns(source, self.keep), spec.with_na(self.na)
+        keep, spec = kept_columns(source, self.keep), self._as_it_reads(spec)
+        pairs = pointed(spec, [Related(*each) for each in self.related])
+        spec = spec.with_links(link for link, _ in pairs)
+        tables = {link.name: _table(engine, link, told) for link, told in pairs}
         dialect = folding(engine, engine.dialect, spec, counts)
         if live and dialect is not engine.dialect and not spec.reading.exact_values:
             # A live model's own keys are folded by plain SQL, and must agree with the view's.
             counts = plain.refolded(plain.plain(dialect), spec, counts)
         given = aliased(engine, engine.dialect, spec, counts) if engine.dialect.registered else {}
         scoring = Scoring(
-            Rows(plain.plain(dialect), spec, source, self.decimals),
+            Rows(plain.plain(dialect), spec, source, self.decimals, tables=tables),
             counts,
             classes_of(engine, spec, counts) if live else constants_of(engine, spec, counts, given),
             keep=keep,
@@ -62,6 +75,24 @@ class ScoreView:
 
     def select(self, scoring: Scoring, columns: str = "*") -> str:
         return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"
+
+    def _as_it_reads(self, spec: Spec) -> Spec:
+        trained = spec.derivation
+        orders = tuple((dict(trained.orders) | dict(self.orders)).items())
+        own = replace(trained, orders=orders, date_format=self.date_format or trained.date_format)
+        return replace(spec.with_na(self.na), derivation=own)
+
+
+def _table(engine: Engine, link: Link, told: Related) -> Relation:
+    if not (is_table(told.source) and (table := engine.find_table(told.source))):
+        raise InputError(
+            f"a view can follow only tables, and {link.name!r} is none in {engine.label}; load it, "
+            "and point to it with --related"
+        )
+    found = Relation(
+        table, engine.columns(f"select * from {table} as source"), f"table {told.source}"
+    )
+    return replace(found, columns=tuple(dict.fromkeys(find_columns(found, link.columns).values())))
 
 
 def aliased(engine: Engine, target: Dialect, spec: Spec, counts: str) -> dict[str, str]:

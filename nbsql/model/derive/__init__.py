@@ -1,0 +1,1 @@
+"""Inputs that are derived from dates and related tables. Past here, they are ordinary columns."""

@@ -1,0 +1,1 @@
+({{ deriving.time }} - {{ deriving.moment(input) }}) / {{ day | float }}

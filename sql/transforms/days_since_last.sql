@@ -1,0 +1,1 @@
+({{ deriving.time }} - {{ join.total("latest", input) }}) / {{ day | float }}

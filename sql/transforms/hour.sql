@@ -1,0 +1,1 @@
+{{ cast(cycle(whole(deriving.moment(input), hour), 24), "text") }}

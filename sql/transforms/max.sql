@@ -1,0 +1,1 @@
+{{ join.total("max", input) }}

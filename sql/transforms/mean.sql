@@ -1,0 +1,1 @@
+{{ settled_sum(join, input) }} / {{ cast(join.total("values", input), "float") }}

@@ -1,0 +1,1 @@
+{{ join.total("min", input) }}

@@ -1,0 +1,1 @@
+{{ deriving.moment(input) }}

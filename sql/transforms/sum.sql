@@ -1,0 +1,1 @@
+{% if join.cutoff %}case when {{ deriving.time }} is not null then {{ settled_sum(join, input) }} end{% else %}{{ settled_sum(join, input) }}{% endif %}
