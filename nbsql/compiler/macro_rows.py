@@ -24,10 +24,10 @@ def for_macros(dialect: Dialect) -> Dialect:
 def named_rows(dialect: Dialect, reader: Spec | Link, name: str = "nbsql_table") -> Sql:
     """What follows FROM. The statement is chosen as the macro is bound, by the name's ending."""
     literal = dialect.literal
-    refusal = literal(f"nbsql: a macro could misread this file; {_LOAD}")
+    refusal = literal(f"nbsql: a macro could misread this file; {_LOAD}: ")
     cases = {
         _CSV: literal(_plain_csv(dialect, reader.columns)),
-        _OTHER_FILES: Sql(f"error({refusal})"),
+        _OTHER_FILES: Sql(f"error({refusal} || {name})"),
     }
     if any(column.decimal == "," for column in reader.inputs):
         del cases[_CSV]

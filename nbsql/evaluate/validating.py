@@ -28,6 +28,7 @@ from nbsql.model import search
 from nbsql.model.derive.choosing import Proposal
 from nbsql.model.derive.proposing import propose
 from nbsql.model.fit.counting import Counted, count_inferred
+from nbsql.model.fit.leakage import warn_of_leakage
 from nbsql.model.predict.preparing import scoring_by
 from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.relations import Relation, name_key
@@ -56,6 +57,8 @@ def validate(
                 terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
                 with _score_folds(source_engine, folds, counted, whole, learner) as scored:
                     _announce(counted, scored, split, dates)
+                    if counted.spec.links:  # Nobody has seen these features' values.
+                        warn_of_leakage(source_engine, counted.spec, whole.counts)
                     return measure(scored, terms)
 
     return source.visit(engine, work, expected_columns(target, options))

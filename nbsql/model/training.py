@@ -6,13 +6,13 @@ from typing import Any
 
 from nbsql.core import commits
 from nbsql.core.errors import listing
-from nbsql.core.notices import note, purpose, warn
+from nbsql.core.notices import note, purpose
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
 from nbsql.model import store
-from nbsql.model.counts import ask
 from nbsql.model.derive import checksums
 from nbsql.model.derive.proposing import propose
+from nbsql.model.fit.leakage import warn_of_leakage
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
 from nbsql.model.schema.inference import SchemaInference, expected_columns
@@ -56,19 +56,10 @@ def train(
                 note(f"left out the dates in {listing(dates)}; --date learns from them")
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:
-                _warn_of_leakage(engine, stored, held or stored.counts(engine))
+                warn_of_leakage(engine, stored.spec, held or stored.counts(engine))
         return stored
 
     if live:
         check_source(engine, source)
     store.refuse_to_replace(engine, name, replace=replace)
     return source.visit(engine, work, expected_columns(target, options))
-
-
-@purpose("Look for a feature that gives the label away")
-def _warn_of_leakage(engine: Engine, stored: Stored, counts: str) -> None:
-    for (feature,) in sorted(ask(engine, stored.spec, counts, "diagnostics/leakage")):
-        warn(
-            f"{feature!r} gives the label away; if it is not known at the time of scoring, "
-            "leave it out with --ignore"
-        )

@@ -226,6 +226,7 @@ def _derivation(spec: Spec) -> dict[str, Any]:
     settings = {
         "time": spec.derivation.time,
         "date_format": spec.derivation.date_format,
+        "window": tuple(dict.fromkeys(each.window for each in spec.inputs if each.window)),
         "related": tuple(f'"{link.described}"' for link in spec.links),
     }
     return {key: value for key, value in settings.items() if value}

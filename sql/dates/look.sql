@@ -9,7 +9,8 @@ select
     min({{ moment }}) as earliest,
     max({{ moment }}) as latest,
     min({{ cycle(moment, day) }}) as earliest_clock,
-    max({{ cycle(moment, day) }}) as latest_clock
+    max({{ cycle(moment, day) }}) as latest_clock,
+    avg(case when {{ cycle(moment, day) }} = 0 then {{ 1.0 }} when {{ moment }} is not null then 0 end) as midnights
     {%- if not date.typed %},
     min(case when {{ moment }} is null and not {{ date.is_missing }} and coalesce({{ order }}, '') <> 'either' then {{ written }} end) as unreadable,
     min(case when {{ order }} = 'either' then {{ written }} end) as doubtful,

@@ -249,8 +249,10 @@ def test_times_of_different_sorts_are_pointed_out():
 
     with pytest.warns(nbsql.DataWarning, match="'as_of' has no zone and is taken for UTC"):
         train(orders.placed_at.dt.tz_localize("Asia/Tokyo"))
-    with pytest.warns(nbsql.DataWarning, match="has no time of day"):
+    with pytest.warns(nbsql.DataWarning, match="has no time of day in 100%"):
         train(orders.placed_at.dt.date)
+    with pytest.warns(nbsql.DataWarning, match="has no time of day in 9"):
+        train(orders.placed_at.where(orders.index < 10, orders.placed_at.dt.normalize()))
     with pytest.raises(nbsql.InputError, match=r"only one of .* holds dates"):
         train(orders.placed_at.dt.day_of_year)
     with pytest.raises(nbsql.InputError, match=r"no row of .* is before"):
@@ -263,6 +265,21 @@ def test_a_level_that_is_spelt_anew_is_pointed_out():
     model = nbsql.train(customers, "churned", related=related(orders), **TIMED)
     with pytest.warns(nbsql.DataWarning, match="no row of orders that counts has 'web'"):
         model.predict(customers, related=related(orders.replace("web", "online")))
+
+
+def test_signs_of_rows_from_the_future_are_pointed_out():
+    customers, _, _ = shop(100)
+    itself = nbsql.Related(customers, "region", "signed_up", "earlier")
+    with pytest.warns(nbsql.DataWarning, match="in 100 rows 'signed_up' is before the row's own"):
+        nbsql.train(customers, "churned", related=itself, **TIMED)
+    refunds = customers[["customer_id"]].assign(
+        issued=customers.as_of + pd.Timedelta("3D"), kind=customers.churned
+    )
+    with pytest.warns(nbsql.DataWarning) as caught:
+        nbsql.validate(customers, "churned", related=nbsql.Related(refunds, "customer_id"), **TIMED)
+    said = " ".join(str(each.message) for each in caught)
+    assert "'related.issued' runs past the latest 'as_of'" in said
+    assert "'related.kind' gives the label away" in said
 
 
 def test_a_row_with_no_time_has_no_aggregates():

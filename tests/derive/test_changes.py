@@ -109,7 +109,7 @@ def trained(run):
 
 
 def test_the_command_line_names_the_features_readably(run, trained):
-    assert f'--time as_of --related "{ORDERS}","{REGIONS}"' in trained.out
+    assert f'--related "{ORDERS}","{REGIONS}"' in trained.out
     shown = {each["name"] for each in json.loads(run("show", "--json").out)["features"]}
     assert {"weekday(signed_up)", "days(signed_up, as_of)", "regions.climate"} < shown
     assert "orders.count" in run("predict", "customers.csv", "--reasons", "3").out

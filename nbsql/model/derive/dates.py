@@ -32,6 +32,8 @@ class Look(NamedTuple):
     #: The same since midnight.
     earliest_clock: int | None
     latest_clock: int | None
+    #: The share of its values that have no time of day.
+    midnights: float | None
     #: Examples, where there are such values.
     unreadable: str | None = None
     doubtful: str | None = None

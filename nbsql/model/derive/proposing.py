@@ -7,13 +7,13 @@ from typing import Any
 
 from nbsql.compiler.fields import find_columns
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.notices import note, purpose, warn
+from nbsql.core.notices import note, purpose
 from nbsql.core.related import Related, named
 from nbsql.core.spec import Derivation, Input, Link, Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.io.read.source import read_once
-from nbsql.model.derive import candidates, columns, dates, keys
+from nbsql.model.derive import candidates, columns, cutoffs, dates, keys
 from nbsql.model.derive.choosing import Proposal, Sample, sample_of
 from nbsql.model.derive.flattening import crowding, with_numbers_checked
 from nbsql.model.derive.tables import Table, join_of, keyed, opened
@@ -160,7 +160,8 @@ class _Builder:
                 f"--date is for a table of one row a key, and {link.name!r} is aggregated"
             )
         asked = columns.asked_of(link, table, self.options)
-        if not link.at and any(column.name == self.spec.target for column in table.columns):
+        itself = any(column.name == self.spec.target for column in table.columns)
+        if itself and not link.at:
             # A row is then among its own related rows, with what is not known of it beforehand.
             asked = dict.fromkeys(self.inference.withheld, "ignore") | asked
         counted = self._counted(link, sample, once=True)
@@ -172,7 +173,11 @@ class _Builder:
         link = with_numbers_checked(self.spec, inferred.link, self.tables[link.name])
         self.spec, self.ignored = self.spec.with_links([link]), self.ignored | inferred.ignored
         if link.at:
-            self._compare_times(link, sample, counted)
+            cutoffs.compare_times(self.engine, self.spec, sample, link, counted)
+            if itself:
+                cutoffs.check_self_join(self.engine, self.spec, self.source, link)
+        elif self.time and told.at is None:
+            cutoffs.check_joined(self.engine, self.spec, sample, link, counted, inferred.dates)
         if many:
             levels = columns.commonest_levels(self.engine, self.spec, sample, link, counted)
             self.optional += candidates.aggregates(link, levels, self.options.get("window", ()))
@@ -194,32 +199,3 @@ class _Builder:
         with purpose(f"Find the rows of {link.name} that count for the sample"):
             held = self.stack.enter_context(self.engine.temporary(select))
         return replace(table.copied(held), derived=True)
-
-    def _compare_times(self, link: Link, sample: Relation, counted: Relation) -> None:
-        """Times of different sorts can put a later row before the cut-off."""
-        engine, spec, at = self.engine, self.spec, link.qualified(link.at)
-        own = dates.look(engine, spec, sample, self.time)
-        its = dates.look(engine, spec, counted, link.at, link)
-        if its.earliest is None:
-            raise InputError(
-                f"no row of {counted.label} is before the {self.time!r} of a row that it belongs "
-                f"to; check --time, and {link.at!r}"
-            )
-        if own.on_the_calendar != its.on_the_calendar:
-            raise InputError(
-                f"only one of {self.time!r} and {at!r} holds dates; give both one form"
-            )
-        if own.has_clock and not its.has_clock:
-            warn(
-                f"{at!r} has no time of day, so its rows count from the midnight before; a row of "
-                f"the same day may have come after {self.time!r}"
-            )
-        zoned = (
-            dates.is_zoned(engine, spec, sample, self.time),
-            dates.is_zoned(engine, spec, counted, link.at),
-        )
-        if own.has_clock and its.has_clock and zoned[0] != zoned[1]:
-            bare = at if zoned[0] else self.time
-            warn(
-                f"{bare!r} has no zone and is taken for UTC; if it is not, the cut-off is hours off"
-            )

@@ -87,7 +87,8 @@ def opened(
                 if each.name in wanted
                 or (whole and each.family != "other" and not each.name.startswith("nbsql_"))
             )
-            relation = replace(relation, columns=columns)
+            label = relation.label if stem(told.source) else f"the related table {told.called}"
+            relation = replace(relation, columns=columns, label=label)
             if relation.lasting:
                 return origin, relation
             copy = read_once(origin, relation, (each.name for each in columns))
