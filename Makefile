@@ -19,7 +19,7 @@ MATHEMATICS := tests/model tests/evaluate tests/search tests/update/test_equals_
 # Containers often set it, and each process that a test starts would then compile nbsql again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-servers test-all test-oldest test-fast-off lint bench clean
+.PHONY: demo test test-servers test-all test-oldest test-fast-off lint bench standalone clean
 .NOTPARALLEL:
 
 demo: export NBSQL_DB := build/demo/cars.duckdb
@@ -56,9 +56,12 @@ lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
 	$(BIN)/mypy --strict nbsql
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.has-$(if $(filter all postgresql% spark%,$(SUITES)),test-all,test)
+bench: $(VENV)/.has-$(if $(filter all postgresql% spark% standalone%,$(SUITES)),test-all,test)
 	$(BIN)/python -m benchmarks $(SUITES) $(if $(SMS),--sms "$(SMS)") \
 		$(if $(SPLITS),--splits "$(SPLITS)") $(ARGS)
+
+standalone: $(VENV)/.has-nbsql
+	$(BIN)/python -m nbsql.compiler.standalone
 
 clean:
 	rm -rf .venv .venv-* build dist benchmarks/.cache

@@ -7,7 +7,16 @@ from nbsql.core.errors import DataWarning, Error, InputError, LimitError, Storag
 from nbsql.core.related import Related
 
 if TYPE_CHECKING:
-    from nbsql.api.functions import list_models, load, load_model, merge, train, validate
+    from nbsql.api.functions import (
+        adopt,
+        install,
+        list_models,
+        load,
+        load_model,
+        merge,
+        train,
+        validate,
+    )
     from nbsql.api.model import Model
 
 __version__ = "0.1.0"
@@ -21,6 +30,8 @@ __all__ = [
     "Related",
     "StorageError",
     "UsageError",
+    "adopt",
+    "install",
     "list_models",
     "load",
     "load_model",

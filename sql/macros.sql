@@ -30,8 +30,12 @@ exp({{ sql(power) }})
 {# Whether a row has a value in any of these fields. #}
 {% macro any_present(fields) %}{% call(field) added(fields) %}case when {{ field.value }} is null then 0 else 1 end{% endcall %} > 0{% endmacro %}
 
-{# Columns to rows: those to `keep`, then a name of `named` as feature and its expression as value. #}
+{# Columns to rows: those to `keep`, then a name of `named` as feature and its expression as value.
+   Where the columns are not known, `named` is a step that has taken the rows apart. #}
 {% macro unpivot(relation, keep, named) -%}
+{% if named is string %}
+select * from {{ ref(named) }} as observations
+{%- else %}
 {% set names, expressions = named | list, named.values() | list %}
 select {{ leading(keep) }}{{ sql(" " if keep else "") -}}
 {% if names | length == 1 %}
@@ -51,6 +55,7 @@ positions.feature, case positions.ordinal
         with listed (feature, ordinal) as ({{ values(numbered(names)) }})
         select * from listed
     ) as positions
+{%- endif %}
 {%- endif %}
 {%- endmacro %}
 

@@ -22,6 +22,7 @@ WITH_EXAMPLES = [
     "docs/tutorial.md",
     "docs/tutorial-related.md",
     "docs/sql.md",
+    "docs/standalone.md",
     "docs/python.md",
     "docs/text.md",
     "docs/numbers.md",
@@ -71,12 +72,23 @@ def check_sql(block):
             assert rows or statement.type != duckdb.StatementType.SELECT, statement.query
 
 
+def check_alone(block):
+    """As in DuckDB's command line, which starts with no database."""
+    script, _, statements = block.removeprefix(".read ").partition("\n")
+    with duckdb.connect() as client:
+        client.execute(Path(script).read_text(encoding="utf-8"))
+        for statement in client.extract_statements(statements):
+            assert client.execute(statement).fetchall(), statement.query
+
+
 @pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_examples(page, tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "sql").symlink_to(ROOT / "sql")
     names = {}
     checks = {"console": check_console, "sql": check_sql, "pycon": lambda b: check_python(b, names)}
+    checks["duckdb"] = check_alone
     blocks = FENCED.findall((ROOT / page).read_text(encoding="utf-8"))
     examples = [(checks[language], block) for language, block in blocks if language in checks]
     assert examples

@@ -9,6 +9,7 @@ from benchmarks.suites import (
     related,
     scale,
     spark,
+    standalone,
     table,
     update,
 )
@@ -39,6 +40,9 @@ PARTS = {
     "fast-paths.spark": fast_paths.on_spark,
     "update": update.run,
     "postgresql": postgresql.run,
+    "standalone.duckdb": standalone.on_duckdb,
+    "standalone.columns": standalone.columns,
+    "standalone.postgresql": standalone.on_postgresql,
     "spark.table": spark.table,
     "spark.million": spark.million,
     "accuracy": accuracy.run,

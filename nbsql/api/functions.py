@@ -117,6 +117,27 @@ def load(source: Any = None, table: str = "", *, db: Any, **options: Unpack[Load
         return loading.load(engine, rows, table, na, replace=asked.get("replace", False))
 
 
+def install(db: Any, **options: Unpack[ResourceOptions]) -> None:
+    """Define nbsql_train, nbsql_predict and the rest in `db`, for use from SQL alone."""
+    from nbsql.export import standalone
+
+    database = given.database(db, checked(options, ResourceOptions))
+    with database.open(write=True, create=True) as engine:
+        standalone.install(engine)
+
+
+def adopt(table: str, *, db: Any, name: str = "model", **options: Unpack[MergeOptions]) -> Model:
+    """Store, as `name`, the model that nbsql_train made as a table."""
+    from nbsql.export import standalone
+
+    asked = checked(options, MergeOptions)
+    check_type("table", table, str)
+    model = Model(given.database(db, asked), name)
+    with model._database.open(write=True) as engine:
+        standalone.adopt(engine, table, model.name, replace=asked.get("replace", False))
+    return model
+
+
 def list_models(db: Any) -> list[dict[str, Any]]:
     """Each model in `db`: its name, format_version, revision, rows and trained_at."""
     with given.database(db, {}).open() as engine:

@@ -44,6 +44,8 @@ _COMMANDS: dict[str, tuple[parameters.Function, str]] = {
     "drop": (changing.drop, "--model car"),
     "export": (exporting.export, "--model car --dialect postgresql --table sales.cars"),
     "copy": (exporting.copy, "--model car --to postgresql://analyst@warehouse/sales"),
+    "install": (training.install, "--db postgresql://analyst@warehouse/sales"),
+    "adopt": (training.adopt, "churn --model churn"),
 }
 
 

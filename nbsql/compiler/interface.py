@@ -18,9 +18,13 @@ _MACROS = ("predict", "explain")
 _LIVE_COUNTS = "nbsql_live_counts"
 
 
-def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["table", "view", "macro"]]:
-    macros = _MACROS if dialect.supports("macro") else ()
-    return {f"{name}_{each}": "view" if each in _VIEWS else "macro" for each in _VIEWS + macros}
+def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["view", "macro", "function"]]:
+    objects: dict[str, Literal["view", "macro", "function"]] = {
+        f"{name}_{each}": "view" for each in _VIEWS
+    }
+    for each in _MACROS if dialect.supports("macro") or dialect.row_functions else ():
+        objects[f"{name}_{each}"] = "function" if dialect.row_functions else "macro"
+    return objects
 
 
 def public_views(
@@ -59,10 +63,7 @@ def public_macros(
     rows = Rows(for_macros(dialect), spec, source, tables=tables)
     scoring = Scoring(rows, counts, constants, keep=None, strict=True)
     if live:
-        # A class that came after the costs were given has none.
-        costed = {key for key, _, _ in spec.rule.costs}
-        classes = tuple(each for each in constants.classes if each.key in costed or not costed)
-        scoring = replace(scoring, counts=_LIVE_COUNTS, constants=Constants(classes))
+        scoring = replace(scoring, counts=_LIVE_COUNTS, constants=with_costs(constants, spec))
     scoring = plan_scoring(scoring, wide=not live)
     bodies = {
         "predict": scoring.predictions(),
@@ -72,6 +73,12 @@ def public_macros(
         f"{name}_{macro}": _counting_once(dialect, counts, body) if live else body
         for macro, body in bodies.items()
     }
+
+
+def with_costs(constants: Constants, spec: Spec) -> Constants:
+    """A live model's classes, but for any that came after the costs were given."""
+    costed = {key for key, _, _ in spec.rule.costs}
+    return Constants(tuple(each for each in constants.classes if each.key in costed or not costed))
 
 
 def _counting_once(dialect: Dialect, counts: str, select: str) -> Sql:

@@ -13,6 +13,7 @@ _OTHER_FILES = "[.](csv|tsv|txt|json|jsonl|ndjson|xlsx)([.](gz|zst))?$"
 _AS_WRITTEN = "header = true, all_varchar = true, skip = 0, comment = '', hive_partitioning = false"
 #: Where the caller's argument goes in a statement.
 _NAME = "<nbsql_table>"
+_ROWS = f"""read_csv({_NAME}, {_AS_WRITTEN}, delim = ',', quote = '"', escape = '"')"""
 
 
 def for_macros(dialect: Dialect) -> Dialect:
@@ -21,15 +22,15 @@ def for_macros(dialect: Dialect) -> Dialect:
     return replace(dialect, phrases={**dialect.phrases, "fail": f"error({{0}} || {hint})"})
 
 
-def named_rows(dialect: Dialect, reader: Spec | Link, name: str = "nbsql_table") -> Sql:
+def named_rows(dialect: Dialect, reader: Spec | Link | None, name: str = "nbsql_table") -> Sql:
     """What follows FROM. The statement is chosen as the macro is bound, by the name's ending."""
     literal = dialect.literal
     refusal = literal(f"nbsql: a macro could misread this file; {_LOAD}: ")
     cases = {
-        _CSV: literal(_plain_csv(dialect, reader.columns)),
+        _CSV: literal(_plain_csv(dialect, reader.columns) if reader else f"from {_ROWS}"),
         _OTHER_FILES: Sql(f"error({refusal} || {name})"),
     }
-    if any(column.decimal == "," for column in reader.inputs):
+    if reader and any(column.decimal == "," for column in reader.inputs):
         del cases[_CSV]
     whens = "".join(
         f" when regexp_matches({name}, {literal(ending)}, 'i') then {select}"
@@ -52,10 +53,9 @@ def _plain_csv(dialect: Dialect, columns: Sequence[str]) -> str:
     # error() is not allowed here, but a cast that fails quotes its text.
     checked = f"case when {has_all} then true else cast({refusal} || nbsql_line as boolean) end"
     lines = f"read_csv({_NAME}, {_AS_WRITTEN}, delim = chr(1), quote = '', strict_mode = false)"
-    rows = f"""read_csv({_NAME}, {_AS_WRITTEN}, delim = ',', quote = '"', escape = '"')"""
     return (
         f"select null as nbsql_header from (select columns(lambda nbsql_line: {checked})"
-        f" from {lines}) where false union all by name select * from {rows}"
+        f" from {lines}) where false union all by name select * from {_ROWS}"
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nbsql.compiler.constants import Class
 from nbsql.core.spec import Rule
 
-_YES = frozenset({"yes", "y", "true", "t", "1", "+1", "positive", "pos"})
+YES = frozenset({"yes", "y", "true", "t", "1", "+1", "positive", "pos"})
 _NO = frozenset({"no", "n", "false", "f", "0", "-1", "negative", "neg"})
 
 
@@ -16,7 +16,7 @@ def positive_class(classes: Sequence[Class], rule: Rule) -> Class | None:
         return next((each for each in classes if each.key == rule.positive), None)
     first, last = classes
     for yes, no in ((first, last), (last, first)):
-        if yes.key.strip().lower() in _YES and no.key.strip().lower() in _NO:
+        if yes.key.strip().lower() in YES and no.key.strip().lower() in _NO:
             return yes
     # Sums of weights differ in their last digits from one engine to the next.
     return first if first.n < last.n and not math.isclose(first.n, last.n) else last

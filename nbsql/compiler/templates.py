@@ -82,9 +82,9 @@ class Query:
             return Sql(name)
 
         shared = Fragments(self.dialect).by_name() | {"exists": exists} | self.context | context
+        shared |= {"ref": ref, "definition": definition}
         macros = vars(_environment().get_template("macros.sql").make_module(shared))
         shared |= {name: macro for name, macro in macros.items() if not name.startswith("_")}
-        shared |= {"ref": ref, "definition": definition}
 
         body = _rendered(self.plan.overrides.get(step, step), shared, step)
         if not tables:

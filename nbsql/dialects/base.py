@@ -50,6 +50,8 @@ class Dialect:
     underflow_fails: bool = False
     #: Its parser cannot follow a row that has no named type through a nested WITH.
     loses_row_types: bool = False
+    #: A function can take a row of any table.
+    row_functions: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.
     registered: frozenset[str] = frozenset()
     #: The nearest that plain SQL comes to some of those, for views and exports.

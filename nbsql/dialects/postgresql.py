@@ -30,6 +30,7 @@ DIALECT = Dialect(
     folds_names=True,
     underflow_fails=True,
     loses_row_types=True,
+    row_functions=True,
     phrases={
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import duckdb
     import pandas
 
-ObjectType = Literal["table", "view", "macro"]
+ObjectType = Literal["table", "view", "macro", "function"]
 
 
 @dataclass(frozen=True)
@@ -156,6 +156,13 @@ class Engine(ABC):
     def replace_view(self, name: str, select: str) -> None:
         """Create or redefine a view. Views that users built on it stay."""
         self.execute(f"create or replace view {name} as\n{select}")
+
+    def replace_function(self, name: str, columns: str, select: str, *, ours: bool) -> None:
+        """Define a function of any row, on an engine whose dialect has `row_functions`.
+
+        One that is there already is replaced only if it is `ours`.
+        """
+        raise NotImplementedError
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
         """In a small table, made on first use, set or delete the row that starts with `key`."""

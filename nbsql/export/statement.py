@@ -12,15 +12,14 @@ from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import note, plural, purpose
-from nbsql.core.related import Related, stem
+from nbsql.core.related import Related
 from nbsql.core.spec import COUNTS_FEATURE, Spec
 from nbsql.dialects import Dialect, Sql
 from nbsql.dialects.terminal import CODES, visible
 from nbsql.engines import Engine
 from nbsql.engines.names import split_name
-from nbsql.io.read import is_table
 from nbsql.model.counts import constants_of
-from nbsql.model.derive.tables import pointed
+from nbsql.model.derive.tables import pointed, table_of
 from nbsql.model.live import steady_counts
 from nbsql.model.store import Stored, score_views
 
@@ -44,7 +43,7 @@ def export(
 ) -> str:
     dialect = replace(dialect, printable=True)
     pairs = pointed(stored.spec, related)
-    tables = [table, *(_table_of(told) for _, told in pairs)]
+    tables = [table, *(table_of(told) for _, told in pairs)]
     quoted = [_dbt_relation(each) if dbt else _quoted(dialect, each) for each in tables]
     own, *others = marks = [Sql(_TABLE.format(number)) for number in range(len(tables))]
     spec, local = stored.spec.with_links(link for link, _ in pairs), engine.local()
@@ -71,11 +70,6 @@ def export(
     if pairs:
         note(f"the export also reads {listing(tables[1:])}; --related names other tables")
     return text
-
-
-def _table_of(told: Related) -> str:
-    """A file's or a frame's rows are taken to be in a table of its name."""
-    return told.source if is_table(told.source) else stem(told.source) or told.called
 
 
 def is_export(path: Path) -> bool:

@@ -51,7 +51,8 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
         return name
     # A schema may be spelt out or not, so names are compared by their last part.
     reserved = [store.REGISTRY]
-    reserved += [each for entry in store.entries(engine) for each in store.opened(entry).owned]
+    owned = (each for entry in store.entries(engine) for each in store.opened(entry).owned.items())
+    reserved += [each for each, object_type in owned if object_type != "function"]
     if any(existing.endswith(engine.dialect.identifier(each)) for each in reserved):
         raise InputError(f"{typed!r} is part of a model; choose another name")
     if any(engine.same_table(existing, table) for table in _read(engine, source).tables):

@@ -160,7 +160,9 @@ def test_a_view_needs_tables(run):
     ).status
     assert run("tune", "--alpha", "2").status == 0
     expected = nbsql.load_model(db="nbsql.duckdb").predict("customers").p_yes
-    np.testing.assert_allclose(clients.run("nbsql.duckdb", "from v").p_yes, expected, atol=1e-9)
+    np.testing.assert_allclose(
+        clients.run("nbsql.duckdb", "from v order by customer_id").p_yes, expected, atol=1e-9
+    )
 
 
 @pytest.mark.usefixtures("trained")

@@ -1,4 +1,4 @@
-"""train and load."""
+"""train and load; install and adopt, for training in SQL."""
 
 from typing import Annotated, Unpack
 
@@ -15,7 +15,7 @@ from nbsql.cli.commands import (
 )
 from nbsql.cli.summary import print_summary
 from nbsql.core.notices import note, plural
-from nbsql.core.options import LoadOptions, TrainOptions
+from nbsql.core.options import LoadOptions, MergeOptions, TrainOptions
 
 
 def train(
@@ -49,3 +49,23 @@ def load(
         console.print_json({"table": table, "rows": rows})
     else:
         console.say(f"Loaded {plural(rows, 'row')} into {table}.")
+
+
+def install(database: DatabaseAddress) -> None:
+    """Define functions that train and score from SQL alone."""
+    nbsql.install(database.resolve())
+    note("defined nbsql_train, nbsql_predict and the rest")
+
+
+def adopt(
+    database: DatabaseAddress,
+    *,
+    table: Annotated[str, typer.Argument(metavar="TABLE", help="What nbsql_train made.")],
+    model: ModelOption = "model",
+    as_json: JsonOption = False,
+    **options: Unpack[MergeOptions],
+) -> None:
+    """Make a model that SQL trained into an ordinary one."""
+    with database.resolve().kept_open() as db:
+        summary = nbsql.adopt(table, db=db, name=model, **options).show(brief=True)
+    print_summary(summary, as_json=as_json)

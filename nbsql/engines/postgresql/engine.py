@@ -11,6 +11,7 @@ from nbsql.dialects import Sql
 from nbsql.engines.base import ObjectType
 from nbsql.engines.fields import Batches, PortableField, Row
 from nbsql.engines.names import Name, split_name, unique_name
+from nbsql.engines.postgresql import functions
 from nbsql.engines.postgresql.access import TableSettings
 from nbsql.engines.postgresql.replacing import OldPostgreSQLTable, blocking_publications, oid
 from nbsql.engines.postgresql.session import PostgreSQLSession, short_names
@@ -95,6 +96,23 @@ class PostgreSQLEngine(PostgreSQLSession):
                 self._copy_settings(settings, name)
                 for statement in attached:
                     self.execute(statement)
+
+    def replace_function(self, name: str, columns: str, select: str, *, ours: bool) -> None:
+        with self.transaction():
+            if not ours and functions.exists(name, self._run):
+                raise InputError(f"the function {name} already exists")
+            try:
+                with self._atomic():
+                    self.execute(functions.definition(name, columns, select))
+            except InputError as error:
+                if not isinstance(error.__cause__, errors.InvalidFunctionDefinition):
+                    raise
+                # Its columns change, which only one that nothing is built on can do.
+                self.drop(name, "function")
+                self.execute(functions.definition(name, columns, select))
+
+    def drop(self, name: str, object_type: ObjectType) -> None:
+        super().drop(functions.signature(name) if object_type == "function" else name, object_type)
 
     def replace_row(self, table: str, columns: Sequence[Column], key: str, row: Row | None) -> None:
         with self.transaction():

@@ -15,6 +15,7 @@ from nbsql.core.related import Related, stem
 from nbsql.core.spec import Link, Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
+from nbsql.io.read import is_table
 from nbsql.io.read.source import Source, read_once
 from nbsql.relations import Relation, name_key
 
@@ -51,6 +52,11 @@ def pointed(spec: Spec, given: Sequence[Related]) -> list[tuple[Link, Related]]:
 def with_related(source: Source, spec: Spec) -> Source:
     """With every table that the model will read for it, so that no output replaces one."""
     return replace(source, related=tuple(each for _, each in pointed(spec, source.related)))
+
+
+def table_of(told: Related) -> str:
+    """A file's or a frame's rows are taken to be in a table of its name."""
+    return told.source if is_table(told.source) else stem(told.source) or told.called
 
 
 def _link_for(links: Sequence[Link], told: Related) -> Link:

@@ -1,18 +1,21 @@
 """Making a model's next revision, with its views and macros, and dropping a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any
 
-from nbsql.compiler.interface import public_macros, public_objects, public_views
+from nbsql.compiler.interface import public_macros, public_objects, public_views, with_costs
+from nbsql.compiler.row_functions import Function, row_functions
 from nbsql.core import commits
 from nbsql.core.errors import InputError, listing
 from nbsql.core.notices import purpose
 from nbsql.core.spec import Spec
 from nbsql.engines import Engine, ObjectType
 from nbsql.model.counts import classes_of, constants_of
+from nbsql.model.derive.tables import pointed, table_of
 from nbsql.model.store import score_views
 from nbsql.model.store.registry import (
     COUNTS_COLUMNS,
@@ -49,7 +52,8 @@ def commit(
         old, taken = find(engine, name), _taken(engine)
         # Views and macros are half of a small training's time, and are for other clients.
         objects = {} if engine.private else public_objects(engine.dialect, name)
-        if foreign := sorted(taken & set(objects) - set(old.owned if old else ())):
+        tables = {each for each, object_type in objects.items() if object_type != "function"}
+        if foreign := sorted(taken & tables - set(old.owned if old else ())):
             raise _foreign(engine, foreign)
         table = _free_name(name, old, taken)
         previous = _kept(old) if old and undoable else None
@@ -155,26 +159,45 @@ def _score_views(
 def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
     dialect, name, spec = engine.dialect, new.name, new.spec
     counts, live = new.counts(engine), bool(new.storage.live)
+    owned = old.owned if old else {}
     for view, select in public_views(dialect, name, spec, counts, live=live).items():
         with purpose(f"Define the view {view}"):
             engine.replace_view(dialect.identifier(view), select)
     if dialect.supports("macro"):
         known = (classes_of if live else constants_of)(engine, spec, counts)
         for macro, body in public_macros(dialect, name, spec, counts, known, live=live).items():
-            with purpose(f"Define the macro {macro}"):
-                _define(engine, macro, body, ours=old is not None and macro in old.owned)
+            with purpose(f"Define the macro {macro}"), _unless_foreign(engine, macro):
+                if macro in owned:
+                    engine.drop(dialect.identifier(macro), "macro")
+                engine.execute(dialect.render("macro", dialect.identifier(macro), body))
+    if "function" in new.storage.objects.values():
+        for function, (columns, select) in _row_functions(engine, new).items():
+            with purpose(f"Define the function {function}"), _unless_foreign(engine, function):
+                quoted = dialect.identifier(function)
+                engine.replace_function(quoted, columns, select, ours=function in owned)
 
 
-def _define(engine: Engine, macro: str, body: str, *, ours: bool) -> None:
+def _row_functions(engine: Engine, new: Stored) -> dict[str, Function]:
+    """Their text is read in a caller's search path, so the counts are named in full."""
+    dialect, spec = engine.dialect, new.spec
+    [(schema,)] = engine.rows("select current_schema()")
+    names = {link.name: table_of(told) for link, told in pointed(spec, ())}
+    related = {key: engine.quote_table(name) for key, name in names.items()}
+    classes = classes_of(engine, spec, new.counts(engine))
+    if new.storage.live:
+        classes = with_costs(classes, spec)
+    counts = dialect.identifier(schema, f"{new.name}_counts")
+    return row_functions(dialect, new.name, spec, counts, classes, related)
+
+
+@contextmanager
+def _unless_foreign(engine: Engine, name: str) -> Iterator[None]:
     """A user's macro shows by the failure, since listing macros takes longer than making them."""
-    name = engine.dialect.identifier(macro)
-    if ours:
-        engine.drop(name, "macro")
     try:
-        engine.execute(engine.dialect.render("macro", name, body))
+        yield
     except InputError as error:
         if "already exists" in str(error):
-            raise _foreign(engine, [macro]) from error
+            raise _foreign(engine, [name]) from error
         raise
 
 

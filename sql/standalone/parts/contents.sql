@@ -1,0 +1,7 @@
+--
+-- Naive Bayes for categories is these few pages, and the rest is for numbers, text and real data:
+--
+--     counting        nbsql_classes_counts and nbsql_category_spellings, at the top of nbsql_train
+--     probabilities   nbsql_classes_priors and nbsql_category_likelihoods
+--     scoring         nbsql_category_evidence in nbsql_score_evidence, and nbsql_score_choice
+--

@@ -1,0 +1,2 @@
+{% from "standalone/parts/macros.sql" import cells_of with context %}
+{{ cells_of("target") }}
