@@ -157,10 +157,12 @@ class Engine(ABC):
         """Create or redefine a view. Views that users built on it stay."""
         self.execute(f"create or replace view {name} as\n{select}")
 
-    def replace_function(self, name: str, columns: str, select: str, *, ours: bool) -> None:
+    def replace_function(
+        self, name: str, columns: str, select: str, like: str, *, ours: bool
+    ) -> None:
         """Define a function of any row, on an engine whose dialect has `row_functions`.
 
-        One that is there already is replaced only if it is `ours`.
+        It gets the owner of the table `like`. One that is there is replaced only if it is `ours`.
         """
         raise NotImplementedError
 

@@ -97,7 +97,9 @@ class PostgreSQLEngine(PostgreSQLSession):
                 for statement in attached:
                     self.execute(statement)
 
-    def replace_function(self, name: str, columns: str, select: str, *, ours: bool) -> None:
+    def replace_function(
+        self, name: str, columns: str, select: str, like: str, *, ours: bool
+    ) -> None:
         with self.transaction():
             if not ours and functions.exists(name, self._run):
                 raise InputError(f"the function {name} already exists")
@@ -110,6 +112,11 @@ class PostgreSQLEngine(PostgreSQLSession):
                 # Its columns change, which only one that nothing is built on can do.
                 self.drop(name, "function")
                 self.execute(functions.definition(name, columns, select))
+            # The next change may be the owner's, and not this member's of that role.
+            [(owner,)] = self._run(
+                f"select relowner::regrole::text from pg_class where oid = {oid(like)}"
+            )
+            self.execute(f"alter function {functions.signature(name)} owner to {owner}")
 
     def drop(self, name: str, object_type: ObjectType) -> None:
         super().drop(functions.signature(name) if object_type == "function" else name, object_type)

@@ -18,7 +18,7 @@ from nbsql.model.derive.choosing import Proposal, Sample, sample_of
 from nbsql.model.derive.flattening import crowding, with_numbers_checked
 from nbsql.model.derive.tables import Table, join_of, keyed, opened
 from nbsql.model.schema.inference import SchemaInference
-from nbsql.relations import Relation
+from nbsql.relations import Relation, name_key
 
 #: Each takes a column or two while they are compared, and PostgreSQL allows 1,600.
 MOST_CANDIDATES = 1_000
@@ -92,10 +92,8 @@ class _Builder:
                 "columns out with --ignore TABLE.COL"
             )
         inputs = candidates.distinctly_named([*self.certain, *self.optional])
-        spec, optional = (
-            replace(self.spec, inputs=tuple(inputs), ignored=self.ignored),
-            inputs[len(self.certain) :],
-        )
+        spec = replace(self.spec, inputs=tuple(inputs), ignored=self.ignored)
+        optional = inputs[len(self.certain) :]
         return Proposal(self.inference, self.options, spec, self.tables, optional, sample)
 
     def _settle(self, relation: Relation, names: list[str], link: Link | None = None) -> None:
@@ -160,7 +158,7 @@ class _Builder:
                 f"--date is for a table of one row a key, and {link.name!r} is aggregated"
             )
         asked = columns.asked_of(link, table, self.options)
-        itself = any(column.name == self.spec.target for column in table.columns)
+        itself = name_key(self.spec.target) in (name_key(each.name) for each in table.columns)
         if itself and not link.at:
             # A row is then among its own related rows, with what is not known of it beforehand.
             asked = dict.fromkeys(self.inference.withheld, "ignore") | asked

@@ -174,7 +174,7 @@ def _write_interface(engine: Engine, new: Stored, old: Stored | None) -> None:
         for function, (columns, select) in _row_functions(engine, new).items():
             with purpose(f"Define the function {function}"), _unless_foreign(engine, function):
                 quoted = dialect.identifier(function)
-                engine.replace_function(quoted, columns, select, ours=function in owned)
+                engine.replace_function(quoted, columns, select, counts, ours=function in owned)
 
 
 def _row_functions(engine: Engine, new: Stored) -> dict[str, Function]:
