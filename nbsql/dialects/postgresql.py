@@ -2,7 +2,7 @@
 
 from nbsql.dialects.base import Dialect
 from nbsql.dialects.duckdb import VISIBLE_SPACES
-from nbsql.dialects.letters import word_characters
+from nbsql.dialects.letters import WORD_CHARACTERS
 
 #: The days that there are. A cast raises an error for any other.
 _CALENDAR = (
@@ -71,7 +71,7 @@ DIALECT = Dialect(
         "iso_text": "(to_json({0}) #>> '{{}}')",
         "month": "extract(month from date '1970-01-01' + cast({0} as integer))",
         "binary": '({0} collate "C")',
-        "words": "array_remove(regexp_split_to_array({0}, '[^" + word_characters() + "]+'), '')",
+        "words": "array_remove(regexp_split_to_array({0}, '[^" + WORD_CHARACTERS + "]+'), '')",
         "without": (
             "array(select nbsql_item from unnest({0}) as nbsql_item"
             " where nbsql_item <> all (cast(array[{1}] as text[])))"

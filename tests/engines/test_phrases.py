@@ -1,13 +1,16 @@
 """Each dialect's phrases give DuckDB's answers, on the real engine."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 
+import duckdb
 import pytest
 
 from nbsql.dialects import DUCKDB, NAMES, named
 from nbsql.dialects.duckdb import SPACES
+from nbsql.dialects.letters import WORD_CHARACTERS
 from nbsql.engines import connect
 from nbsql.relations import Column
 
@@ -242,3 +245,10 @@ def test_a_dialect_has_every_required_phrase_and_no_other(name):
     dialect = named(name)
     assert set(DUCKDB.phrases) - OPTIONAL <= set(dialect.phrases) <= set(DUCKDB.phrases)
     assert set(dialect.plain) <= dialect.registered <= set(dialect.phrases)
+
+
+def test_the_listed_word_characters_are_those_of_duckdb():
+    everything = "".join(chr(code) for code in range(1, 0x110000) if not 0xD800 <= code < 0xE000)
+    words = DUCKDB.render("words", "?")
+    [(expected,)] = duckdb.execute(f"select {words}", [everything]).fetchall()
+    assert re.findall(f"[{WORD_CHARACTERS}]+", everything) == expected

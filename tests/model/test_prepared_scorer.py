@@ -95,6 +95,7 @@ def test_a_row_keeps_the_types_that_pandas_would_give_it(warm):
     assert (scores.channel[0], warm.predict(row).plan[0]) == ("web", "m")
 
 
+@pytest.mark.fast_path
 def test_a_warm_row_is_not_planned_again(warm, caplog):
     with caplog.at_level(logging.DEBUG, "nbsql.sql"):
         warm.predict(ROW)

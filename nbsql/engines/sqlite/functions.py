@@ -8,7 +8,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable
 
-from nbsql.dialects.letters import word_characters
+from nbsql.dialects.letters import WORD_CHARACTERS
 
 
 def register(connection: sqlite3.Connection) -> None:
@@ -48,7 +48,7 @@ def _words(text: object) -> str | None:
 
 @functools.cache
 def _word() -> re.Pattern[str]:
-    return re.compile(f"[{word_characters()}]+")
+    return re.compile(f"[{WORD_CHARACTERS}]+")
 
 
 def _matches(text: object, pattern: str) -> bool | None:
