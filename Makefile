@@ -14,7 +14,7 @@ CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform
 OLDEST := $(shell sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
 # The tests of what sql/ computes.
 MATHEMATICS := tests/model tests/evaluate tests/search tests/update/test_equals_training.py \
-	tests/portability/test_export.py
+	tests/portability/test_export.py tests/scorecard/test_fit.py
 
 # Containers often set it, and each process that a test starts would then compile nbsql again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -56,7 +56,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
 	$(BIN)/mypy --strict nbsql
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.has-$(if $(filter all postgresql% spark% standalone%,$(SUITES)),test-all,test)
+bench: $(VENV)/.has-$(if $(SPLITS),accuracy,$(if $(filter all postgresql% spark% standalone%,$(SUITES)),test-all,test))
 	$(BIN)/python -m benchmarks $(SUITES) $(if $(SMS),--sms "$(SMS)") \
 		$(if $(SPLITS),--splits "$(SPLITS)") $(ARGS)
 

@@ -37,6 +37,8 @@ __all__ = ["NaiveBayes"]
 #: Columns by name, by position, or as a flag for each.
 Columns = str | int | Sequence[str | int]
 
+_OF_NAIVE_BAYES = ("alpha", "missing", "text_model", "ngrams", "min_count")
+
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Naive Bayes over categories, numbers and text at once, with no encoding or imputing first.
@@ -47,6 +49,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     na: Names | None
     priors: Priors | None
+    scorecard: bool
     threads: int | None
     _held: HeldModel | None
     #: Batches that came before the second class did.
@@ -76,6 +79,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         bins: Bins | None = None,
         parents: int | None = None,
         auto: bool = False,
+        scorecard: bool = False,
+        pairs: int | None = None,
         seed: int | None = None,
         threads: int | None = None,
     ) -> None:
@@ -199,6 +204,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _train(self, rows: pd.DataFrame) -> None:
         options = self.get_params()
+        if self.scorecard:  # It has defaults of its own.
+            defaults = NaiveBayes().get_params()
+            options |= {key: None for key in _OF_NAIVE_BAYES if options[key] == defaults[key]}
         for role in declared(RoleOptions):
             options[role] = _named(options[role], list(rows)[: self.n_features_in_])
         if isinstance(self.priors, Mapping):

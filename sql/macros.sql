@@ -6,6 +6,9 @@
 {# Probabilities this close are a tie: adding in another order moves them by less. #}
 {% set tie = 1e-11 %}
 
+{# How the term that every text has is shown. #}
+{% set no_words = "(were every word absent)" %}
+
 {# ln that takes 0. PostgreSQL would raise an error, and Spark would give null. #}
 {% macro log(probability) -%}
 case when {{ sql(probability) }} > 0 then ln({{ sql(probability) }}) else -{{ render("infinity") }} end

@@ -82,7 +82,7 @@ def test_derived_inputs_are_ordinary_categories_and_numbers(rows, monkeypatch):
 
 
 def test_a_learner_gives_weights_and_says_whether_they_add_up(rows, monkeypatch):
-    points = learners.Learner({"category/weights": "points/weights"}, additive=False)
+    points = learners.Learner("Points", {"category/weights": "points/weights"}, additive=False)
     monkeypatch.setitem(learners.LEARNERS, "points", points)
     client = duckdb.connect()
     model = nbsql.train(rows, "y", ignore="name", db=client)

@@ -54,6 +54,14 @@ def scoring(bench: Bench) -> None:
     bench.agree("The probabilities of single rows", abs(on.answer - off.answer))
 
 
+def bins(bench: Bench) -> None:
+    table, work = the_table(bench)[0], "score by a scorecard"
+    bench.run(train(table, "m.duckdb", "--scorecard"))
+    _race(bench, work, lambda name: score(table, "m.duckdb", f"{name}.parquet"), ["bin-numbers"])
+    gap = files_gap(bench.folder / f"{ON}.parquet", bench.folder / "bin-numbers.parquet")
+    bench.agree(f"The probabilities of {work}", gap)
+
+
 def validating(bench: Bench) -> None:
     options = ("--target", "y", "--folds", 10, "--bins", "none", "--json")
     job = nbsql("validate", the_table(bench)[0], *options)

@@ -58,21 +58,28 @@ def levels(bench: Bench) -> None:
 
 
 def auto(bench: Bench) -> None:
-    source, count = the_table(bench)
-    (ours,) = bench.race("train --auto", {"nbsql": train(source, "auto.duckdb", "--auto")})
-    bench.figure("train --auto: time", ours.seconds, "{:.1f} s", at_most=60)
+    _searching(bench, "--auto", the_table(bench)[0], seconds=60)
+
+
+def scorecard(bench: Bench) -> None:
+    _searching(bench, "--scorecard", the_table(bench)[0], seconds=120)
+
+
+def _searching(bench: Bench, option: str, source: Path, seconds: float) -> None:
+    (ours,) = bench.race(f"train {option}", {"nbsql": train(source, "chosen.duckdb", option)})
+    bench.figure(f"train {option}: time", ours.seconds, "{:.1f} s", at_most=seconds)
     bench.memory(ours, at_most=2000)
 
     # The table meets Naive Bayes' assumptions, so there is no accuracy to gain, only to lose.
     bench.run(train(source, "plain.duckdb"))
-    first = min(count, 100_000)
-    pl.read_parquet(source, n_rows=first).write_parquet(bench.folder / "first.parquet")
+    first = pl.read_parquet(source, n_rows=100_000)
+    first.write_parquet(bench.folder / "first.parquet")
     plain, chosen = (
         bench.run(nbsql("evaluate", "first.parquet", "--db", db, "--json")).answer["accuracy"]
-        for db in ("plain.duckdb", "auto.duckdb")
+        for db in ("plain.duckdb", "chosen.duckdb")
     )
     gap = abs(plain - chosen)
-    bench.agree("The accuracies of --auto and of the plain model", gap, 3 * first**-0.5)
+    bench.agree(f"The accuracies of {option} and of the plain model", gap, 3 * len(first) ** -0.5)
 
 
 def _race(

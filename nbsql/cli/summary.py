@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from nbsql.cli import console
+from nbsql.core.learners import LEARNERS, NAIVE_BAYES
 from nbsql.core.notices import plural, rows_text
 
 if TYPE_CHECKING:
-    from nbsql.report.summaries import ColumnSummary, FeatureSummary, Summary
+    from nbsql.report.summaries import ColumnSummary, Effect, FeatureSummary, Summary
 
 #: Longer tables are cut short. JSON has every row.
 _MOST_ROWS = 100
@@ -28,7 +29,10 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
     _table(("class", "rows", "prior"), classes, left=(0,))
     _print_columns(summary.columns)
     if summary.features:
-        _print_features(summary.features)
+        if summary.effects:
+            _print_effects(summary.effects)
+        else:
+            _print_features(summary.features)
         bins = [(each.name, _fitted(each.bins, "  ")) for each in summary.columns if each.bins]
         _table(("column", "bins"), bins, left=(0, 1))
         for feature in summary.features:
@@ -39,8 +43,11 @@ def print_summary(summary: "Summary", *, as_json: bool) -> None:
             ]
             _table(("class", f"most telling in {feature.name}"), words, left=(0, 1))
         tried = [(name, f"{score:.4g}") for name, score in summary.candidates.items()]
-        _table(("--auto tried", "log loss"), tried, left=(0,))
+        heading = "with its" if summary.settings.get("scorecard") else "--auto tried"
+        _table((heading, "log loss"), tried, left=(0,))
     console.say()
+    if summary.kind != LEARNERS[NAIVE_BAYES].title:
+        console.say(f"Kind: {summary.kind}")
     console.say(f"Settings: {summary.changed_text or 'the defaults'}")
     console.say(f"Predicts: {summary.rule}")
     if summary.live:
@@ -64,9 +71,8 @@ def _print_columns(columns: Sequence["ColumnSummary"]) -> None:
 
 
 def _print_features(features: Sequence["FeatureSummary"]) -> None:
-    heading = "feature | parents" if any(each.parents for each in features) else "feature"
     columns = {
-        heading: [each.name for each in features],
+        "feature": [each.name for each in features],
         "bits": [f"{each.bits:.3f}" for each in features],
         "tells": [f"{each.share:.1%}" for each in features],
         "": ["#" * round(_BAR_WIDTH * each.bits / (features[0].bits or 1)) for each in features],
@@ -74,6 +80,17 @@ def _print_features(features: Sequence["FeatureSummary"]) -> None:
     if any(each.weight != 1 for each in features):
         columns["weight"] = [f"{each.weight:.3f}" for each in features]
     _table(list(columns), list(zip(*columns.values(), strict=True)), (0, 3), _MOST_FEATURES)
+
+
+def _print_effects(effects: Sequence["Effect"]) -> None:
+    columns = {
+        "column": [each.column for each in effects],
+        "effect": [f"{each.effect:.3f}" for each in effects],
+        "": ["#" * round(_BAR_WIDTH * each.effect / effects[0].effect) for each in effects],
+    }
+    if any(each.partners for each in effects):
+        columns["with"] = [_fitted(each.partners, ", ", 50) for each in effects]
+    _table(list(columns), list(zip(*columns.values(), strict=True)), (0, 2, 3), _MOST_FEATURES)
 
 
 def _table(

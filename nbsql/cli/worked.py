@@ -17,17 +17,7 @@ def print_worked(worked: "Worked") -> None:
     ranked = sorted(worked.classes, key=lambda each: -each.probability)
     total = magnitude(worked.log_total)
     for each in ranked[:_CLASSES_SHOWN]:
-        lines = [
-            (term.described(each.label), term.fraction, magnitude(term.log_likelihood))
-            for term in each.terms
-        ]
-        product = magnitude(each.score)
-        division = "the prior" if worked.ruled_out else f"{product} / {total}"
-        lines += [
-            ("product", "", product),
-            (f"P({each.label} | row)", division, f"{each.probability:.7f}"),
-        ]
-        console.print_table((each.label, "", ""), lines)
+        console.print_table((each.label, "", ""), worked.lines(each))
         console.say()
     if len(ranked) > _CLASSES_SHOWN:
         rest = ranked[_CLASSES_SHOWN:]

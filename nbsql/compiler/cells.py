@@ -1,6 +1,7 @@
 """What a cell means: expressions that turn a raw value into a level, a number or a text."""
 
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from nbsql.core.spec import MISSING_LEVEL, Input, Reading
@@ -25,6 +26,11 @@ def bin_labels(cuts: tuple[float, ...]) -> list[str]:
     shown = [repr(cut).removesuffix(".0") for cut in cuts]
     inner = [f"({low}, {high}]" for low, high in pairwise(shown)]
     return [f"<= {shown[0]}", *inner, f"> {shown[-1]}"]
+
+
+def bin_end(label: str) -> float:
+    """The highest value in the bin that has this label."""
+    return float(label.rstrip("]").split()[-1]) if label[0] == "<" or label[-1] == "]" else inf
 
 
 class _Numeral(Sql):

@@ -18,9 +18,15 @@ _MACROS = ("predict", "explain")
 _LIVE_COUNTS = "nbsql_live_counts"
 
 
-def public_objects(dialect: Dialect, name: str) -> dict[str, Literal["view", "macro", "function"]]:
+def _views(spec: Spec) -> tuple[str, ...]:
+    return (*_VIEWS, "points") if spec.is_scorecard else _VIEWS
+
+
+def public_objects(
+    dialect: Dialect, name: str, spec: Spec
+) -> dict[str, Literal["view", "macro", "function"]]:
     objects: dict[str, Literal["view", "macro", "function"]] = {
-        f"{name}_{each}": "view" for each in _VIEWS
+        f"{name}_{each}": "view" for each in _views(spec)
     }
     for each in _MACROS if dialect.supports("macro") or dialect.row_functions else ():
         objects[f"{name}_{each}"] = "function" if dialect.row_functions else "macro"
@@ -31,7 +37,7 @@ def public_views(
     dialect: Dialect, name: str, spec: Spec, counts: str, *, live: bool = False
 ) -> dict[str, Sql]:
     query = model_query(dialect, spec, _LIVE_COUNTS if live else counts)
-    selects = {f"{name}_{view}": query.select(f"model/{view}") for view in _VIEWS}
+    selects = {f"{name}_{view}": query.select(f"model/{view}") for view in _views(spec)}
     return {
         view: _counting_once(dialect, counts, select) if live else select
         for view, select in selects.items()

@@ -6,6 +6,7 @@ from typing import Any
 from nbsql.compiler.cells import LARGEST, Cells
 from nbsql.compiler.fragments import Fragments
 from nbsql.compiler.histograms import cell_width, coarse_histograms, splitter_for
+from nbsql.compiler.owners import owners
 from nbsql.compiler.slugs import slugs
 from nbsql.compiler.templates import DEFINITION, Plan, Query
 from nbsql.core.kinds import KINDS
@@ -18,7 +19,8 @@ _WEIGHTS = {
     "classes/priors": "Each class's prior.",
     "category/matches": "A key that a value may have, and the level that it stands for.",
     "category/weights": "What a level adds to a class's score.",
-    "dependent/likelihoods": "The likelihood of a level, given a class and its parents' levels.",
+    "dependent/bands": "A level, and the key that tables of several columns know it by.",
+    "dependent/weights": "What a level, beside other columns' levels, adds to a class's score.",
     "gaussian/weights": "A number's Gaussian in a class.",
     "histogram/weights": "What a number's bin adds to a class's score.",
     "words/vocabulary": "The terms that a feature knows.",
@@ -76,6 +78,7 @@ def model_query(
     features = {kind.name: [f for f in taken if f.kind == kind.name] for kind in KINDS}
     counted = {feature.kind for feature in spec.features}
     precisions, named = spec.histograms, feature_slugs(spec)
+    related = (name for f in features["dependent"] for name in (*f.columns, *f.parents))
     keys = sorted(each.key for each in context.get("classes", ()))
     return Query(
         dialect,
@@ -95,6 +98,8 @@ def model_query(
         has_moments=any("mean" in kind.counted for kind in KINDS if kind.name in counted),
         slug=lambda feature: Sql(named[feature.name]),
         lineage=lambda children: [(f.name, *(*f.columns, *f.parents, "")[:3]) for f in children],
+        with_parents=list(dict.fromkeys(related)),
+        owners=owners,
         by_feature=by_feature,
         by_precision=by_precision,
         cell_width=cell_width,

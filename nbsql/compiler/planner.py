@@ -7,6 +7,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from nbsql.compiler.cells import bin_labels
 from nbsql.compiler.constants import Constants
 from nbsql.compiler.model import feature_slugs, speaking
 from nbsql.compiler.rows import Rows
@@ -32,6 +33,7 @@ class Fast(StrEnum):
     RUNNING_TOTALS = "running-totals"
     WIDE = "wide"
     LISTS = "lists"
+    BIN_NUMBERS = "bin-numbers"
     HASHED_LISTS = "hashed-lists"
     EXACT_MATCH = "exact-match"
     NOT_NULL = "not-null"
@@ -236,13 +238,23 @@ def _wide(rows: Rows, constants: Constants, clean: Clean) -> Wide:
 
     def by_level(feature: Feature, slug: str, by_key: Mapping[str, Sequence[float]]) -> Lookup:
         field, joined = rows.fields[feature.columns[0]], not (lists and by_key)
+        key, cuts = Sql(f"nbsql_key_{slug}"), field.input.cuts
+        found = feature.name in not_null and not joined
+        if (
+            cuts
+            and not joined
+            and allowed(Fast.BIN_NUMBERS)
+            and by_key.keys() >= {*bin_labels(cuts)}
+        ):
+            in_order = {label: by_key[label] for label in bin_labels(cuts)} | {**by_key}
+            return Lookup(feature, slug, key, field, in_order, False, cuts=cuts, always_found=found)
         # In a list a level's spelling comes first, so that most values are found as they are.
         spellings = {} if joined else constants.spellings.get(feature.name, {})
-        weights = {**{spelling: by_key[key] for spelling, key in spellings.items()}, **by_key}
+        weights = {each: by_key[key] for each, key in spellings.items() if key in by_key} | {
+            **by_key
+        }
         # An exact search takes only plain literals, and one with a NUL is an expression.
         exact = feature.name in clean.exact_match and not any("\0" in item for item in weights)
-        found = feature.name in not_null and not joined
-        key = Sql(f"nbsql_key_{slug}")
         return Lookup(feature, slug, key, field, weights, joined, exact, always_found=found)
 
     def terms_of(feature: Feature, slug: str) -> Iterator[Term]:
@@ -284,7 +296,11 @@ def _worth_hashing(dialect: Dialect, terms: Sequence[Term]) -> dict[Term, Lookup
     if not (dialect.supports("hashed_position") and allowed(Fast.HASHED_LISTS)):
         return {}
     searched = (t for t in terms if isinstance(t, Lookup) and t.feature.kind == "category")
-    long = [each for each in searched if not each.joined and len(each.weights) > _MOST_SEARCHED]
+    long = [
+        each
+        for each in searched
+        if not (each.joined or each.cuts) and len(each.weights) > _MOST_SEARCHED
+    ]
     longest = sorted(long, key=lambda each: -len(each.weights))[:_MOST_HASHED]
     return {each: replace(each, hashed=True) for each in longest}
 

@@ -1,13 +1,15 @@
-"""Queries for the search that chooses cut points, parents and weights."""
+"""Queries for the search that chooses cut points, parents and weights, or fits a scorecard."""
 
 from collections.abc import Mapping, Sequence
 
 from nbsql.compiler.derivation import TIME
-from nbsql.compiler.fields import find_cell
+from nbsql.compiler.fields import Field, find_cell
+from nbsql.compiler.fragments import Fragments
 from nbsql.compiler.model import model_query
 from nbsql.compiler.planner import plan_counting
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.shuffling import shuffling
+from nbsql.compiler.templates import Query
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 
@@ -27,9 +29,51 @@ def sample_select(rows: Rows, rates: Mapping[str, float], seed: int, *, in_time:
 
 def histogram_select(sample: Rows, slices: int) -> Sql:
     query = sample.query({"nbsql_class": sample.column(CLASS_KEY)})
-    measured = [field for field in sample.fields.values() if field.input in sample.spec.inputs]
-    numbers = [field for field in measured if field.input.role == "number"]
-    return query.select("search/histogram", measured=numbers, slices=slices)
+    return query.select("search/histogram", measured=_numbers(sample), slices=slices)
+
+
+def slices_select(sample: Rows, slices: int) -> Sql:
+    """The slice of each row's numbers."""
+    query = sample.query({"nbsql_row": sample.column(POSITION)})
+    return query.select("search/slices", measured=_numbers(sample), slices=slices)
+
+
+def slice_ends_select(dialect: Dialect, slices: str, names: Sequence[str]) -> str:
+    return (
+        f"select {_ordinal(dialect, names)}, slice, min(value) as lowest, max(value) as highest"
+        f" from {slices} as slices group by feature, slice"
+    )
+
+
+def row_slices_select(dialect: Dialect, slices: str, names: Sequence[str]) -> str:
+    return f"select {_ordinal(dialect, names)}, nbsql_row, slice from {slices} as slices"
+
+
+def observations_select(sample: Rows) -> Sql:
+    return sample.query({"nbsql_row": sample.column(POSITION)}).select("search/observations")
+
+
+def codes_select(dialect: Dialect, observations: str, least: int, most: int) -> Sql:
+    query = Query(dialect, {"search/observations": observations})
+    return query.select("search/codes", least=least, most=most)
+
+
+def row_codes_select(dialect: Dialect, observations: str, codes: str, names: Sequence[str]) -> str:
+    return (
+        f"select {_ordinal(dialect, names)}, nbsql_row, code, times"
+        f" from {observations} as observations join {codes} as codes using (feature, value_key)"
+    )
+
+
+def _ordinal(dialect: Dialect, names: Sequence[str]) -> str:
+    """A feature by its index, which is far cheaper to fetch than its name."""
+    indices = {name: index for index, name in enumerate(names)}
+    return f"{Fragments(dialect).case_of('feature', indices)} as ordinal"
+
+
+def _numbers(sample: Rows) -> list[Field]:
+    fields = (sample.fields[column.name] for column in sample.spec.inputs)
+    return [field for field in fields if field.input.role == "number"]
 
 
 def parts_select(sample: Rows, fold: str | None = None) -> Sql:

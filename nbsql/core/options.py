@@ -190,6 +190,12 @@ class ModelOptions(RoleOptions, SmoothingOptions, total=False):
         int | None, _model("Let a feature depend on up to 1 or 2 others.", "N", whole(0, 2))
     ]
     auto: Annotated[bool, _model("Choose bins, parents, weights and alpha by cross-validation.")]
+    scorecard: Annotated[
+        bool, _model("Fit tables of points together, in place of Naive Bayes. The most accurate.")
+    ]
+    pairs: Annotated[
+        int | None, _model("The most pairs of columns in a scorecard.", "N", whole(0, 200), 40)
+    ]
     seed: Annotated[int | None, _model("Seeds the folds and the sample.", "N", whole(0), 0)]
     text_model: Annotated[
         TextModel | None,

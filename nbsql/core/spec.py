@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
 
-from nbsql.core.learners import NAIVE_BAYES
+from nbsql.core.learners import NAIVE_BAYES, SCORECARD
 
 Role = Literal["category", "number", "text", "counts"]
 LabelType = Literal["text", "integer", "float", "boolean"]
@@ -217,7 +217,7 @@ class Spec:
     label_padded: tuple[str, ...] = field(default=(), metadata={"format": 2})
     learner: str = field(default=NAIVE_BAYES, metadata={"format": 3})
     derivation: Derivation = field(default=Derivation(), metadata={"format": 3})
-    #: What --auto compared, each with its score. It is a record, and no part of the model.
+    #: What a search compared, each with its score. It is a record, and no part of the model.
     candidates: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
     @property
@@ -226,6 +226,17 @@ class Spec:
         own = [column.source or column.name for column in self.inputs if not column.related]
         keys = [key for link in self.links for key, _ in link.keys]
         return list(dict.fromkeys([*own, *keys, *self.dates(self.links)]))
+
+    @property
+    def is_scorecard(self) -> bool:
+        return self.learner == SCORECARD
+
+    @property
+    def is_fitted(self) -> bool:
+        """Its terms were chosen together, so what one tells alone says little of its part."""
+        return bool(self.is_scorecard or self.candidates) or any(
+            feature.parents for feature in self.features
+        )
 
     @property
     def links(self) -> list[Link]:

@@ -52,7 +52,9 @@ def validate(
                     source_engine, inference.source, inference.spec, split, names
                 ) as folds,
                 _count(inference, folds) as counted,
-                _scoring(source_engine, counted, counted.parts, folds.numbered) as whole,
+                _scoring(
+                    source_engine, counted, counted.counts(counted.parts), folds.numbered
+                ) as whole,
             ):
                 terms = with_terms(source_engine, counted.spec, whole.counts, Rule(), options)
                 with _score_folds(source_engine, folds, counted, whole, learner) as scored:
@@ -183,7 +185,7 @@ def _model_without(
     """How to score a fold by the other folds."""
     if not learner:
         others = f"(select * from {counted.parts} as parts where fold {folds.training(fold)})"
-        with _scoring(engine, counted, others, folds.only(fold)) as scoring:
+        with _scoring(engine, counted, counted.counts(others), folds.only(fold)) as scoring:
             yield scoring
         return
     rest, options = learner.underived(folds.without(fold)), learner.options
@@ -195,15 +197,15 @@ def _model_without(
             with learner.applied(inference), search.learn(inference, options) as own:
                 tested = learner.flattened(own.spec, learner.underived(folds.only(fold)))
                 scoring = model.enter_context(
-                    _scoring(engine, own, own.parts, model.enter_context(tested))
+                    _scoring(engine, own, own.counts(), model.enter_context(tested))
                 )
         yield scoring
 
 
 @contextmanager
-def _scoring(engine: Engine, counted: Counted, parts: str, source: Relation) -> Iterator[Scoring]:
-    """How to score a source by some parts of what was counted."""
-    with engine.temporary(counted.counts(parts)) as counts:
+def _scoring(engine: Engine, counted: Counted, select: str, source: Relation) -> Iterator[Scoring]:
+    """How to score a source by the counts that a SELECT gives."""
+    with engine.temporary(select) as counts:
         rows = replace(counted.rows, source=source, training=False)
         with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
             yield plan_scoring(scoring)

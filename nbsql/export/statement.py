@@ -11,6 +11,7 @@ from nbsql.compiler.export import Export, Values
 from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.templates import Query
 from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.learners import LEARNERS
 from nbsql.core.notices import note, plural, purpose
 from nbsql.core.related import Related
 from nbsql.core.spec import COUNTS_FEATURE, Spec
@@ -25,7 +26,7 @@ from nbsql.model.store import Stored, score_views
 
 #: Stands for a table until the rest is escaped for dbt. No literal or name holds a NUL.
 _TABLE = "\0{}\0"
-_HEADING = re.compile(rb"-- Naive Bayes for .*\n-- Written for \w+ by nbsql ")
+_HEADING = re.compile(rb"-- [\w ]+ for .*\n-- Written for \w+ by nbsql ")
 
 
 @purpose("Work out the weights to export")
@@ -112,8 +113,8 @@ def _heading(stored: Stored, dialect: Dialect) -> str:
     # JSON keeps a line break in a name from ending the comment.
     name, target = (json.dumps(each) for each in (stored.name, stored.spec.target))
     return (
-        f"-- Naive Bayes for {target}: model {name}, revision {stored.revision}, "
-        f"from {stored.rows:,} rows.\n"
+        f"-- {LEARNERS[stored.spec.learner].title} for {target}: "
+        f"model {name}, revision {stored.revision}, from {stored.rows:,} rows.\n"
         f"-- Written for {dialect.name} by nbsql {__version__}. It holds values from training.\n"
     )
 

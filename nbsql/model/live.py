@@ -7,7 +7,6 @@ from dataclasses import replace
 from nbsql.compiler.plain import plain
 from nbsql.compiler.planner import plan_counting
 from nbsql.core.errors import InputError, UsageError, listing
-from nbsql.core.learners import require_additive
 from nbsql.core.notices import purpose
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
@@ -40,7 +39,6 @@ def check_source(engine: Engine, source: Source) -> None:
 
 def definition(engine: Engine, counted: Counted, source: Relation) -> dict[str, str]:
     """For `Storage.live`. Any client must be able to run the view, not nbsql alone."""
-    require_additive(counted.spec.learner, "--live")
     name = engine.dialect.name
     rows = replace(counted.rows, dialect=plain(engine.dialect), source=source)
     try:

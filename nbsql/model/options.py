@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nbsql.core.errors import InputError, UsageError
-from nbsql.core.keywords import check_type, declared, is_boolean, not_negative
+from nbsql.core.keywords import check_type, declared, flag, is_boolean, not_negative
 from nbsql.core.options import Names, Priors, ResourceOptions, SmoothingOptions
 from nbsql.core.related import Related
 from nbsql.core.spec import Reading, Smoothing
@@ -73,9 +73,24 @@ def asks_for_gaussians(options: Mapping[str, Any]) -> bool:
 
 def settles_bins(options: Mapping[str, Any]) -> bool:
     """Whether the options say which numbers are binned, so that no histogram has to."""
-    return (
-        options.get("bins") is not None or bool(options.get("auto")) or asks_for_gaussians(options)
-    )
+    return options.get("bins") is not None or searches(options) or asks_for_gaussians(options)
+
+
+def searches(options: Mapping[str, Any]) -> bool:
+    """Whether the model chooses for itself what to use, and how far to trust it."""
+    return bool(options.get("auto") or options.get("scorecard"))
+
+
+def refuse_for_scorecard(options: Mapping[str, Any]) -> None:
+    """The options that mean something only for Naive Bayes."""
+    given = [
+        flag(key) for key in ("alpha", "var_smoothing", "ddof") if options.get(key) is not None
+    ]
+    given += [flag(key) for key in ("auto", "parents") if options.get(key)]
+    values = {"bins": "none", "missing": "skip", "text_model": "complement"}
+    given += [f"{flag(key)} {value}" for key, value in values.items() if options.get(key) == value]
+    if given:
+        raise UsageError(f"{given[0]} is for Naive Bayes, and not for a scorecard; leave it out")
 
 
 def label_text(label: object) -> str:

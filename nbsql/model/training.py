@@ -6,6 +6,7 @@ from typing import Any
 
 from nbsql.core import commits
 from nbsql.core.errors import listing
+from nbsql.core.learners import NAIVE_BAYES, SCORECARD, require_additive
 from nbsql.core.notices import note, purpose
 from nbsql.engines import Engine
 from nbsql.io.read.source import Source
@@ -15,6 +16,7 @@ from nbsql.model.derive.proposing import propose
 from nbsql.model.fit.leakage import warn_of_leakage
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
+from nbsql.model.options import searches
 from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.model.search import learn
 from nbsql.model.store import Stored
@@ -52,7 +54,7 @@ def train(
                 select = view["select"] if view else f"select * from {counts} as counts"
                 stored = store.commit(engine, name, spec, select, "train", live=view)
             counted.announce()
-            if not options.get("auto") and (dates := inference.unused_dates):
+            if not searches(options) and (dates := inference.unused_dates):
                 note(f"left out the dates in {listing(dates)}; --date learns from them")
             # A live model's view would count the table again at each mention.
             with engine.temporary(counted.counts()) if live else nullcontext() as held:
@@ -60,6 +62,7 @@ def train(
         return stored
 
     if live:
+        require_additive(SCORECARD if options.get("scorecard") else NAIVE_BAYES, "--live")
         check_source(engine, source)
     store.refuse_to_replace(engine, name, replace=replace)
     return source.visit(engine, work, expected_columns(target, options))

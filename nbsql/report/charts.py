@@ -12,6 +12,10 @@ COLOURS = ("#2a78c2", "#e08a1e", "#2f9e77", "#c2467d", "#7a5cc4", "#6b7785")
 BLUE, ORANGE, GREEN, *_, GREY = COLOURS
 SHADES = [[0, "#f9fbfe"], [0.03, "#d9e8f7"], [0.2, "#92bbe4"], [1, "#14508c"]]
 
+SIGNED = [[0, "#b35f00"], [0.3, "#f0b66e"], [0.5, "#ffffff"], [0.7, "#92bbe4"], [1, "#14508c"]]
+#: Behind a heat map, where it has no cell.
+BLANK = "#e4e7eb"
+
 
 @dataclass(frozen=True)
 class Chart:

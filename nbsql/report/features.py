@@ -10,7 +10,7 @@ from nbsql.engines import Engine
 from nbsql.report import charts
 from nbsql.report.charts import COLOURS, Chart, Figure, figure, named_axis, rounded, text, titled
 from nbsql.report.redaction import Redaction
-from nbsql.report.summaries import FeatureSummary, Summary
+from nbsql.report.summaries import Summary
 
 _MOST_RANKED = 25
 _MOST_LEVELS = 16
@@ -19,24 +19,33 @@ _MOST_COLOURED = 20
 _MOST_LINED = 6
 
 
-def ranking(features: Sequence[FeatureSummary]) -> Chart:
-    shown = features[:_MOST_RANKED]
+def ranking(summary: Summary) -> Chart:
+    if summary.effects:
+        sizes = {each.column: each.effect for each in summary.effects}
+        notes = [", ".join(each.partners) for each in summary.effects]
+        notes = [f"with {each}" if each else "alone" for each in notes]
+        title, form = "standard deviation of the log odds that it adds", ".2f"
+    else:
+        sizes = {each.name: each.share for each in summary.features}
+        notes = [f"{each.bits:.4f} bits" for each in summary.features]
+        title, form = "share of the uncertainty removed", ".1%"
+    shown = list(sizes)[:_MOST_RANKED]
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": rounded([each.share for each in shown]),
+        "x": rounded([sizes[name] for name in shown]),
         "y": list(range(len(shown))),
-        "customdata": [[text(each.name), round(each.bits, 4)] for each in shown],
-        "texttemplate": "%{x:.1%}",
+        "customdata": [[text(name), text(note)] for name, note in zip(shown, notes, strict=False)],
+        "texttemplate": f"%{{x:{form}}}",
         "textposition": "outside",
-        "hovertemplate": "%{customdata[0]}: %{customdata[1]} bits<extra></extra>",
+        "hovertemplate": "%{customdata[0]}: %{customdata[1]}<extra></extra>",
         "marker": {"color": charts.BLUE},
     }
-    span = [0, 1.1 * shown[0].share or 1]
-    across = titled("share of the uncertainty removed", tickformat=".0%", range=span)
-    down = named_axis([each.name for each in shown], downward=True)
+    span = [0, 1.1 * sizes[shown[0]] or 1]
+    across = titled(title, tickformat="" if summary.effects else ".0%", range=span)
+    down = named_axis(shown, downward=True)
     drawn = figure([bars], 84 + 24 * len(shown), xaxis=across, yaxis=down, margin={"b": 50})
-    title = f"The first {len(shown)} of {len(features):,}" if features[len(shown) :] else ""
+    title = f"The first {len(shown)} of {len(sizes):,}" if len(sizes) > len(shown) else ""
     return Chart(title, [drawn], wide=True)
 
 
@@ -48,9 +57,10 @@ def likelihoods(
     labels: Sequence[str],
     redaction: Redaction,
 ) -> list[Chart]:
-    """A chart for each of the most telling categories and numbers."""
+    """A chart for each of the most telling categories and numbers that have no chart of points."""
     coloured = len(labels) <= len(COLOURS)
-    plain = [each for each in summary.features if each.kind != "words" and not each.parents]
+    kinds = ("gaussian",) if summary.effects else ("category", "gaussian", "histogram")
+    plain = [each for each in summary.features if each.kind in kinds and each.weight]
     shown = plain[: _MOST_COLOURED if coloured else _MOST_LINED]
     if not shown:
         return []

@@ -35,7 +35,7 @@ class Redaction:
             for label, rows in engine.rows(query.select("report/classes"))
         }
         bins = _bins(engine, query, spec)
-        return cls(least, labels, {name: _joined(each, least) for name, each in bins.items()})
+        return cls(least, labels, {name: joined(each, least) for name, each in bins.items()})
 
     def summary(self, engine: Engine, stored: Stored, counts: str) -> Summary:
         summary = from_counts(engine, stored, counts, aliases=self.labels, least=self.least)
@@ -97,7 +97,7 @@ def _bins(engine: Engine, query: Query, spec: Spec) -> dict[str, list[_Bin]]:
     return found
 
 
-def _joined(bins: Sequence[_Bin], least: int) -> dict[str, list[str]]:
+def joined(bins: Sequence[_Bin], least: int) -> dict[str, list[str]]:
     """A bin of few rows would say what their numbers are, so it joins a neighbour."""
     groups: list[list[str]] = [[]]
     cuts: list[float] = []

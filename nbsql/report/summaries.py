@@ -1,14 +1,16 @@
 """A stored model, described."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from nbsql.compiler.cells import bin_labels
-from nbsql.compiler.model import model_query
+from nbsql.compiler.model import model_query, speaking
+from nbsql.compiler.owners import owners
 from nbsql.compiler.templates import Query
 from nbsql.core.keywords import flag
-from nbsql.core.notices import purpose
+from nbsql.core.learners import LEARNERS
+from nbsql.core.notices import plural, purpose
 from nbsql.core.spec import Feature, Spec
 from nbsql.engines import Engine
 from nbsql.io import html
@@ -64,6 +66,17 @@ class FeatureSummary:
 
 
 @dataclass(frozen=True)
+class Effect:
+    """What all of a column's terms do to the scores."""
+
+    column: str
+    #: The standard deviation of what it adds to the log odds.
+    effect: float
+    #: The columns that it is paired with, or depends on.
+    partners: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Summary:
     name: str
     revision: int
@@ -77,12 +90,17 @@ class Summary:
     changed_settings: dict[str, Any]
     #: How probabilities become a prediction, in words.
     rule: str
-    #: The most telling comes first. A brief summary has none.
+    #: The most telling comes first or, in a model with `effects`, the one that does most.
+    #: A brief summary has none.
     features: tuple[FeatureSummary, ...] = ()
-    #: What --auto compared, each with its cross-validated log loss. It chose the lowest.
+    #: What --auto compared, or a scorecard's stages, each with its cross-validated log loss.
     candidates: Mapping[str, float] = field(default_factory=dict)
     #: Its counts are views, which follow a table.
     live: bool = False
+    #: "Naive Bayes" or "Scorecard", and for one that is not the textbook's, what it has.
+    kind: str = ""
+    #: For a scorecard or a model with fitted terms, the columns that move its scores, most first.
+    effects: tuple[Effect, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -126,6 +144,11 @@ def from_counts(
     labelled = _with_labels(spec, labels)
     counting = _settings(labelled)
     defaults = _settings(Spec(spec.target, (), ()))
+    defaults |= {"missing": "level"} if spec.is_scorecard else {}
+    features = () if brief else _features(engine, query, spec, aliases, least)
+    effects: tuple[Effect, ...] = ()
+    if spec.is_fitted and not brief:
+        features, effects = _by_effect(engine, spec, counts, features)
     return Summary(
         stored.name,
         stored.revision,
@@ -137,10 +160,46 @@ def from_counts(
         counting | asdict(labelled.rule),
         {key: value for key, value in counting.items() if value != defaults.get(key)},
         spec.rule.described(labels),
-        () if brief else _features(engine, query, spec, aliases, least),
+        features,
         dict(spec.candidates),
         bool(stored.storage.live),
+        _kind(spec),
+        effects,
     )
+
+
+def _kind(spec: Spec) -> str:
+    title, terms = LEARNERS[spec.learner].title, speaking(spec)
+    joint = sum(bool(each.parents) for each in terms)
+    if spec.is_scorecard:
+        return f"{title} of {plural(len(spec.inputs), 'column')} and {plural(joint, 'pair')}"
+    having = ["fitted weights"] * any(each.weight != 1 for each in terms)
+    having += [f"{plural(joint, 'term')} with parents"] * bool(joint)
+    return f"{title} with {', and '.join(having)}" if spec.is_fitted and having else title
+
+
+def _by_effect(
+    engine: Engine, spec: Spec, counts: str, features: Sequence[FeatureSummary]
+) -> tuple[tuple[FeatureSummary, ...], tuple[Effect, ...]]:
+    """The features in the order of what they do to the scores, and the same by column."""
+    terms = speaking(spec)
+    select = model_query(engine.dialect, spec, counts, only=terms).select
+    found = engine.rows(select("diagnostics/effects")) if terms else []
+    # Rounding keeps those that do the same in the columns' order, on every engine.
+    sizes = {(level, name): round(size, 9) for level, name, size in found}
+    ranked = sorted(features, key=lambda each: -sizes.get(("feature", each.name), 0))
+    read = {each.name: (*each.columns, *each.parents) for each in terms if each.parents}
+    owned: dict[str, set[str]] = {}
+    for owner in owners(spec):
+        owned.setdefault(owner.column, set()).add(owner.feature)
+
+    def effect(column: str) -> Effect:
+        others = (n for f in ranked if f.name in owned[column] for n in read.get(f.name, ()))
+        partners = tuple(dict.fromkeys(name for name in others if name != column))
+        return Effect(column, sizes["column", column], partners)
+
+    effects = (effect(column) for column in owned if sizes.get(("column", column)))
+    return tuple(ranked), tuple(sorted(effects, key=lambda each: -each.effect))
 
 
 def _typed(value: object) -> str:
@@ -212,7 +271,8 @@ def _settings(spec: Spec) -> dict[str, Any]:
     del settings["format_1_keys"]  # No option sets it.
     gaussian_only = settings.pop("gaussian_only")
     return (
-        settings
+        ({"scorecard": True} if spec.is_scorecard else {})
+        | settings
         | _derivation(spec)
         | {
             "bins": "none" if gaussian_only or textbook else None,

@@ -1,8 +1,11 @@
 """One row's way from the prior to its prediction."""
 
 import math
+from typing import NamedTuple
 
-from nbsql.model.predict.explaining import Worked
+from nbsql.compiler.scoring import Scoring
+from nbsql.engines import Engine
+from nbsql.model.predict import explaining
 from nbsql.report import charts
 from nbsql.report.charts import Chart, figure, named_axis, text, titled
 from nbsql.report.redaction import Redaction
@@ -10,18 +13,29 @@ from nbsql.report.redaction import Redaction
 _MOST_STEPS = 12
 
 
-def waterfall(worked: Worked, redaction: Redaction) -> Chart | None:
+class _Class(NamedTuple):
+    label: str
+    score: float
+    probability: float
+
+
+def waterfall(engine: Engine, scoring: Scoring, row: int, redaction: Redaction) -> Chart | None:
     """The log odds of the likeliest class against the next. None if those are infinite."""
-    best, second, *_ = sorted(worked.classes, key=lambda each: -each.score)
+    query = explaining.of_row(scoring, row)
+    classes = [_Class(*each[:3]) for each in engine.rows(query.select("score/worked"))]
+    best, second, *_ = sorted(classes, key=lambda each: -each.score)
     if not math.isfinite(best.score - second.score):
         return None
-    against = {(term.feature, term.value): term.log_likelihood for term in second.terms}
+    known = {each.label: each for each in scoring.constants.classes}
+    first, other = known[best.label], known[second.label]
+    rivals = query.select("report/rivals", row=row, keys=[first.key, other.key])
+    query.given["score/rivals"] = f"({rivals})"
     parts: dict[str, float] = {}
-    for term in best.terms:
-        name = term.feature if redaction.least else _name(term.feature, term.value)
-        parts[name] = parts.get(name, 0) + term.log_likelihood - against[term.feature, term.value]
-    prior, *steps = parts.items()
-    steps.sort(key=lambda step: -abs(step[1]))
+    for _, column, _, pro, contra, reason in sorted(engine.rows(query.select("score/contrasts"))):
+        name = column if redaction.least else reason
+        parts[name] = parts.get(name, 0) + pro - contra
+    prior = "(prior)", first.log_prior - other.log_prior
+    steps = sorted(parts.items(), key=lambda step: -abs(step[1]))
     if len(rest := steps[_MOST_STEPS:]) > 1:
         steps[_MOST_STEPS:] = [(f"{len(rest):,} others", math.fsum(size for _, size in rest))]
     names, sizes = zip(prior, *steps, ("log odds", best.score - second.score), strict=True)
@@ -54,9 +68,5 @@ def waterfall(worked: Worked, redaction: Redaction) -> Chart | None:
         f"{redaction.labels[each.label]} (P = {each.probability:{probability_form}}"
         for each in (best, second)
     )
-    title = f"Row {worked.row:,}: {right}, to the right) against {left}, to the left)"
+    title = f"Row {row:,}: {right}, to the right) against {left}, to the left)"
     return Chart(title, [drawn], wide=True)
-
-
-def _name(feature: str, value: str | None) -> str:
-    return feature if value is None else f"{feature} = {value}"

@@ -20,6 +20,7 @@ from nbsql.model.predict import explaining
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 from nbsql.report import features, results
+from nbsql.report.points import points
 from nbsql.report.redaction import LEAST_ROWS, Redaction
 from nbsql.report.summaries import Summary
 from nbsql.report.waterfall import waterfall
@@ -52,6 +53,7 @@ def write_report(
         summary = redaction.summary(near, stored, counts)
         labels = _commonest({each.label: each.n for each in summary.classes})
         likelihoods = features.likelihoods(near, stored.spec, counts, summary, labels, redaction)
+        cards = summary.effects and points(near, stored.spec, counts, summary, labels, redaction)
     telling = dict.fromkeys(name for feature in summary.features for name in feature.columns)
     derived = {each.name for each in stored.spec.inputs if each.transform}
     columns = [name for name in telling if name not in derived][:_MOST_COLUMNS] if show_rows else []
@@ -70,7 +72,8 @@ def write_report(
         "report",
         library=library,
         summary=shown,
-        ranking=features.ranking(summary.features),
+        ranking=features.ranking(summary),
+        points=cards,
         likelihoods=likelihoods,
         tested=tested,
         least=least,
@@ -105,9 +108,7 @@ def _tested(
         "confusion": results.confusion(found.confusion, _commonest(supports)),
         "choices": [each.label for each in curves],
         "curves": results.curve_charts(curves, found, summary.settings),
-        "waterfall": waterfall(
-            explaining.worked_row(scored.engine, scored.scoring, row), redaction
-        ),
+        "waterfall": waterfall(scored.engine, scored.scoring, row, redaction),
         "columns": columns,
         "mistakes": results.mistakes(scored, len(columns)),
     }

@@ -54,6 +54,8 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
 
 
 def _smoothed(engine: Engine, stored: Stored, options: Mapping[str, Any]) -> Spec:
+    if stored.spec.is_scorecard:
+        given.refuse_for_scorecard(options)
     spec = replace(stored.spec, smoothing=given.smoothing(options, stored.spec.smoothing))
     if spec.histograms and given.asks_for_gaussians(options):
         spec = replace(spec, smoothing=replace(spec.smoothing, gaussian_only=True))

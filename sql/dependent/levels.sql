@@ -1,21 +1,10 @@
--- A level of a column that has or is a parent, numbered from 1, as its plain feature counted it.
--- Level 0, whose key is '', stands for a parent that is missing, unseen or not there at all.
-with names as (
-    select child as name from {{ ref("dependent/parents") }} as parents
-    union
-    select first_parent from {{ ref("dependent/parents") }} as parents
-    union
-    select second_parent from {{ ref("dependent/parents") }} as parents
-),
+-- A level of a column that has or is a parent, numbered from 1. Level 0, whose key is '', stands
+-- for a parent that is missing, unseen or not there at all.
+with names (name) as ({{ values((with_parents + [""]) | batch(1)) }}),
 
 levels as (
-    select feature as name, value_key, min(value) as value
-    from {{ ref("counts") }} as counts
-    where kind = 'category' and feature in (select name from names)
-    group by feature, value_key
-
+    select name, value_key, min(value) as value from {{ ref("dependent/bands") }} as bands group by name, value_key
     union all
-
     select name, '', '(unknown)' from names
 )
 

@@ -1,9 +1,10 @@
 -- The entry that one row has in one feature's table, unless its own value is missing or unseen.
 with known as {{ render("materialized") }} (
-    select nbsql_row, observations.feature as name, matches.value_key
+    select nbsql_row, observations.feature as name, bands.value_key
     from {{ ref("category/observations", "of_family", features={"category": family}) }} as observations
     join {{ ref("category/matches") }} as matches
         on matches.feature = observations.feature and matches.match_key = observations.match_key
+    join {{ ref("dependent/bands") }} as bands on bands.name = matches.feature and bands.level_key = matches.value_key
 )
 
 select

@@ -2,6 +2,7 @@
 --     ratio = the term's share of the class's terms / its share of the other classes' terms
 -- One more sighting, spread evenly, keeps the ratio finite. Terms are ranked by
 -- ln(ratio) × ln(1 + n), so that neither a rare accident nor a word like "the" comes first.
+-- In a scorecard, a term's points stand for ln(ratio).
 with margins as (
     select
         feature, value_key, class_key, tally, n,
@@ -22,12 +23,16 @@ ratios as (
 
 ranked as (
     select
-        ratios.*,
+        feature, value_key, class_key, ratios.n, ratio,
         row_number() over (
-            partition by feature, class_key order by ln(ratio) * ln(1 + n) desc, {{ render("binary", "value_key") }}
+            partition by feature, class_key
+            order by {{ sql("round(points * 1e9)" if spec.is_scorecard else "ln(ratio)") }} * ln(1 + ratios.n) desc, {{ render("binary", "value_key") }}
         ) as ordinal
     from ratios
-    where ratio > 1
+    {% if spec.is_scorecard %}
+    join {{ ref("diagnostics/centred") }} as cells using (feature, value_key, class_key)
+    {% endif %}
+    where ratio > 1{{ sql(" and points > 0" if spec.is_scorecard else "") }}
 )
 
 select feature, class, value_key as term, ranked.n, ratio

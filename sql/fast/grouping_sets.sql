@@ -25,11 +25,14 @@ from (
     select
         {% for feature in batch %}
         {% for field in fields_of(feature) %}
-        {{ field.level }} as {{ column(feature, loop.index0) }},
+        {{ field.alias("level") }} as {{ column(feature, loop.index0) }},
         {% endfor %}
         {% endfor %}
         {{ groups_and_weight }}
-    from {{ ref("read/rows") }} as each_row
+    from (
+        select {% for field in fields_of(*batch) %}{{ field.level }} as {{ field.alias("level") }}, {% endfor %}{{ groups_and_weight }}
+        from {{ ref("read/rows") }} as each_row
+    ) as each_row
     {# A column that is in several sets must stay several columns, or PostgreSQL takes it for null in some. #}
     {% if batch[0].parents %}{{ render("optimization_fence") }}{% endif %}
 

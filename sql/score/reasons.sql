@@ -1,39 +1,17 @@
--- The values that speak most for a row's prediction and against the runner-up, strongest first.
+-- The conditions that speak most for a row's prediction and against the runner-up, strongest first.
 --     strength = ln P(value | prediction) − ln P(value | runner-up)
-with ranked as (
+with reasons as (
     select
         nbsql_row,
-        class_key,
-        row_number() over (
-            partition by nbsql_row order by chosen desc, probability desc, score desc, class_number
-        ) as ordinal
-    from {{ ref("score/choice") }} as choice
-),
-
-sides as (
-    select
-        evidence.nbsql_row,
-        feature,
-        value,
-        max(case when ordinal = 1 then log_likelihood end) as for_prediction,
-        max(case when ordinal = 2 then log_likelihood end) as for_runner_up
-    from {{ ref("score/evidence") }} as evidence
-    join ranked on ranked.nbsql_row = evidence.nbsql_row and ranked.class_key = evidence.class_key
-    where ordinal <= 2 and feature <> '(prior)'
-    group by evidence.nbsql_row, feature, value
-),
-
-reasons as (
-    select
-        nbsql_row,
-        {{ render("concat", render("concat", "feature", "' = '"), "value") }} as reason,
-        for_prediction - for_runner_up as strength,
+        reason,
+        for_first - for_second as strength,
         row_number() over (
             partition by nbsql_row
-            order by round((for_prediction - for_runner_up) * 1e9) desc, {{ render("binary", "feature") }}, {{ render("binary", "value") }}
+            order by round((for_first - for_second) * 1e9) desc, {{ render("binary", "name") }}, {{ render("binary", "value") }}
         ) as ordinal
-    from sides
-    where for_prediction > for_runner_up + {{ tie }}
+    from {{ ref("score/contrasts") }} as contrasts
+    where for_first > for_second + {{ tie }}{% if spec.is_scorecard %} and value <> {{ no_words }}{% endif %}
+
 )
 
 select

@@ -1075,7 +1075,7 @@ nbsql_words_terms as (
     from nbsql_words_tokens as tokens
 ),
 nbsql_words_observations as (
-    -- A term that a new row has. Bernoulli's model also has the empty term, for those that it lacks.
+    -- A term that a new row has. Bernoulli's model and a scorecard also have the empty term, for those that it lacks.
     select * from nbsql_words_terms as terms where times > 0
 ),
 nbsql_words_likelihoods as (

@@ -7,7 +7,7 @@ with observations as (
 
 select
     nbsql_row, class_key, weights.feature,
-    case when weights.term = '' then '(were every word absent)' else weights.term end as value,
+    case when weights.term = '' then {{ no_words }} else weights.term end as value,
     times * log_likelihood as log_likelihood, numerator, denominator, times
 from observations
 join {{ ref("words/weights") }} as weights

@@ -48,6 +48,7 @@ MODELS = {
     "complement": ROLES
     | {"ignore": ["id", "w"], "text_model": "complement", "char_ngrams": 3, "min_count": 2},
     "parents": WORDLESS | {"bins": 3, "parents": 2},
+    "scorecard": ROLES | {"ignore": "id", "weight": "w", "scorecard": True, "pairs": 3, "bins": 20},
 }
 #: Decision rules, by the model that has each.
 RULES = {
@@ -97,6 +98,13 @@ def labelled():
     return rows(160, 1)
 
 
+def crossed():
+    """Labels that only pairs of columns can tell."""
+    frame = labelled()
+    first = frame[PLAN].isin(PLANS[:4]) ^ (frame["agreed"] == "yes")
+    return frame.assign(**{TARGET: [LABELS[each] for each in first + 2 * (frame["depth"] > 1.5)]})
+
+
 def new():
     """Unseen values, outliers, a row twice, a row of nothing, and columns of another type."""
     frame = rows(24, 2)
@@ -132,6 +140,11 @@ def load(db):
 
 
 def train(db, name):
+    if name == "scorecard":
+        nbsql.load(crossed(), "crossed", db=db)
+        model = nbsql.train("crossed", TARGET, db=db, name=name, **MODELS[name])
+        assert model.show(brief=True).kind.endswith("and 3 pairs")
+        return model
     model = nbsql.train("labelled", TARGET, db=db, name=name, **MODELS[name])
     if name in RULES:
         model.tune(**RULES[name])

@@ -135,7 +135,8 @@ def test_a_feature_with_parents_tells_what_they_have_not(duckdb_db, capsys):
     assert {each.bits for each in others} == {0}
     assert run(["show", "--db", duckdb_db]) == 0
     line = next(line for line in capsys.readouterr().out.splitlines() if "#" in line)
-    assert line.split() == ["second", "|", "first", "0.996", "99.6%", "#" * 20, "1.000"]
+    # A pair of values has 100 rows in one class and none in the other, and leans on 3 × 1/2.
+    assert line.split() == ["second", f"{math.log(101.5 / 1.5):.3f}", "#" * 20, "first"]
 
 
 def test_the_rule_names_classes_as_they_are_spelt():

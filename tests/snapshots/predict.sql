@@ -116,6 +116,7 @@ select
     feature, count(distinct case when kind <> 'histogram' then nullif(value_key, '') end) as levels,
     coalesce(sum(case when value_key = '' then tally end), sum(case when value_key <> '(missing)' then tally else 0 end)) as present
 from "model_counts_1" as counts
+where tally > 0
 group by feature;
 
 -- == Score the rows

@@ -73,6 +73,15 @@ def test_dates_and_related_tables_score_as_they_did(connection):
     pd.testing.assert_frame_equal(scored, expected, check_dtype=False, rtol=1e-9)
 
 
+def test_a_scorecard_scores_as_it_did(connection):
+    connection.execute((FIXTURES / "format_3.sql").read_text(encoding="utf-8"))
+    expected = pd.read_csv(FIXTURES / "format_3_scorecard.csv")
+    model = nbsql.load_model("card", connection)
+    assert model.show().kind == "Scorecard of 4 columns and 1 pair"
+    scored = model.predict(expected.iloc[:, :5])
+    pd.testing.assert_frame_equal(scored, expected, check_dtype=False, rtol=1e-9)
+
+
 def entry(connection, name="model"):
     select = "select format_version, spec from nbsql_models where name = ?"
     [(version, spec)] = connection.execute(select, [name]).fetchall()

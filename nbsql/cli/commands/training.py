@@ -31,8 +31,8 @@ def train(
     with database.resolve().kept_open() as db:
         summary = nbsql.train(source, target, db=db, name=model, **options).show(brief=True)
     print_summary(summary, as_json=as_json)
-    if not options.keys() & {"live", "auto", "bins", "parents"}:
-        note("this is plain Naive Bayes; --auto usually finds a more accurate model")
+    if not options.keys() & {"live", "auto", "scorecard", "bins", "parents"}:
+        note("this is plain Naive Bayes; --auto or --scorecard is usually more accurate")
 
 
 def load(

@@ -3,7 +3,7 @@ const axis = { automargin: true, gridcolor: "#eceff3", zeroline: false, title: {
 const template = {
   layout: {
     font: { family: "system-ui, sans-serif", size: 12, color: "#1f2933" },
-    margin: { l: 8, r: 16, t: 26, b: 28 },
+    margin: { l: 8, r: 24, t: 26, b: 28 },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     hoverlabel: { namelength: -1 },
     xaxis: axis,

@@ -17,6 +17,7 @@ from nbsql.model.derive import candidates, columns, cutoffs, dates, keys
 from nbsql.model.derive.choosing import Proposal, Sample, sample_of
 from nbsql.model.derive.flattening import crowding, with_numbers_checked
 from nbsql.model.derive.tables import Table, join_of, keyed, opened
+from nbsql.model.options import searches
 from nbsql.model.schema.inference import SchemaInference
 from nbsql.relations import Relation, name_key
 
@@ -32,7 +33,7 @@ def propose(
     """`home` has the user's tables."""
     source, time = inference.source, inference.time
     related = named(source.related)
-    tried = inference.unused_dates[:_MOST_DATES_TRIED] if options.get("auto") else []
+    tried = inference.unused_dates[:_MOST_DATES_TRIED] if searches(options) else []
     _check(related, time, options)
     with ExitStack() as stack:
         if source.costly and (related or time or tried or inference.dates):
@@ -53,7 +54,9 @@ def _check(related: list[Related], time: str, options: Mapping[str, Any]) -> Non
         )
     if options.get("window") and not timed:
         raise UsageError('--window is for a related table with times, as in "orders on id at day"')
-    if options.get("date_format") and not (related or options.keys() & {"date", "time", "auto"}):
+    if options.get("date_format") and not (
+        related or options.keys() & {"date", "time", "auto", "scorecard"}
+    ):
         raise UsageError("--date-format is for the columns of --date, --time and --related")
 
 
@@ -115,7 +118,7 @@ class _Builder:
         try:
             self._settle(self.source, [name])
         except InputError as error:
-            note(f"--auto left out {name!r}: {error}")
+            note(f"left out the dates in {name!r}: {error}")
             return
         if not (seen := dates.look(self.engine, self.spec, self.source, name)).counts:
             self.optional += candidates.date_parts(name, seen, self.time)

@@ -49,7 +49,7 @@ class Counted:
     not_null: set[str] = field(default_factory=set)
     merged: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     alike: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
-    #: The sum of all the parts, where another engine works it out.
+    #: The model's counts, where another engine sums the parts or they are more than that sum.
     summed: Sql | None = None
 
     @property

@@ -54,6 +54,12 @@ class Term:
         return f"P({self.feature} = {self.value} | {label})"
 
     @property
+    def scored(self) -> str:
+        """As a line of a scorecard."""
+        times = f" × {self.times:g}" * (self.times != 1)
+        return "ln prior" if self.value is None else f"{self.feature}: {self.value}{times}"
+
+    @property
     def fraction(self) -> str:
         shown = ""
         if self.numerator is not None and self.denominator is not None:
@@ -82,6 +88,22 @@ class Worked:
     prediction: str | None
     #: The features that said nothing, being missing, unseen or constant.
     silent: tuple[str, ...]
+    #: It is a scorecard's: the terms are points, which are added, and no likelihoods.
+    in_points: bool = False
+
+    def lines(self, of: WorkedClass) -> list[tuple[str, str, str]]:
+        """A class's working: what each line is, how it comes about, and its value."""
+        product = magnitude(of.score)
+        if self.in_points:
+            lines = [(term.scored, "", f"{term.log_likelihood:+.4f}") for term in of.terms]
+            lines += [("sum", "", f"{of.score:+.4f}"), ("product", "exp(sum)", product)]
+        else:
+            lines = [
+                (t.described(of.label), t.fraction, magnitude(t.log_likelihood)) for t in of.terms
+            ]
+            lines += [("product", "", product)]
+        division = "the prior" if self.ruled_out else f"{product} / {magnitude(self.log_total)}"
+        return [*lines, (f"P({of.label} | row)", division, f"{of.probability:.7f}")]
 
     @property
     def log_total(self) -> float:
@@ -136,10 +158,10 @@ def work_out(engine: Engine, stored: Stored, source: Source, row: int, na: Seque
     return _visit(engine, stored, source, row, na, work)
 
 
-def worked_row(engine: Engine, scoring: Scoring, row: int) -> Worked:
-    """One of the rows that have been prepared together."""
+def of_row(scoring: Scoring, row: int) -> Query:
+    """For the definition's steps, on one of the rows that have been prepared together."""
     rows = replace(scoring.rows, source=_one_row(scoring.rows.source, row))
-    return _worked(engine, replace(scoring, rows=rows).explaining(row), rows.spec, row)
+    return replace(scoring, rows=rows).explaining(row)
 
 
 def check_row(source: Relation, row: int, rows: int) -> None:
@@ -163,7 +185,8 @@ def _worked(engine: Engine, query: Query, spec: Spec, row: int) -> Worked:
     )
     prediction = next((label for label, _, _, chosen in verdicts if chosen), None)
     heard = {term.feature for term in classes[0].terms}
-    return Worked(row, classes, prediction, tuple(name for name in weights if name not in heard))
+    silent = tuple(name for name in weights if name not in heard)
+    return Worked(row, classes, prediction, silent, spec.is_scorecard)
 
 
 @purpose("Work out each feature's part in the scores")

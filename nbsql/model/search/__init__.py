@@ -1,4 +1,4 @@
-"""Models beyond the textbook's: bins, parents, weights, and choosing among them."""
+"""Models beyond the textbook's: bins, parents, weights, choosing among them, and scorecards."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,8 +24,15 @@ def learn(inference: SchemaInference, options: Mapping[str, Any]) -> Iterator[Co
         if not settings.reads_rows:
             yield plain
             return
-        from nbsql.model.search.search import choose_spec
+        from nbsql.model.search.search import check_size, choose_spec
 
+        check_size(plain, settings)
+        if settings.scorecard:
+            from nbsql.model.search import scorecard
+
+            with scorecard.learn(inference, plain, settings) as counted:
+                yield counted
+            return
         spec = choose_spec(inference, plain, settings)
         rows = replace(plain.rows, spec=spec)
         if (spec.features, spec.reading) == (plain.spec.features, plain.spec.reading):

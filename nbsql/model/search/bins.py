@@ -91,13 +91,13 @@ def _by_class(counts: Floats) -> list[int]:
         return list(range(last))
     shares = counts.sum(1).cumsum() / counts.sum()
     quantiles = np.searchsorted(shares, np.arange(1, _QUANTILES) / _QUANTILES - 1e-12)
-    return sorted({*_splits(counts), *map(int, quantiles)} - {last})
+    return sorted({*splits(counts), *map(int, quantiles)} - {last})
 
 
-def _splits(counts: Floats) -> list[int]:
+def splits(counts: Floats, depth: float = math.inf) -> list[int]:
     """Fayyad and Irani's rule: split where the classes are purest, while that pays for itself."""
     total = counts.sum(0)
-    if len(counts) < 2 or total.sum() < 2:
+    if len(counts) < 2 or total.sum() < 2 or depth < 1:
         return []
     lefts, rights = counts.cumsum(0)[:-1], counts[::-1].cumsum(0)[-2::-1]
     remaining = _total_entropy(lefts) + _total_entropy(rights)
@@ -110,8 +110,8 @@ def _splits(counts: Floats) -> list[int]:
     cost = math.log(total.sum() - 1) + labellings - (whole - left - right)
     if _total_entropy(total) - remaining[best] <= cost:
         return []
-    later = [best + 1 + index for index in _splits(counts[best + 1 :])]
-    return [*_splits(counts[: best + 1]), best, *later]
+    later = [best + 1 + index for index in splits(counts[best + 1 :], depth - 1)]
+    return [*splits(counts[: best + 1], depth - 1), best, *later]
 
 
 def _total_entropy(counts: Floats) -> Any:

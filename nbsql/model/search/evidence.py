@@ -5,12 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nbsql.compiler.search import (
-    CLASS_KEY,
     FOLD,
-    POSITION,
     between,
     counts_select,
     evidence_select,
@@ -53,19 +50,9 @@ class CrossValidation:
         rows = min(max(affordable, _LEAST_ROWS), _MOST_ROWS)
         if sample.in_time:  # The earliest fold has no past to learn from.
             rows = min(rows, max(1, sample.size * (_FOLDS - 1) // _FOLDS))
-        keys, weights = zip(
-            *sample.engine.rows(
-                f"select {CLASS_KEY}, {sample.weight(spec)}"
-                f" from {between(sample.table.sql, 0, rows)} as source order by {POSITION}"
-            ),
-            strict=True,
-        )
-        numbers = {key: number for number, key in enumerate(sample.classes)}
-        classes: NDArray[np.intp] = np.array([numbers[key] for key in keys])
+        classes, weights = sample.labelled(spec, rows, sample.classes)
         n = np.array(list(sample.classes.values()))
-        return cls(
-            sample, Objective(classes, np.array(weights) / np.mean(weights), np.log(n / n.sum()))
-        )
+        return cls(sample, Objective(classes, weights, np.log(n / n.sum())))
 
     def evidence(self, spec: Spec, groups: Sequence[Sequence[Feature]]) -> Evidence:
         """Count by `spec` once. A group's features are its own, though perhaps at another alpha."""

@@ -1,16 +1,20 @@
 """The rows that the search reads: a seeded sample of bounded size, kept on the engine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nbsql.compiler.rows import Rows
-from nbsql.compiler.search import CLASS_KEY, sample_select
+from nbsql.compiler.search import CLASS_KEY, POSITION, between, sample_select
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.model.fit.counting import Counted
 from nbsql.model.schema.inference import SchemaInference
+from nbsql.model.search.weights import Floats
 from nbsql.relations import Relation
 
 _MOST_ROWS = 50_000
@@ -53,20 +57,29 @@ class Sample:
         """A row's weight, for a query that calls the sample `source`."""
         return self.rows(spec).column(spec.reading.weight) if spec.reading.weight else Sql("1")
 
+    def labelled(
+        self, spec: Spec, rows: int, keys: Iterable[str]
+    ) -> tuple[NDArray[np.intp], Floats]:
+        """The first rows' classes, as indices of `keys`, and their weights with a mean of 1."""
+        select = f"select {CLASS_KEY}, {self.weight(spec)} from {between(self.table.sql, 0, rows)}"
+        found, weights = zip(
+            *self.engine.rows(f"{select} as source order by {POSITION}"), strict=True
+        )
+        numbers = {key: number for number, key in enumerate(keys)}
+        return np.array([numbers[key] for key in found]), np.array(weights) / np.mean(weights)
+
 
 @contextmanager
 def draw(
-    inference: SchemaInference, plain: Counted, seed: int, *, in_time: bool
+    inference: SchemaInference, plain: Counted, seed: int, rows: float | None = None
 ) -> Iterator[Sample]:
-    engine = inference.engine
+    """About so many `rows`, or else as many as counting and scoring in folds can afford."""
+    engine, in_time = inference.engine, bool(inference.time)
     labelled = "kind = 'class' and class_key is not null"
     select = f"select class_key, sum(tally) from {plain.parts} as parts where {labelled}"
     tallies = {key: int(tally) for key, tally in engine.rows(f"{select} group by class_key")}
-    texts = [
-        inference.profiles[column.name] for column in plain.spec.inputs if column.role == "text"
-    ]
-    words = sum(shape.words / seen.rows for seen in texts for shape in seen.of())
-    rates = _rates(tallies, _wanted(len(plain.spec.inputs), words, len(tallies)))
+    words = words_a_row(inference, plain.spec)
+    rates = _rates(tallies, rows or _wanted(len(plain.spec.inputs), words, len(tallies)))
     with engine.temporary(sample_select(plain.rows, rates, seed, in_time=in_time)) as name:
         columns = engine.columns(f"select * from {name}")
         table = Relation(name, columns, inference.source.label, derived=True)
@@ -79,6 +92,11 @@ def draw(
         )
         classes = {key: float(n) for key, _, n in found}
         yield replace(sample, size=sum(tally for _, tally, _ in found), classes=classes)
+
+
+def words_a_row(inference: SchemaInference, spec: Spec) -> float:
+    texts = [inference.profiles[column.name] for column in spec.inputs if column.role == "text"]
+    return sum(shape.words / seen.rows for seen in texts for shape in seen.of())
 
 
 def _wanted(columns: int, words: float, classes: int) -> float:

@@ -18,15 +18,19 @@ from nbsql.model.search.settings import SearchSettings
 _MOST_TERMS = 100_000
 
 
+def check_size(plain: Counted, settings: SearchSettings) -> None:
+    columns, classes = len(plain.spec.features), len(plain.labels)
+    if (settings.auto or settings.scorecard) and columns * classes > _MOST_TERMS:
+        raise InputError(
+            f"{'--auto' if settings.auto else '--scorecard'} takes up to {_MOST_TERMS:,} columns × "
+            f"classes, and this is {columns:,} × {classes:,}; leave some out with --ignore"
+        )
+
+
 @purpose("Search for bins, parents and weights")
 def choose_spec(inference: SchemaInference, plain: Counted, settings: SearchSettings) -> Spec:
     spec = plain.spec
-    if settings.auto and len(spec.features) * len(plain.labels) > _MOST_TERMS:
-        raise InputError(
-            f"--auto takes up to {_MOST_TERMS:,} columns × classes, and this is "
-            f"{len(spec.features):,} × {len(plain.labels):,}; leave some out with --ignore"
-        )
-    with samples.draw(inference, plain, settings.seed, in_time=bool(inference.time)) as sample:
+    with samples.draw(inference, plain, settings.seed) as sample:
         if settings.bins:
             spec = binned(sample, spec, settings.bins)
         if settings.auto:

@@ -50,11 +50,7 @@ def commit(
     """
     with engine.transaction():
         old, taken = find(engine, name), _taken(engine)
-        # Views and macros are half of a small training's time, and are for other clients.
-        objects = {} if engine.private else public_objects(engine.dialect, name)
-        tables = {each for each, object_type in objects.items() if object_type != "function"}
-        if foreign := sorted(taken & tables - set(old.owned if old else ())):
-            raise _foreign(engine, foreign)
+        objects = _objects(engine, name, spec, old, taken)
         table = _free_name(name, old, taken)
         previous = _kept(old) if old and undoable else None
         storage = Storage(table, objects, previous=previous, **about_counts)
@@ -89,7 +85,7 @@ def restore(engine: Engine, old: Stored) -> Stored:
         Spec.from_json(previous["spec"]),
         {key: previous[key] for key in _OF_COUNTS if key in previous},
     )
-    storage = Storage(**about, objects=old.storage.objects)
+    storage = Storage(**about, objects=_objects(engine, old.name, spec, old, _taken(engine)))
     if storage.live and storage.table != old.storage.table:
         table = _free_name(old.name, old, _taken(engine))
         select = uniform(engine, storage.live["select"])
@@ -147,6 +143,18 @@ def _publish(
     if old:
         _drop(engine, {key: kind for key, kind in old.owned.items() if key not in new.owned})
     return new
+
+
+def _objects(
+    engine: Engine, name: str, spec: Spec, old: Stored | None, taken: set[str]
+) -> dict[str, ObjectType]:
+    # Views and macros are half of a small training's time, and are for other clients.
+    objects: dict[str, ObjectType] = {}
+    objects |= {} if engine.private else public_objects(engine.dialect, name, spec)
+    tables = {each for each, object_type in objects.items() if object_type != "function"}
+    if foreign := sorted(taken & tables - set(old.owned if old else ())):
+        raise _foreign(engine, foreign)
+    return objects
 
 
 def _score_views(

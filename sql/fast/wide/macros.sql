@@ -5,7 +5,9 @@
 {% macro position(lookup) -%}
 {% set text, items = lookup.field.level_text(lookup.field.level), dialect.literal(lookup.items) %}
 {% set search = "hashed_position" if lookup.hashed else "position" %}
-{% if lookup.exact_match and supports("exact_position") %}
+{% if lookup.cuts %}
+coalesce({{ bin(lookup.field.value, lookup.cuts) }}, {{ lookup.items | length if missing_level in lookup.weights else none }})
+{%- elif lookup.exact_match and supports("exact_position") %}
 {{ render("exact_position", items, cells.level(text)) }}
 {%- elif lookup.exact_match or lookup.field.numeric %}
 {{ render(search, items, cells.level(text)) }}
