@@ -20,7 +20,9 @@ CLASS_KEY, POSITION, FOLD = "nbsql_class_key", "nbsql_position", "nbsql_search_f
 def sample_select(rows: Rows, rates: Mapping[str, float], seed: int, *, in_time: bool) -> Sql:
     """`rates` is the share of each class's rows to keep, by its key."""
     label, family = find_cell(rows.dialect, rows.source, rows.spec.target)
-    carried = {"nbsql_row": rows.dialect.render("row_id"), "nbsql_class": label}
+    # Spark's ids depend on its partitions. Rows that are all kept can afford to be numbered.
+    number = rows.dialect.render("row_number" if min(rates.values()) == 1 else "row_id")
+    carried = {"nbsql_row": rows.dialect.cast(number, "integer"), "nbsql_class": label}
     carried |= {TIME: rows.column(TIME)} if in_time else {}
     return rows.query(carried, read_once=False).select(
         "search/sample", label_family=family, rates=rates, in_time=in_time, **shuffling(seed)

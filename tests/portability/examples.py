@@ -142,7 +142,9 @@ def load(db):
 def train(db, name):
     if name == "scorecard":
         nbsql.load(crossed(), "crossed", db=db)
-        model = nbsql.train("crossed", TARGET, db=db, name=name, **MODELS[name])
+        # Folds follow the rows' order, and Spark reads a table's largest file first.
+        in_order = "select * from crossed order by id"
+        model = nbsql.train(query=in_order, target=TARGET, db=db, name=name, **MODELS[name])
         assert model.show(brief=True).kind.endswith("and 3 pairs")
         return model
     model = nbsql.train("labelled", TARGET, db=db, name=name, **MODELS[name])

@@ -34,6 +34,9 @@ def test_training_and_scoring(database, name):
     by = ["class", "feature", "value"]
     one = {"query": "select * from fresh where id = 0"}
     agree(model.explain(**one), reference(name).explain(**one), by)
+    if name == "scorecard":
+        agree(*(each.predict(**one, keep="id", reasons=3) for each in (model, reference(name))))
+        same(*([asdict(e) for e in each.show().effects] for each in (model, reference(name))))
 
 
 def test_every_other_command(database):
@@ -78,7 +81,8 @@ def test_validating(database):
 @pytest.mark.all_engines
 def test_choosing_a_model(database):
     options = examples.WORDLESS | {"auto": True, "bins": "auto"}
-    model = nbsql.train("labelled", TARGET, db=examples.load(database), **options)
+    in_order = "select * from labelled order by id"
+    model = nbsql.train(query=in_order, target=TARGET, db=examples.load(database), **options)
     other = nbsql.train(examples.labelled(), TARGET, **options)
     agree(*(each.predict(examples.new(), keep="id") for each in (model, other)))
 

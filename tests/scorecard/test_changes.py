@@ -51,6 +51,11 @@ def test_options_of_naive_bayes_are_refused(option):
         nbsql.train(rows(), "y", scorecard=True, **option)
 
 
+def test_too_many_classes_are_refused():
+    with pytest.raises(nbsql.InputError, match="up to 1,000 classes, and 'y' has 1,001"):
+        nbsql.train(rows(3003).assign(y=np.arange(3003) % 1001), "y", scorecard=True)
+
+
 def test_pairs_are_for_a_scorecard():
     with pytest.raises(nbsql.UsageError, match="--pairs is for --scorecard"):
         nbsql.train(rows(), "y", pairs=3)

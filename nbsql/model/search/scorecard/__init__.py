@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from nbsql.compiler.model import model_query
+from nbsql.core.errors import InputError
 from nbsql.core.learners import SCORECARD
 from nbsql.core.notices import note, purpose
 from nbsql.core.spec import Feature, Spec
@@ -16,9 +17,11 @@ from nbsql.model.search.scorecard.fitting import Limits, fit
 from nbsql.model.search.scorecard.points import stored
 from nbsql.model.search.settings import SearchSettings
 
-_MOST_ROWS, _LEAST_ROWS, _SEARCHED_ROWS = 400_000, 2_000, 40_000
+_MOST_ROWS, _LEAST_ROWS, _LEAST_A_CLASS, _SEARCHED_ROWS = 400_000, 2_000, 50, 40_000
+#: The fit holds a score for each row of the sample in each class.
+_MOST_CLASSES = 1_000
 #: These bound the sample's rows × tables, and those × classes, which each step of the fit adds up.
-_MOST_CELLS, _MOST_TERMS = 20_000_000, 60_000_000
+_MOST_CELLS, _MOST_TERMS = 20_000_000, 100_000_000
 #: Cells × classes: of the columns' tables together, of the texts', and of the pairs'.
 _MOST_POINTS, _MOST_PAIR_POINTS = 1_000_000, 400_000
 _BINS, _MOST_LEVELS = 64, 10_000
@@ -33,9 +36,15 @@ def learn(
     """Fit points to a sample, and put them beside the counts of all the rows."""
     engine, spec = inference.engine, _draft(plain.spec, settings)
     classes, texts = len(plain.labels), sum(each.kind == "words" for each in spec.features)
+    if classes > _MOST_CLASSES:
+        raise InputError(
+            f"--scorecard takes up to {_MOST_CLASSES:,} classes, and {spec.target!r} has "
+            f"{classes:,}; group them first, or train with --auto"
+        )
     tables: float = len(spec.inputs) + settings.pairs * (len(spec.features) - texts > 1)
     tables += samples.words_a_row(inference, spec) * max(each.ngrams for each in spec.features)
     rows = min(_MOST_CELLS, _MOST_TERMS // (1 if classes == 2 else classes)) / tables
+    rows = min(max(rows, _LEAST_ROWS, _LEAST_A_CLASS * classes), _MOST_ROWS)
     levels = _MOST_POINTS // classes // max(1, len(spec.features) - texts)
     limits = Limits(
         settings.bins if isinstance(settings.bins, int) else min(_BINS, levels),
@@ -48,9 +57,7 @@ def learn(
     )
     with (
         purpose("Draw a sample, and code its values"),
-        samples.draw(
-            inference, plain, settings.seed, min(max(rows, _LEAST_ROWS), _MOST_ROWS)
-        ) as sample,
+        samples.draw(inference, plain, settings.seed, rows) as sample,
     ):
         terms = _MOST_POINTS // classes // max(1, texts)
         coded = encode(sample, spec, min(levels, _MOST_LEVELS), terms)
