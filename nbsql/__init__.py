@@ -9,6 +9,7 @@ from nbsql.core.related import Related
 if TYPE_CHECKING:
     from nbsql.api.functions import (
         adopt,
+        compare,
         install,
         list_models,
         load,
@@ -31,6 +32,7 @@ __all__ = [
     "StorageError",
     "UsageError",
     "adopt",
+    "compare",
     "install",
     "list_models",
     "load",

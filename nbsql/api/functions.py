@@ -1,12 +1,15 @@
 """The functions that make, find or try out models. Each imports what only it needs."""
 
 import os
+from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Unpack
 
 from nbsql.api.model import Model
 from nbsql.core.errors import UsageError
 from nbsql.core.keywords import check_type, checked
 from nbsql.core.options import (
+    CompareOptions,
     LoadOptions,
     MergeOptions,
     ResourceOptions,
@@ -14,11 +17,14 @@ from nbsql.core.options import (
     ValidateOptions,
 )
 from nbsql.core.related import named, stem
+from nbsql.engines import Engine
+from nbsql.engines.database import Database
 from nbsql.model import options as given
 from nbsql.model import store, training
+from nbsql.model.live import revision_in
 
 if TYPE_CHECKING:
-    from nbsql.evaluate.results import Evaluation
+    from nbsql.evaluate.results import Comparison, Evaluation
 
 
 def train(
@@ -66,6 +72,38 @@ def validate(
         db = None
     with given.database(db, asked).open() as engine:
         return validating.validate(engine.for_reading(), rows, given.target(target), split, asked)
+
+
+def compare(
+    source: Any = None,
+    models: Sequence[str | Model] = (),
+    *,
+    db: Any = None,
+    **options: Unpack[CompareOptions],
+) -> "Comparison":
+    """Measure models on the same labelled rows, and judge each later one against the first.
+
+    Each is a name in `db`, or a `Model` in any database. A table of rows is in the first's.
+    """
+    from nbsql.evaluate import comparing
+
+    asked = checked(options, CompareOptions)
+    if not isinstance(models, list | tuple) or len(models) < 2:
+        raise UsageError("name two models or more, the champion first: --model A --model B")
+    if db is None and not all(isinstance(each, Model) for each in models):
+        raise UsageError("say which database holds the models, with db")
+    database = given.database(db, {})
+    handles = [each if isinstance(each, Model) else Model(database, each) for each in models]
+    rows = given.source(source, asked, [frame for each in handles for frame in each._frames])
+    with ExitStack() as stack:
+        opened: dict[str, tuple[Engine, store.Stored]] = {}
+        homes: list[tuple[Database, Engine]] = []
+        for number, each in enumerate(handles, 1):
+            home = next((engine for its, engine in homes if its.same_as(each._database)), None)
+            homes.append((each._database, home or stack.enter_context(each._database.open())))
+            name = f"{each.name} ({number})" if each.name in opened else each.name
+            opened[name] = stack.enter_context(revision_in(*homes[-1], each.name))
+        return comparing.compare(opened, rows, asked)
 
 
 def load_model(name: str = "model", db: Any = None, **options: Unpack[ResourceOptions]) -> Model:

@@ -23,7 +23,7 @@ class HeldModel:
         self.model, self._threads = model, threads
 
     def predict(self, rows: "pd.DataFrame") -> "pd.DataFrame":
-        return self.model.predict(rows, keep=[])
+        return self.model.predict(rows, keep=[], drift=False)
 
     def log_probabilities(self, rows: "pd.DataFrame") -> "pd.DataFrame":
         """A column for each class, under its label as text."""

@@ -122,7 +122,7 @@ class Model:
             return summaries.summarise(engine, stored, brief=brief)
 
     def report(self, source: Any = None, **options: Unpack[ReportOptions]) -> None:
-        """Draw the model in the HTML file `out`, with its results if labelled rows are given.
+        """Draw the model in the HTML file `out`, with the drift and results of any rows.
 
         `row` is the one whose prediction is explained, from 1. Only with `show_rows` does the file
         hold rows' cells, and what fewer than 5 rows have.
@@ -134,7 +134,7 @@ class Model:
         flags = {key: asked.pop(key, False) for key in ("show_rows", "replace")}
         rows, na = self._optional_source(source, asked), given.names(asked.get("na"))
         if asked and not rows:
-            raise UsageError(f"{flag(next(iter(asked)))} is for labelled rows; give some")
+            raise UsageError(f"{flag(next(iter(asked)))} is for rows; give some")
         with self._revision() as (engine, stored):
             write_report(engine, stored, rows, out, asked.get("row", 1), na, **flags)
 
@@ -156,7 +156,7 @@ class Model:
             return tuning.tune(engine, self.name, rows, asked)
 
     def history(self) -> list[dict[str, Any]]:
-        """Each revision, oldest first: its revision, at, action, rows and batch."""
+        """Each revision, oldest first: its revision, at, action, rows, batch, source, options."""
         from nbsql.update import revisions
 
         with self._database.open() as engine:
@@ -243,4 +243,6 @@ class Model:
         asked = checked(options, UpdateOptions)
         rows, na = self._source(source, asked), given.names(asked.get("na"))
         with self._database.open(write=True) as engine:
-            return updating.apply(engine, self.name, rows, action, asked.get("batch"), na)
+            return updating.apply(
+                engine, self.name, rows, action, asked.pop("batch", None), na, asked
+            )

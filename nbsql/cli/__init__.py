@@ -29,6 +29,7 @@ _COMMANDS: dict[str, tuple[parameters.Function, str]] = {
     "predict": (scoring.predict, "new.parquet --model car --keep id --out scores.parquet"),
     "explain": (scoring.explain, "--model car --set safety=high --set persons=4"),
     "evaluate": (evaluating.evaluate, "data/car.csv --model car"),
+    "compare": (evaluating.compare, "last_month.csv --model churn --model challenger"),
     "validate": (evaluating.validate, "data/car.csv --target class --folds 10"),
     "show": (describing.show, "--model car"),
     "report": (describing.report, "data/car.csv --model car --out report.html"),

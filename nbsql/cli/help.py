@@ -1,4 +1,4 @@
-"""A command's help as plain text, with its options under headings."""
+"""A command, with its help as plain text and its options under headings."""
 
 from typing import Any
 
@@ -7,6 +7,13 @@ from typer.core import TyperCommand
 
 class SectionedCommand(TyperCommand):
     """Typer's own layouts put a Python type beside each flag or argument."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of two values the parser would keep the last, and so drop a model without a word."""
+        _, _, typed = self.make_parser(ctx).parse_args(args=list(args))
+        if sum(each.name == "model" for each in typed) > 1:
+            ctx.fail(f"{self.name} takes one --model, and compare takes several")
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}

@@ -1,5 +1,6 @@
 """How wide a histogram's cells are."""
 
+import math
 from collections import defaultdict
 
 from nbsql.core.spec import FINEST, Spec
@@ -8,6 +9,16 @@ from nbsql.core.spec import FINEST, Spec
 def cell_width(precision: int) -> int:
     """The difference between the keys of neighbouring cells."""
     return 1 << (FINEST - precision)
+
+
+def cell_end(key: int) -> float:
+    """The highest value in a cell."""
+    octave, fraction = divmod(abs(key), 1 << (FINEST - 1))
+    return (
+        math.copysign(math.ldexp(1 + fraction / 2 ** (FINEST - 1), octave - 1024), key)
+        if key
+        else 0.0
+    )
 
 
 def splitter_for(precision: int) -> float:

@@ -1,9 +1,12 @@
 """The columns that predict adds to a row, and their public names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from nbsql.compiler.constants import Class
+from nbsql.dialects import Dialect, Sql
 
 
 @dataclass(frozen=True)
@@ -13,11 +16,35 @@ class Extras:
     top: int = 0
     reasons: int = 0
     log_odds: bool = False
+    #: The key of the class that reasons are for, if not the predicted one.
+    reasons_for: str | None = None
+
+    def to_json(self) -> dict[str, object]:
+        """An older nbsql takes no field that it does not know."""
+        return {key: value for key, value in asdict(self).items() if value is not None}
 
     @property
     def steps(self) -> list[str]:
         wanted = {"top": self.top, "odds": self.log_odds, "reasons": self.reasons}
         return [step for step, asked in wanted.items() if asked]
+
+
+class Stamp(NamedTuple):
+    """What made a score, and when, under the names of its columns."""
+
+    model: str
+    revision: int
+    #: In UTC.
+    scored_at: datetime
+
+    def columns(self, dialect: Dialect, prefix: str) -> dict[str, Sql]:
+        return {
+            f"{prefix}model": dialect.cast(dialect.literal(self.model), "text"),
+            f"{prefix}revision": dialect.cast(dialect.literal(self.revision), "integer"),
+            f"{prefix}scored_at": dialect.render(
+                "timestamp", dialect.literal(f"{self.scored_at:%Y-%m-%d %H:%M:%S}")
+            ),
+        }
 
 
 def result_columns(

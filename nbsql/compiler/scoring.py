@@ -8,7 +8,7 @@ from typing import Any
 from nbsql.compiler.constants import Constants
 from nbsql.compiler.model import speaking
 from nbsql.compiler.positive import positive_class
-from nbsql.compiler.results import Extras, result_columns
+from nbsql.compiler.results import Extras, Stamp, result_columns
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.templates import DEFINITION, Plan, Query
 from nbsql.compiler.wide import Wide
@@ -39,6 +39,7 @@ class Scoring:
     keep: Sequence[str] | None = ()
     prefix: str = ""
     extras: Extras = field(default_factory=Extras)
+    stamp: Stamp | None = None
     #: Nobody looks for faults beforehand, so a number that cannot be read must fail the query.
     strict: bool = False
     #: Relations that stand in for steps, in every query.
@@ -130,24 +131,28 @@ class Scoring:
 
     @cached_property
     def result_names(self) -> list[str]:
-        return list(self._results)
+        return [*self._results, *self._stamped]
 
     @property
     def outputs(self) -> list[tuple[Sql, Sql]]:
         """Each result's quoted name, and its expression over score/scored."""
-        return [
-            (self.rows.dialect.identifier(name), self._label(column) if is_label else Sql(column))
+        results = {
+            name: self._label(column) if is_label else Sql(column)
             for name, (column, is_label) in self._results.items()
-        ]
+        }
+        quoted = self.rows.dialect.identifier
+        return [(quoted(name), each) for name, each in (results | self._stamped).items()]
 
     def refuse_clashes(self, kept: Sequence[str]) -> None:
         dialect = self.rows.dialect
-        if long := [name for name in self._results if len(name.encode()) > dialect.longest_name]:
+        if long := [
+            name for name in self.result_names if len(name.encode()) > dialect.longest_name
+        ]:
             raise InputError(
                 f"{long[0]!r} is longer than {dialect.name}'s {dialect.longest_name} bytes for a "
                 "name; shorten the label or the --prefix, or predict with --top"
             )
-        taken = {name_key(name) for name in self._results}
+        taken = {name_key(name) for name in self.result_names}
         if clashes := [name for name in kept if name_key(name) in taken]:
             raise InputError(
                 f"{self.rows.source.label} already has {listing(clashes)}; "
@@ -165,6 +170,10 @@ class Scoring:
     @cached_property
     def _results(self) -> dict[str, tuple[str, bool]]:
         return result_columns(self.constants.classes, self.extras, self.prefix)
+
+    @property
+    def _stamped(self) -> dict[str, Sql]:
+        return self.stamp.columns(self.rows.dialect, self.prefix) if self.stamp else {}
 
     @property
     def _costs(self) -> dict[str, dict[str, float]]:

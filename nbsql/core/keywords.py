@@ -156,3 +156,23 @@ def _options(hint: Any) -> Iterator[Option]:
     """Those in an annotation, which `Required` may wrap."""
     for each in get_args(hint):
         yield from [each] if isinstance(each, Option) else _options(each)
+
+
+def as_typed(options: Mapping[str, Any]) -> str:
+    """Options as a command line has them, with long values cut short."""
+    return " ".join(
+        flag(key if value else f"no_{key}")
+        if isinstance(value, bool)
+        else f"{flag(key)} {_typed(value)}"
+        for key, value in options.items()
+    )
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{key}={_typed(item)}" for key, item in value.items()]
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value[:8])) + (
+            f" and {len(value) - 8:,} more" if value[8:] else ""
+        )
+    return f"{value:g}" if isinstance(value, float) else str(value)

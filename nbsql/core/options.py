@@ -53,6 +53,12 @@ def _holdout(_key: str, value: float) -> float:
     return float(value)
 
 
+def _part(key: str, value: float) -> float:
+    if not 0 < value <= 1:
+        raise UsageError(f"--{key} is a share above 0 and up to 1, such as 0.05, not {value!r}")
+    return float(value)
+
+
 _database = partial(Option, section="Database")
 _reading = partial(Option, section="Reading")
 _role = partial(Option, metavar="COLS", section="Roles")
@@ -224,13 +230,25 @@ class TrainOptions(ModelOptions, DerivationOptions, ResourceOptions, total=False
     live: Annotated[bool, Option("Make the counts a view, so that they follow the table.")]
 
 
-class EvaluateOptions(ReadingOptions, total=False):
+class CompareOptions(ReadingOptions, total=False):
     positive: Annotated[Any, Option("The class whose probability is judged.", "LABEL")]
+
+
+class JudgingOptions(CompareOptions, total=False):
     costs: Annotated[Costs | None, Option(_COSTS, "COSTS|FILE")]
 
 
+class EvaluateOptions(JudgingOptions, total=False):
+    by: Annotated[
+        Hashable | None,
+        Option(
+            "Also give the figures for each of its values or, for dates, months.", "COL", as_text
+        ),
+    ]
+
+
 class ValidateOptions(
-    ModelOptions, DerivationOptions, EvaluateOptions, ResourceOptions, total=False
+    ModelOptions, DerivationOptions, JudgingOptions, ResourceOptions, total=False
 ):
     folds: Annotated[int | None, Option("Test each of K parts in turn.", "K", whole(2, 200), 5)]
     holdout: Annotated[
@@ -255,12 +273,21 @@ class ScoreOptions(ReadingOptions, total=False):
     reasons: Annotated[
         int | None, Option("Add the N strongest reasons against the runner-up.", "N", whole(1, 100))
     ]
+    reasons_for: Annotated[
+        Any, Option("Give reasons towards this class, whatever is predicted.", "CLASS")
+    ]
+    stamp: Annotated[bool, Option("Add the columns model, revision and scored_at.")]
     log_odds: Annotated[bool, Option("Add a score that ranks where probabilities round to 1.")]
     max_unseen: Annotated[
         float | None,
         Option(
             "Fail if a greater share of a feature's values is new to the model.", "SHARE", share
         ),
+    ]
+    drift: Annotated[bool, Option("Do not look for shifts in the distributions.", default=True)]
+    max_drift: Annotated[
+        float | None,
+        Option("Fail if a feature's population stability index is higher.", "PSI", not_negative),
     ]
     run_report: Annotated[
         File | None, Option("Write counts and warnings as JSON, on failure too.", "FILE")
@@ -270,6 +297,8 @@ class ScoreOptions(ReadingOptions, total=False):
 class DestinationOptions(TypedDict, total=False):
     out: _Out
     into: Annotated[str | None, Option("Write to a table in --db.", "TABLE")]
+    append: Annotated[bool, Option("Add rows to that table, which is made if need be.")]
+    key: Annotated[Names | None, Option("Leave out rows whose key it has already.", "COLS")]
     view: Annotated[str | None, Option("Make a view of scores that follows the table.", "NAME")]
 
 
@@ -318,6 +347,15 @@ class RuleOptions(TypedDict, total=False):
             "MEASURE",
             one_of(("f1", "accuracy", "balanced-accuracy")),
         ),
+    ]
+    flag: Annotated[
+        float | None, _rule("Find the threshold that flags this share of SOURCE.", "SHARE", _part)
+    ]
+    recall: Annotated[
+        float | None, _rule("Find the highest threshold with this recall on SOURCE.", "R", _part)
+    ]
+    precision: Annotated[
+        float | None, _rule("Find the one with the most recall at this precision.", "P", _part)
     ]
     costs: Annotated[Costs | None, _rule(_COSTS, "COSTS|FILE")]
     min_probability: Annotated[

@@ -103,6 +103,8 @@ DIALECT = Dialect(
         "row_id": "row_number() over ()",
         # 1, 2, 3 in the order of the scan.
         "row_number": "row_number() over ()",
+        # A time with no zone, from its text in ISO 8601.
+        "timestamp": "cast({0} as timestamp)",
         # A hash of up to a hundred values, below 2³¹ in size. It may differ between engines.
         "hash": "cast(hash({0}) >> 33 as bigint)",
         # Optional: an expression that ends the query with the message {0}.

@@ -87,6 +87,7 @@ DIALECT = Dialect(
         "hash": "crc32(json_array({0})) div 2",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        "timestamp": "cast({0} as datetime)",
         # The error for an overflow quotes the expression.
         "fail": "exp(1000 + length({0}))",
         # Only text has a character set.

@@ -94,6 +94,7 @@ DIALECT = Dialect(
         "hash": "hashtext(cast(row({0}) as text))",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        "timestamp": "cast({0} as timestamp)",
         # A cast that fails quotes its text. concat keeps the planner from trying it beforehand.
         "fail": "cast(concat({0}) as integer)",
         # Each cast must be allowed whatever the type is, so they go by way of text.

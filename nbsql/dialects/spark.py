@@ -101,6 +101,7 @@ DIALECT = Dialect(
         "hash": "cast(hash({0}) as bigint)",
         "row_id": "monotonically_increasing_id()",
         "row_number": "row_number() over (order by monotonically_increasing_id())",
+        "timestamp": "cast({0} as timestamp_ntz)",
         "typed_number": "case when typeof({0}) <> 'string' then try_cast({0} as double) end",
         # The double 1e7 casts to 1.0E7. By way of text, each cast is allowed whatever the type.
         "any_text": (

@@ -79,6 +79,7 @@ DIALECT = Dialect(
         "hash": "nbsql_hash({0})",
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
+        "timestamp": "{0}",
         # The error for a bad path quotes it.
         "fail": "json_extract('0', {0})",
         "typed_number": "case when typeof({0}) in ('integer', 'real') then cast({0} as real) end",

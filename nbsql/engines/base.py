@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, Self
 
 from nbsql.core.errors import Error, InputError
 from nbsql.dialects import Dialect, Sql
@@ -28,6 +28,16 @@ class Resources:
     threads: int | None = None
     memory_limit: str | None = None
     progress: Callable[[float | None], None] | None = None
+
+
+class Appendable(Protocol):
+    """A user's table. `staged` names a temporary one, and both have the columns of `key`."""
+
+    def append(self, staged: str, key: Sequence[str]) -> int:
+        """Add the rows whose key it lacks, or all, and say how many. Do it in a transaction."""
+
+    def holding(self, staged: str, key: Sequence[str], column: str) -> str:
+        """A SELECT of one column of the rows whose key it has."""
 
 
 class Engine(ABC):
@@ -148,6 +158,9 @@ class Engine(ABC):
         return {}
 
     # Lasting objects
+
+    @abstractmethod
+    def user_table(self, name: str) -> Appendable: ...
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Leave the whole new table, or else whatever was there before."""

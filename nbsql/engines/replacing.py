@@ -1,36 +1,18 @@
 """Replacing a user's table, so that what they set up on it stays and no value is rounded."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from nbsql.core.errors import InputError, listing
 from nbsql.core.notices import warn
-from nbsql.engines.base import Engine
-from nbsql.engines.fields import Row
+from nbsql.engines.tables import DeclaredColumn, UserTable
 
 
-class DeclaredColumn(NamedTuple):
-    """A column as its table declares it."""
-
-    name: str
-    #: In the engine's own words, with any length or scale.
-    type: str
-    #: It gets a value where a new row has none, as a serial number or a time of arrival does.
-    has_default: bool = False
-    #: Dropping it would take something else along, and the engine would not object.
-    in_use: bool = False
-
-
-class OldTable(ABC):
+class OldTable(UserTable):
     """A plain table is recreated. One that has anything set up on it only changes its rows."""
 
     #: The types that say nothing of the user's wishes, and so may give way to the new rows'.
     plain_types: frozenset[str] = frozenset()
-
-    def __init__(self, engine: Engine, name: str, run: Callable[[str], list[Row]]) -> None:
-        """`run` runs a statement unannounced."""
-        self.engine, self.name, self.run = engine, name, run
 
     def replace(self, select: str, recreate: Callable[[], None]) -> None:
         with self.engine.transaction():
@@ -49,10 +31,6 @@ class OldTable(ABC):
             if "(" in old.type and key in after and after[key].type != old.type:
                 warn(f"{old.name!r} in {self.name} is now {after[key].type}, not {old.type}")
 
-    def columns(self, table: str) -> dict[str, DeclaredColumn]:
-        cased = self.engine.dialect.folds_names
-        return {each.name if cased else each.name.lower(): each for each in self.declared(table)}
-
     def _replace(
         self, select: str, recreate: Callable[[], None], old: Mapping[str, DeclaredColumn]
     ) -> None:
@@ -64,16 +42,11 @@ class OldTable(ABC):
         with self.engine.temporary(select) as staged:  # The SELECT may read the old table.
             new = self.columns(staged)
             changes = [self._change(staged, old.get(key), new.get(key)) for key in new | dict(old)]
-            names = ", ".join(self.engine.dialect.identifier(each.name) for each in new.values())
             try:
                 if any(changes):
                     self.alter([change for change in changes if change])
                 self.empty()
-                now = self.columns(self.name)
-                values = ", ".join(self._value(now[key], each) for key, each in new.items())
-                self.engine.execute(
-                    f"insert into {self.name} ({names}) select {values} from {staged}"
-                )
+                self._insert(self.columns(self.name), new, f"from {staged} as staged")
             except InputError as error:
                 raise _CannotReplaceError(str(error).rstrip(".")) from error
 
@@ -93,16 +66,9 @@ class OldTable(ABC):
         if old.type == new.type or self.holds(staged, old, new):
             return None
         if old.type in self.plain_types:
-            return f"alter column {quoted(old.name)} type {new.type} using {self._value(new, old)}"
+            value = self._value(new, old, alias="")
+            return f"alter column {quoted(old.name)} type {new.type} using {value}"
         raise _CannotReplaceError(f"{old.name!r} is {old.type}, and its new values need {new.type}")
-
-    def _value(self, wanted: DeclaredColumn, given: DeclaredColumn) -> str:
-        column = self.engine.dialect.identifier(given.name)
-        return column if wanted.type == given.type else self.converted(column, wanted.type)
-
-    def converted(self, value: str, to: str) -> str:
-        # Every type has a cast to text and one from it.
-        return f"cast(cast({value} as text) as {to})"
 
     def alter(self, changes: Sequence[str]) -> None:
         for change in changes:
@@ -112,19 +78,12 @@ class OldTable(ABC):
         self.engine.execute(f"delete from {self.name}")
 
     @abstractmethod
-    def declared(self, table: str) -> list[DeclaredColumn]: ...
-
-    @abstractmethod
     def obstacle(self) -> str | None:
         """Why removing its rows would change another table, or leave some of them behind."""
 
     @abstractmethod
     def is_set_up(self) -> bool:
         """Whether dropping it would lose more than its rows and columns."""
-
-    @abstractmethod
-    def holds(self, staged: str, old: DeclaredColumn, new: DeclaredColumn) -> bool:
-        """Whether each of a column's new values would come back unchanged from its old type."""
 
 
 class _CannotReplaceError(Exception):

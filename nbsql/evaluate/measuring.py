@@ -13,8 +13,8 @@ from nbsql.compiler.templates import DEFINITION, Plan
 from nbsql.core.notices import purpose
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
-from nbsql.evaluate import remarks
-from nbsql.evaluate.results import ClassFigures, Decile, Evaluation
+from nbsql.evaluate import overlap, remarks
+from nbsql.evaluate.results import ClassFigures, Decile, Evaluation, Overlap, Top
 from nbsql.evaluate.scored import Scored
 
 #: Past this many classes, the confusion matrix leaves out its zeros.
@@ -24,7 +24,7 @@ _LARGEST_ERROR = 1e-4
 
 
 @purpose("Measure the scores against the labels")
-def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
+def measure(scored: Scored, rule: Rule | None = None, trained_on: Overlap = None) -> Evaluation:
     """`rule` names the positive class and the costs, if the model's own should not."""
     engine, names = scored.engine, scored.labels.names
     own_rule = scored.scoring.rows.spec.rule
@@ -32,7 +32,7 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
     numbers = {each.key: each.number for each in scored.classes}
     sought = positive_class(scored.classes, rule)
     positive = sought.number if sought else 0
-    ranked = [positive] if len(numbers) == 2 else sorted({positive, *numbers.values()})
+    ranked = ranked_classes(scored, positive)
 
     given = {"evaluate/scored": scored.table}
     counting = figures_query(engine.dialect, scored.classes, given).select("evaluate/confusion")
@@ -45,6 +45,7 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
         [summary] = engine.rows(query.select("evaluate/summary"))
         by_class = engine.rows(query.select("evaluate/classes"))
         deciles = engine.rows(query.select("evaluate/deciles"))
+        tops = engine.rows(query.select("evaluate/top")) if positive else []
         pairs = engine.rows(f"select truth, chosen, tally from {confusion} as confusion")
         costs: Sequence[Any] = (None, None, None)
         if rule.costs:
@@ -77,6 +78,11 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
             for decile, n, p, observed, lift in deciles
         ],
         remarks=[],
+        top=[
+            Top(share=per_mille / 1000, rows=int(n), threshold=p, precision=a, recall=b, lift=lift)
+            for per_mille, n, p, a, b, lift in tops
+        ],
+        trained_on=trained_on,
     )
     tested = Counter[int]()
     for truth, _, tally in pairs:
@@ -85,8 +91,15 @@ def measure(scored: Scored, rule: Rule | None = None) -> Evaluation:
     found_remarks = [
         *remarks.against_baseline(found, own_rule, sizes),
         *remarks.overconfidence(expected, right, found.rows),
+        *overlap.remark(trained_on),
     ]
     return replace(found, remarks=found_remarks)
+
+
+def ranked_classes(scored: Scored, positive: int) -> list[int]:
+    """The numbers of those whose probabilities are ranked. 0 is each row's likeliest."""
+    numbers = {each.number for each in scored.classes}
+    return [positive] if len(numbers) == 2 else sorted({positive, *numbers})
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""What evaluate and validate give back."""
+"""What evaluate, validate and compare give back."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, TypedDict
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypedDict
 
 from nbsql.io import html
 
@@ -21,6 +21,37 @@ class Decile(TypedDict):
     probability: float
     observed: float
     lift: float | None
+
+
+class Top(TypedDict):
+    """The rows that are likeliest to be of the positive class."""
+
+    share: float
+    rows: int
+    #: The lowest probability among them.
+    threshold: float
+    precision: float
+    recall: float
+    lift: float
+
+
+class Segment(TypedDict):
+    value: str
+    rows: int
+    accuracy: float | None
+    baseline_accuracy: float | None
+    log_loss: float
+    roc_auc: float | None
+    average_precision: float | None
+    #: Of the positive class: its share of the rows, its mean probability, and its predictions'.
+    observed: float | None
+    probability: float | None
+    precision: float | None
+    recall: float | None
+
+
+#: Whether rows are all those that a model was trained on, or have many of them.
+Overlap = Literal["all", "many"] | None
 
 
 @dataclass(frozen=True)
@@ -57,6 +88,11 @@ class Evaluation:
     calibration: list[Decile]
     #: What is wrong with the model, in plain words.
     remarks: list[str]
+    top: list[Top] = field(default_factory=list)
+    trained_on: Overlap = None
+    #: The column whose values, or months, the `segments` are of.
+    by: str | None = None
+    segments: list[Segment] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -69,3 +105,34 @@ class Evaluation:
         figures = ((name, getattr(self, name)) for name in shown)
         listed = ", ".join(f"{name}={value and round(value, 4)}" for name, value in figures)
         return f"<Evaluation {listed}>"
+
+
+class Difference(TypedDict):
+    """The challenger's figure less the champion's, with a 95% interval if there are rows enough."""
+
+    difference: float
+    low: float | None
+    high: float | None
+
+
+class Challenge(TypedDict):
+    model: str
+    verdict: Literal["better", "worse", "mixed", "unclear", "unfair"]
+    #: The verdict, in words.
+    remark: str
+    #: For accuracy, log_loss and, with two classes, roc_auc.
+    differences: dict[str, Difference]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: int
+    #: The first is the champion.
+    models: dict[str, Evaluation]
+    challengers: list[Challenge]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        return f"<Comparison {' '.join(each['remark'] for each in self.challengers)}>"

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from nbsql.compiler.cells import Cells
 from nbsql.compiler.constants import Class
 from nbsql.compiler.evaluation import labels_select, scored_select
-from nbsql.compiler.fields import find_columns
+from nbsql.compiler.fields import find_cell, find_columns
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import InputError, listing
 from nbsql.core.notices import plural, warn
+from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.model.fit.labels import settle_markers
+from nbsql.model.predict.drift import Drift
 from nbsql.model.predict.preparing import prepare
 from nbsql.model.schema.inference import MOST_CLASSES
 from nbsql.model.store import Stored
-from nbsql.relations import Relation
+from nbsql.relations import Relation, name_key
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Scored:
     labels: Labels
     #: The model and the rows, as they are in `engine`.
     scoring: Scoring
+    #: How the rows differ from those of training, if they were prepared for a stored model.
+    drift: Drift | None = None
 
     @property
     def classes(self) -> Sequence[Class]:
@@ -69,6 +74,9 @@ def scored_rows(
     each row's place in the source as nbsql_row.
     """
     target = stored.spec.target
+    # Counting the rows again, to recognise them, needs their weights.
+    weight = name_key(stored.spec.reading.weight or "")
+    keep = [*keep, *(c.name for c in source.columns if weight and name_key(c.name) == weight)]
     found = find_columns(source, [target, *keep])
     kept = [found[name].name for name in (target, *keep)]
     with (
@@ -82,7 +90,17 @@ def scored_rows(
                 warn(message)
             if labels.missing:
                 warn(f"skipped {plural(labels.missing, 'row')} with no {target!r}")
-            yield Scored(source_engine, table, labels, scoring)
+            yield Scored(source_engine, table, labels, scoring, prepared.drift)
+
+
+def has_labels(engine: Engine, spec: Spec, source: Relation) -> bool:
+    if name_key(spec.target) not in {name_key(column.name) for column in source.columns}:
+        return False
+    cells = Cells(engine.dialect, spec.reading)
+    label = cells.class_key(cells.text(*find_cell(engine.dialect, source, spec.target)))
+    return bool(
+        engine.rows(f"select 1 from {source.sql} as source where {label} is not null limit 1")
+    )
 
 
 @contextmanager

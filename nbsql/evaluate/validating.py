@@ -1,7 +1,5 @@
 """Validate: score each fold with a model of the other folds, and measure all the scores as one."""
 
-import logging
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -9,14 +7,15 @@ from typing import Any
 
 from nbsql.compiler.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.compiler.fields import find_columns
-from nbsql.compiler.planner import can_stack, plan_scoring
+from nbsql.compiler.planner import can_stack
 from nbsql.compiler.scoring import Scoring
-from nbsql.core.errors import DataWarning, InputError, UsageError, listing
-from nbsql.core.notices import NOTES, note, plural, purpose, warn
+from nbsql.core.errors import InputError, UsageError, listing
+from nbsql.core.notices import note, plural, purpose, warn
 from nbsql.core.spec import Rule
 from nbsql.dialects import Sql
 from nbsql.engines import Engine
 from nbsql.evaluate.folds import Folds, assign_folds
+from nbsql.evaluate.held_out import quietly, scoring_of
 from nbsql.evaluate.measuring import measure
 from nbsql.evaluate.results import Evaluation
 from nbsql.evaluate.rules import with_terms
@@ -29,7 +28,6 @@ from nbsql.model.derive.choosing import Proposal
 from nbsql.model.derive.proposing import propose
 from nbsql.model.fit.counting import Counted, count_inferred
 from nbsql.model.fit.leakage import warn_of_leakage
-from nbsql.model.predict.preparing import scoring_by
 from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.relations import Relation, name_key
 
@@ -52,7 +50,7 @@ def validate(
                     source_engine, inference.source, inference.spec, split, names
                 ) as folds,
                 _count(inference, folds) as counted,
-                _scoring(
+                scoring_of(
                     source_engine, counted, counted.counts(counted.parts), folds.numbered
                 ) as whole,
             ):
@@ -185,40 +183,18 @@ def _model_without(
     """How to score a fold by the other folds."""
     if not learner:
         others = f"(select * from {counted.parts} as parts where fold {folds.training(fold)})"
-        with _scoring(engine, counted, counted.counts(others), folds.only(fold)) as scoring:
+        with scoring_of(engine, counted, counted.counts(others), folds.only(fold)) as scoring:
             yield scoring
         return
     rest, options = learner.underived(folds.without(fold)), learner.options
     in_order = f"select * from {rest.sql} as source order by {NUMBER}"
     with ExitStack() as model:
-        with engine.temporary(in_order) as table, _quietly():
+        with engine.temporary(in_order) as table, quietly():
             rest = replace(rest.copied(table), ordered=True)
             inference = SchemaInference(engine, rest, counted.spec.target, options)
             with learner.applied(inference), search.learn(inference, options) as own:
                 tested = learner.flattened(own.spec, learner.underived(folds.only(fold)))
                 scoring = model.enter_context(
-                    _scoring(engine, own, own.counts(), model.enter_context(tested))
+                    scoring_of(engine, own, own.counts(), model.enter_context(tested))
                 )
         yield scoring
-
-
-@contextmanager
-def _scoring(engine: Engine, counted: Counted, select: str, source: Relation) -> Iterator[Scoring]:
-    """How to score a source by the counts that a SELECT gives."""
-    with engine.temporary(select) as counts:
-        rows = replace(counted.rows, source=source, training=False)
-        with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
-            yield plan_scoring(scoring)
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    def silence(_: logging.LogRecord) -> bool:
-        return False
-
-    NOTES.addFilter(silence)
-    try:
-        with warnings.catch_warnings(action="ignore", category=DataWarning):
-            yield
-    finally:
-        NOTES.removeFilter(silence)

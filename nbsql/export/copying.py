@@ -17,6 +17,7 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
         steady_counts(engine, stored, engine) as counts,
     ):
         query = model_query(engine.dialect, stored.spec, counts)
+        told = f"model {stored.name}, revision {stored.revision}"
         batches = list(engine.batches(query.select("model/counts")))
     with (
         to.open(write=True, create=True) as engine,
@@ -29,7 +30,15 @@ def copy(origin: Database, model: str, to: Database, name: str, *, replace: bool
         if old and _was_tuned(old):
             spec = with_rule_of(engine, old, spec, counts, "tune --reset-rule there first")
         about = {key: getattr(stored.storage, key) for key in ("batches", "ledger", "rounding")}
-        store.commit(engine, name, spec, f"select * from {counts} as counts", "copy", **about)
+        store.commit(
+            engine,
+            name,
+            spec,
+            f"select * from {counts} as counts",
+            "copy",
+            {"source": told},
+            **about,
+        )
 
 
 def _was_tuned(stored: store.Stored) -> bool:

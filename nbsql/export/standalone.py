@@ -36,7 +36,7 @@ def adopt(engine: Engine, typed: str, name: str, *, replace: bool) -> None:
         counts = f"select * from {table} as counts where kind not in ('setting', 'column')"
         old = store.find(engine, name)
         spec = with_rule_of(engine, old, spec, f"({counts})", "tune --reset-rule first")
-        store.commit(engine, name, spec, counts, "adopt")
+        store.commit(engine, name, spec, counts, "adopt", {"source": table})
 
 
 def _spec(engine: Engine, table: str, typed: str) -> Spec:

@@ -1,6 +1,6 @@
 """Predict into a view, which any client can read."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError
@@ -9,9 +9,9 @@ from nbsql.engines import Engine
 from nbsql.io.read import is_table
 from nbsql.io.read.source import Source
 from nbsql.model import destinations, store
-from nbsql.model.predict.predicting import PredictSettings
 from nbsql.model.predict.preparing import prepare
 from nbsql.model.predict.runs import Run
+from nbsql.model.predict.settings import PredictSettings
 from nbsql.model.store import score_views
 from nbsql.model.store.score_views import ScoreView
 from nbsql.relations import Relation
@@ -24,6 +24,8 @@ def create(
     """Check the rows that are there now, as predict does, and then make the view."""
     if settings.out is not None or settings.into is not None:
         raise UsageError("scores go to one place; give only one of --out, --into and --view")
+    if settings.stamp:
+        raise UsageError("a view scores afresh each time, so it takes no --stamp; use --into")
     if source.local:
         raise UsageError("--view follows a table in --db; put the rows there first, with load")
     if files := [each.called for each in source.related if not is_table(each.source)]:
@@ -36,14 +38,16 @@ def create(
         stored = store.fetch(engine, model)
         with prepare(engine, stored, engine, relation, na=settings.na) as prepared:
             drift, decimals = prepared.drift, prepared.scoring.rows.decimals
-        run.record(drift, settings.max_unseen)
+            if settings.drift:
+                drift.compare(engine, prepared.scoring, with_classes=settings.reported)
+        run.record(drift, settings.limits)
         links = {link.name: link for link in stored.spec.links}
         moved = [t for t in source.related if t.keys or t.at or t.source != links[t.called].source]
         return ScoreView(
             relation.sql[:],
             settings.keep,
             settings.prefix,
-            asdict(settings.extras),
+            settings.extras_for(engine, stored).to_json(),
             settings.na,
             decimals,
             prepared.derivation.orders,

@@ -44,8 +44,13 @@ class Output:
                 write_csv(local, rows, self.to, verbatim=self.verbatim)
 
 
-def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> Sql:
-    """The quoted name for a table of results, once it is known that nothing would be lost."""
+def new_table(
+    engine: Engine, typed: str, source: Source, *, replace: bool, append: bool | None = None
+) -> Sql:
+    """The quoted name for a table of results, once it is known that nothing would be lost.
+
+    `append` is None for a command that cannot.
+    """
     name, existing = engine.quote_table(typed), engine.find_table(typed)
     if existing is None:
         return name
@@ -55,10 +60,15 @@ def new_table(engine: Engine, typed: str, source: Source, *, replace: bool) -> S
     reserved += [each for each, object_type in owned if object_type != "function"]
     if any(existing.endswith(engine.dialect.identifier(each)) for each in reserved):
         raise InputError(f"{typed!r} is part of a model; choose another name")
+    if append and engine.definition(existing):
+        raise InputError(f"{typed!r} is a view, and --append adds to a table; choose another name")
+    if append:
+        return name
     if any(engine.same_table(existing, table) for table in _read(engine, source).tables):
         raise InputError(f"{typed!r} is the input; choose another name for the output")
     if not replace:
-        raise InputError(f"{engine.label} already has {typed!r}; replace it with --replace")
+        way = "replace it" if append is None else "add to it with --append, or replace all its rows"
+        raise InputError(f"{engine.label} already has {typed!r}; {way} with --replace")
     return name
 
 

@@ -98,12 +98,23 @@ def steady_counts(engine: Engine, stored: Stored, source_engine: Engine) -> Iter
 def revision(
     database: Database, name: str, *, write: bool = False
 ) -> Iterator[tuple[Engine, Stored]]:
+    with (
+        database.open(write=write) as home,
+        revision_in(database, home, name, write=write) as found,
+    ):
+        yield found
+
+
+@contextmanager
+def revision_in(
+    database: Database, home: Engine, name: str, *, write: bool = False
+) -> Iterator[tuple[Engine, Stored]]:
     """One whole revision of a model, and the engine to use it in, whatever changes meanwhile.
 
     Its counts are a copy. A snapshot would not do: PostgreSQL's does not cover a dropped table,
     and SQLite's keeps writers waiting.
     """
-    with database.open(write=write) as home, ExitStack() as stack:
+    with ExitStack() as stack:
         engine = home if write else home.for_reading()
         if database.exclusive or not (engine.has_temporary_tables and engine.has_transactions):
             yield engine, store.fetch(engine, name)

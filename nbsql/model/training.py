@@ -17,6 +17,7 @@ from nbsql.model.fit.leakage import warn_of_leakage
 from nbsql.model.fit.retraining import with_rule_of
 from nbsql.model.live import check_source, definition
 from nbsql.model.options import searches
+from nbsql.model.provenance import provenance
 from nbsql.model.schema.inference import SchemaInference, expected_columns
 from nbsql.model.search import learn
 from nbsql.model.store import Stored
@@ -52,7 +53,7 @@ def train(
                 old = None if reset_rule else store.find(engine, name)
                 spec = with_rule_of(engine, old, spec, counts, "--reset-rule")
                 select = view["select"] if view else f"select * from {counts} as counts"
-                stored = store.commit(engine, name, spec, select, "train", live=view)
+                stored = store.commit(engine, name, spec, select, "train", told, live=view)
             counted.announce()
             if not searches(options) and (dates := inference.unused_dates):
                 note(f"left out the dates in {listing(dates)}; --date learns from them")
@@ -65,4 +66,5 @@ def train(
         require_additive(SCORECARD if options.get("scorecard") else NAIVE_BAYES, "--live")
         check_source(engine, source)
     store.refuse_to_replace(engine, name, replace=replace)
+    told = provenance(engine, source, options)
     return source.visit(engine, work, expected_columns(target, options))

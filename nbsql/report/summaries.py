@@ -8,7 +8,7 @@ from nbsql.compiler.cells import bin_labels
 from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.owners import owners
 from nbsql.compiler.templates import Query
-from nbsql.core.keywords import flag
+from nbsql.core.keywords import as_typed
 from nbsql.core.learners import LEARNERS
 from nbsql.core.notices import plural, purpose
 from nbsql.core.spec import Feature, Spec
@@ -108,10 +108,7 @@ class Summary:
     @property
     def changed_text(self) -> str:
         """The changed settings as options, with long values cut short."""
-        return " ".join(
-            flag(key) if value is True else f"{flag(key)} {_typed(value)}"
-            for key, value in self.changed_settings.items()
-        )
+        return as_typed(self.changed_settings)
 
     def _repr_html_(self) -> str:
         return html.display("summary", self)
@@ -200,14 +197,6 @@ def _by_effect(
 
     effects = (effect(column) for column in owned if sizes.get(("column", column)))
     return tuple(ranked), tuple(sorted(effects, key=lambda each: -each.effect))
-
-
-def _typed(value: object) -> str:
-    if isinstance(value, Mapping):
-        value = tuple(f"{key}={_typed(item)}" for key, item in value.items())
-    if isinstance(value, tuple):
-        return ",".join(value[:8]) + (f" and {len(value) - 8:,} more" if value[8:] else "")
-    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _columns(engine: Engine, query: Query, stored: Stored) -> tuple[ColumnSummary, ...]:

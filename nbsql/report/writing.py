@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import UsageError
-from nbsql.core.notices import purpose
+from nbsql.core.notices import purpose, warn
 from nbsql.engines import Engine
 from nbsql.engines.messages import missing_extra
 from nbsql.evaluate.measuring import measure
-from nbsql.evaluate.scored import Scored, scored_rows
+from nbsql.evaluate.overlap import overlap
+from nbsql.evaluate.scored import Scored, has_labels, scored_rows
 from nbsql.io import html
 from nbsql.io.read.source import Source
 from nbsql.io.write import atomic, check_overwrite
@@ -17,9 +19,12 @@ from nbsql.model import destinations
 from nbsql.model.counts import at_hand
 from nbsql.model.derive.tables import with_related
 from nbsql.model.predict import explaining
+from nbsql.model.predict.drift import Drift
+from nbsql.model.predict.preparing import prepare
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 from nbsql.report import features, results
+from nbsql.report.drift import drift_charts
 from nbsql.report.points import points
 from nbsql.report.redaction import LEAST_ROWS, Redaction
 from nbsql.report.summaries import Summary
@@ -59,13 +64,24 @@ def write_report(
     columns = [name for name in telling if name not in derived][:_MOST_COLUMNS] if show_rows else []
 
     def work(source_engine: Engine, relation: Relation) -> tuple[Summary, dict[str, Any]]:
+        # A file's folder is of no use to whoever is sent the report.
+        label = Path(relation.label).name if relation.paths else relation.label
+        if not has_labels(source_engine, stored.spec.with_na(na), relation):
+            with prepare(engine, stored, source_engine, relation, na=na) as prepared:
+                for message in prepared.drift.warnings():
+                    warn(message)
+                return summary, _new(
+                    source_engine, prepared.scoring, prepared.drift, label, row, redaction
+                )
         with scored_rows(
             engine, stored, source_engine, relation, na=na, keep=columns, numbered=True
         ) as scored:
-            tested = _tested(redaction.scored(scored), summary, labels, columns, row, redaction)
-            return redaction.without_repeats(summary, scored), tested
+            assert scored.drift
+            new = _new(source_engine, scored.scoring, scored.drift, label, row, redaction)
+            tested = _tested(redaction.scored(scored), summary, labels, columns)
+            return redaction.without_repeats(summary, scored), new | {"tested": tested}
 
-    shown, tested = (
+    shown, new = (
         source.visit(engine, work, stored.spec.labelled_columns) if source else (summary, None)
     )
     page = html.render(
@@ -75,7 +91,8 @@ def write_report(
         ranking=features.ranking(summary),
         points=cards,
         likelihoods=likelihoods,
-        tested=tested,
+        new=new,
+        tested=new and new.get("tested"),
         least=least,
     )
     with atomic(out) as temporary:
@@ -88,27 +105,30 @@ def _is_report(path: Path) -> bool:
     return start.lstrip().startswith(b"<!doctype html>") and b'<body class="nbsql">' in start
 
 
-def _tested(
-    scored: Scored,
-    summary: Summary,
-    labels: Sequence[str],
-    columns: Sequence[str],
-    row: int,
-    redaction: Redaction,
+def _new(
+    engine: Engine, scoring: Scoring, drift: Drift, label: str, row: int, redaction: Redaction
 ) -> dict[str, Any]:
-    source = scored.scoring.rows.source
-    explaining.check_row(source, row, sum(scored.labels.rows.values()) + scored.labels.missing)
-    found = measure(scored)
+    """What any rows show, with labels or without."""
+    explaining.check_row(scoring.rows.source, row, drift.rows)
+    drift.compare(engine, scoring, with_classes=True)
+    return {
+        "label": label,
+        "drift": drift_charts(drift, redaction),
+        "waterfall": waterfall(engine, scoring, row, redaction),
+    }
+
+
+def _tested(
+    scored: Scored, summary: Summary, labels: Sequence[str], columns: Sequence[str]
+) -> dict[str, Any]:
+    found = measure(scored, trained_on=overlap(scored))
     curves = results.curves(scored, sorted(labels, key=lambda label: label != found.positive))
     supports = {label: figures["support"] for label, figures in found.classes.items()}
     return {
-        # A file's folder is of no use to whoever is sent the report.
-        "label": Path(source.label).name if source.paths else source.label,
         "evaluation": found,
         "confusion": results.confusion(found.confusion, _commonest(supports)),
         "choices": [each.label for each in curves],
         "curves": results.curve_charts(curves, found, summary.settings),
-        "waterfall": waterfall(scored.engine, scored.scoring, row, redaction),
         "columns": columns,
         "mistakes": results.mistakes(scored, len(columns)),
     }

@@ -65,7 +65,14 @@ def merge(
             spec = checksums.merged(combined.spec, second.spec)
             combined.spec = with_rule_of(engine, old, spec, counts, "tune --reset-rule first")
             ledger = repeats.extended(known, arriving)
-            stored = combined.commit(engine, name, "merge", batches=had, ledger=ledger)
+            stored = combined.commit(
+                engine,
+                name,
+                "merge",
+                remarks={"source": f"models {one} and {other}"},
+                batches=had,
+                ledger=ledger,
+            )
 
     twice = [
         batch

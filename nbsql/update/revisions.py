@@ -13,7 +13,7 @@ from nbsql.update.rounding import coarse
 
 
 def history(engine: Engine, name: str) -> list[dict[str, Any]]:
-    keys = ("revision", "at", "action", "rows", "batch")
+    keys = ("revision", "at", "action", "rows", "batch", "source", "options")
     entries = store.fetch(engine, name, recount=False).storage.history
     return [{key: entry.get(key) for key in keys} for entry in entries]
 

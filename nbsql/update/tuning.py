@@ -15,6 +15,7 @@ from nbsql.io.read.source import Source
 from nbsql.model import options as given
 from nbsql.model import store
 from nbsql.model.fit.counting import with_prior_keys
+from nbsql.model.provenance import provenance
 from nbsql.model.schema.inference import check_smoothing
 from nbsql.model.store import Stored
 from nbsql.update.results import Change
@@ -39,6 +40,7 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
 
         return replace(spec, rule=choose_rule(engine, replace(stored, spec=spec), source, options))
 
+    told = provenance(engine, source, options)
     # Reading a file may fail and start again, which a transaction would not survive.
     judged = store.fetch(engine, name) if source else None
     learnt = tuned(judged) if judged else None
@@ -50,7 +52,7 @@ def tune(engine: Engine, name: str, source: Source | None, options: Mapping[str,
         # A live model's macros are written again in any case, for the classes that it now has.
         if spec == old.spec and not old.storage.live:
             return Change.of(old, "tune", changed=False)
-        return Change.of(store.revise(engine, old, spec, "tune"), "tune")
+        return Change.of(store.revise(engine, old, spec, "tune", told), "tune")
 
 
 def _smoothed(engine: Engine, stored: Stored, options: Mapping[str, Any]) -> Spec:

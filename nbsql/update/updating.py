@@ -1,9 +1,9 @@
 """update and forget: count some rows, and add them to a model or take them out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from nbsql.core import commits
 from nbsql.core.errors import InputError, UsageError, listing
@@ -19,6 +19,7 @@ from nbsql.model.derive.flattening import flatten
 from nbsql.model.fit.counting import class_labels
 from nbsql.model.fit.labels import check_later_spellings
 from nbsql.model.fit.recounting import recount
+from nbsql.model.provenance import provenance
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 from nbsql.update import batches, repeats
@@ -36,6 +37,7 @@ def apply(
     action: Literal["update", "forget"],
     batch: str | None,
     na: Sequence[str],
+    options: Mapping[str, Any] | None = None,
     *,
     may_repeat: bool = False,
 ) -> Change:
@@ -46,6 +48,8 @@ def apply(
         stored = _fetch(engine, name, action)
         known = class_labels(engine, stored.counts(engine)) if action == "update" else {}
     spec = stored.spec
+    # Even a file's name may say who was forgotten.
+    told = provenance(engine, source, options or {}) if action == "update" else {}
 
     def work(source_engine: Engine, relation: Relation) -> Change:
         read_by = spec.with_na(na)
@@ -61,7 +65,7 @@ def apply(
                     entry = [] if may_repeat else repeats.entry(near, spec, held, action)
                 new = stack.enter_context(engine.borrow(source_engine, f"select * from {counts}"))
                 counted_by = replace(spec, inputs=counted.spec.inputs)
-                change = _commit(engine, name, counted_by, new, action, named, entry, related)
+                change = _commit(engine, name, counted_by, new, action, named, entry, related, told)
             counted.announce()
         return change
 
@@ -80,6 +84,7 @@ def _commit(
     named: dict[str, batches.Fingerprint],
     entry: list[batches.Fingerprint],
     related: checksums.Comparison,
+    told: Mapping[str, Any],
 ) -> Change:
     rows, adding = store.counted_rows(engine, new), action == "update"
     with commits.final(engine.transaction()):
@@ -115,7 +120,7 @@ def _commit(
                 engine,
                 name,
                 action,
-                remarks={"batch": next(iter(named))} if named else None,
+                remarks={**told, "batch": next(iter(named), None)},
                 batches={**old.storage.batches, **named},
                 ledger=repeats.extended(ledger, entry),
             )

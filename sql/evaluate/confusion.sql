@@ -1,16 +1,16 @@
 -- The rows of one true class that got one prediction (null if undecided), and their losses.
---     log loss      = −ln P(true class), with P at least 2⁻⁵², so that one row cannot make it infinite
+--     log loss      = −ln P(true class)
 --     squared error = Σ (P(class) − [class is true])²
 {% macro square(p) -%}
 {% if dialect.underflow_fails %}case when {{ sql(p) }} > {{ 1e-100 }} then {{ sql(p) }} * {{ sql(p) }} else 0 end{% else %}{{ sql(p) }} * {{ sql(p) }}{% endif %}
 {%- endmacro %}
-{% set least = 2.0 ** -52 %}
+{% from "evaluate/macros.sql" import loss with context %}
 select
     truth,
     chosen,
     count(*) as tally,
     {{ cast("count(*)", "float") }} as n,
-    sum(-ln(case when p_truth > {{ least }} then p_truth else {{ least }} end)) as log_loss,
+    sum({{ loss("p_truth") }}) as log_loss,
     sum(
         {%+ call(class) added(classes) %}{{ square("p_%d" % class.number) }}{% endcall %}
 

@@ -1,5 +1,6 @@
 -- The best cut-off for the positive class, as the two probabilities that it lies between. Of equally
 -- good ones the highest wins. Either is null where the best is to take every row, or none.
+-- An aim leaves only the cut-offs that meet it, and there may be none.
 with cuts as (
     select
         lowest as taken,
@@ -31,12 +32,18 @@ outcomes as (
 utilities as (
     select
         outcomes.*,
-        {% if goal == "f1" %}
+        {% if goal and goal.name == "f1" %}
         2 * found / (2 * found + false_alarms + missed)
-        {% elif goal == "accuracy" %}
+        {% elif goal and goal.name == "accuracy" %}
         (found + cleared) / (found + false_alarms + missed + cleared)
-        {% elif goal == "balanced-accuracy" %}
+        {% elif goal and goal.name == "balanced-accuracy" %}
         (found * (cleared + false_alarms) + cleared * (found + missed)) / (2 * (found + missed) * (cleared + false_alarms))
+        {% elif goal and goal.name == "flag" %}
+        case when found + false_alarms between 1 and {{ goal.level * (1 + 1e-12) }} * (found + false_alarms + missed + cleared) then found + false_alarms end
+        {% elif goal and goal.name == "recall" %}
+        case when found >= {{ goal.level * (1 - 1e-12) }} * (found + missed) then -(found + false_alarms) end
+        {% elif goal %}
+        case when found > 0 and found >= {{ goal.level * (1 - 1e-12) }} * (found + false_alarms) then found end
         {% else %}
         -({% for outcome, price in prices.items() %}{{ sql(outcome) }} * {{ price }}{% if not loop.last %} + {% endif %}{% endfor %})
             / (found + false_alarms + missed + cleared)
@@ -45,4 +52,12 @@ utilities as (
     from outcomes
 )
 
-select taken, passed, utility from utilities order by utility desc, found + false_alarms limit 1
+select
+    taken, passed, utility,
+    (found + false_alarms) / (found + false_alarms + missed + cleared) as flagged,
+    coalesce(found / nullif(found + false_alarms, 0), 0) as class_precision,
+    found / nullif(found + missed, 0) as recall
+from utilities
+where utility is not null
+order by utility desc, found + false_alarms
+limit 1

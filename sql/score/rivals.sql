@@ -1,10 +1,11 @@
--- A row's prediction, as 1, and the runner-up, as 2.
+-- The class that a row's reasons are for, as 1, and the likeliest other, as 2.
 with ranked as (
     select
         nbsql_row,
         class_key,
         row_number() over (
-            partition by nbsql_row order by chosen desc, probability desc, score desc, class_number
+            partition by nbsql_row
+            order by {% if extras.reasons_for is not none %}case when class_key = {{ extras.reasons_for }} then 0 else 1 end{% else %}chosen desc{% endif %}, probability desc, score desc, class_number
         ) as side
     from {{ ref("score/choice") }} as choice
 )

@@ -1314,7 +1314,7 @@ nbsql_evaluate_outcomes as (
 ),
 nbsql_evaluate_confusion as (
     -- The rows of one true class that got one prediction (null if undecided), and their losses.
-    --     log loss      = −ln P(true class), with P at least 2⁻⁵², so that one row cannot make it infinite
+    --     log loss      = −ln P(true class)
     --     squared error = Σ (P(class) − [class is true])²
     select
         truth,
@@ -1368,6 +1368,7 @@ nbsql_evaluate_histogram as (
     -- The rows that share a bin of one class's probability: how many they are, how many are of that class
     -- (hits), and how many the model expects to be. Class 0 stands for each row's likeliest class.
     -- A bin is 1/steps of log-odds wide: so narrow, by default, that it only joins ties that rounding parted.
+    -- Each segment, if the rows have any, numbers its classes after the one before.
     with probabilities as (select * from nbsql_ranked as observations)
     select
         feature as class,

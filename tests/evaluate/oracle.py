@@ -73,3 +73,9 @@ def _assert_probabilities(found, truth, scores, positive):
     assert [tenth["probability"] for tenth in tenths] == list(map(_close, predicted))
     assert [tenth["lift"] for tenth in tenths] == list(map(_close, observed / hits.mean()))
     assert sum(tenth["rows"] for tenth in tenths) == len(truth)
+
+
+OWN_ROWS = (
+    "These are the rows that the model was trained on, so the figures flatter it. "
+    "Give rows that it has not seen, or run validate."
+)

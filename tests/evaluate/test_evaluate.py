@@ -7,7 +7,7 @@ import nbsql
 from nbsql import DataWarning, InputError
 from nbsql.cli import run
 from nbsql.compiler import planner
-from tests.evaluate.oracle import assert_figures
+from tests.evaluate.oracle import OWN_ROWS, assert_figures
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
@@ -76,7 +76,8 @@ def test_imbalance_is_called_out(imbalanced):
     assert found.accuracy == found.baseline_accuracy == 0.96
     assert found.classes["yes"] == {"precision": None, "recall": 0, "f1": 0, "support": 4}
     assert found.calibration[0]["probability"] == pytest.approx(35 / 107)
-    [remark] = found.remarks
+    [remark, own_rows] = found.remarks
+    assert own_rows == OWN_ROWS
     assert "but it finds no row of 'yes'" in remark
     model.tune(positive="yes", threshold=0.3)
     figures = model.evaluate(imbalanced).classes["yes"]
@@ -85,9 +86,9 @@ def test_imbalance_is_called_out(imbalanced):
 
 def test_repeated_columns_make_a_model_overconfident(labelled):
     rows = labelled(400, "ny", 8)
-    assert nbsql.train(rows, "y").evaluate(rows).remarks == []
+    assert nbsql.train(rows, "y").evaluate(rows).remarks == [OWN_ROWS]
     rows = rows.assign(**{f"x{copy}": rows.x for copy in range(10)})
-    [remark] = nbsql.train(rows, "y").evaluate(rows).remarks
+    [remark, _] = nbsql.train(rows, "y").evaluate(rows).remarks
     assert "overconfident" in remark
 
 
@@ -148,7 +149,7 @@ def test_the_command(labelled, tmp_path, duckdb_db, capsys, classes, shown):
     assert run(["evaluate", path, "--db", duckdb_db]) == 0
     out = capsys.readouterr().out
     assert shown in out
-    assert max(len(line) for line in out.splitlines() if not line.startswith("The model")) <= 80
+    assert max(len(line) for line in out.splitlines() if not line.endswith(".")) <= 80
     if classes == 2:
         assert run(["evaluate", path, "--db", duckdb_db, "--json"]) == 0
         assert json.loads(capsys.readouterr().out) == model.evaluate(path).to_json()

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import nbsql
+from tests.evaluate.oracle import OWN_ROWS
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
@@ -12,7 +13,7 @@ NO_BETTER = "The model is no better than the baseline"
 def test_a_model_that_ranks_but_never_flags_is_told_what_to_do(fraud):
     model = nbsql.train(fraud, "y")
     for found in (model.evaluate(fraud), nbsql.validate(fraud, "y")):
-        [remark] = found.remarks
+        [remark] = [each for each in found.remarks if each != OWN_ROWS]
         assert remark.startswith("The model tells the classes apart (ROC AUC 0.")
         assert remark.endswith(
             "no row of 'fraud'. Choose a threshold: give labelled rows to tune --best f1."
@@ -20,14 +21,14 @@ def test_a_model_that_ranks_but_never_flags_is_told_what_to_do(fraud):
     model.tune(fraud, best="f1")
     found = model.evaluate(fraud)
     assert found.accuracy < found.baseline_accuracy
-    assert found.remarks == []
+    assert found.remarks == [OWN_ROWS]
 
 
 def test_costs_that_the_rule_ignores_are_the_remedy(fraud):
     model, costs = nbsql.train(fraud, "y"), "fraud:legit=200"
     assert "tune --costs" in model.evaluate(fraud, costs=costs).remarks[0]
     model.tune(costs=costs)
-    assert model.evaluate(fraud).remarks == []
+    assert model.evaluate(fraud).remarks == [OWN_ROWS]
 
 
 def test_ranking_counts_where_the_probabilities_are_off(fraud):
@@ -39,7 +40,7 @@ def test_ranking_counts_where_the_probabilities_are_off(fraud):
 
 def test_of_many_classes_the_remedy_asks_for_one(fraud):
     fraud.loc[10:19, "y"] = "error"
-    [remark] = nbsql.train(fraud, "y").evaluate(fraud).remarks
+    [remark, _] = nbsql.train(fraud, "y").evaluate(fraud).remarks
     assert "no row of 'error', 'fraud'" in remark
     assert "tune --positive LABEL --best f1" in remark
 

@@ -55,7 +55,7 @@ def test_no_cut_off_beats_the_one_that_is_learnt(labelled, options, merit):
 
 def test_one_class_of_many_with_ties_on_every_engine(database, labelled):
     rows = labelled(90, "abc", 2, number=False)
-    model = nbsql.train(rows, "y", db=database)
+    model = nbsql.train(labelled(60, "abc", 5, number=False), "y", db=database)
     nbsql.load(rows, "labelled", db=database)
     model.tune("labelled", best="f1", positive="A")
     p = model.predict(rows).p_a
@@ -65,6 +65,8 @@ def test_one_class_of_many_with_ties_on_every_engine(database, labelled):
 
 def test_the_best_may_be_to_take_no_row_or_every_row(imbalanced):
     model = nbsql.train(imbalanced, "y")
+    # Twice over they are not its training rows, which would be cross-validated.
+    imbalanced = pd.concat([imbalanced] * 2)
     assert chosen(model, imbalanced, best="accuracy").threshold == 1
     assert chosen(model, imbalanced, best="accuracy", positive="no").threshold == 0
     # Between 0.007 and 0.327, and short.

@@ -44,7 +44,7 @@ def skewed(rows, seed=0):
 
 
 def chances(model, rows):
-    return model.predict(rows, keep=[]).filter(like="p_").to_numpy()
+    return model.predict(rows, keep=[], drift=False).filter(like="p_").to_numpy()
 
 
 def accuracy(model, rows):
@@ -164,7 +164,9 @@ def test_a_code_for_missing_leaves_the_row_to_its_other_columns():
     coded = rows.fillna(dict.fromkeys(numbers, -999))
     assert nbsql.validate(coded, "species").accuracy >= 0.94
     gentoo = coded[(coded.species == "Gentoo") & (coded.body_mass_g > 0)].assign(bill_depth_mm=-999)
-    assert (nbsql.train(coded, "species").predict(gentoo).prediction == "Gentoo").mean() > 0.95
+    assert (
+        nbsql.train(coded, "species").predict(gentoo, drift=False).prediction == "Gentoo"
+    ).mean() > 0.95
 
 
 def test_counts_and_sums_of_related_rows():

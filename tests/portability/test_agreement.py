@@ -81,8 +81,7 @@ def test_validating(database):
 @pytest.mark.all_engines
 def test_choosing_a_model(database):
     options = examples.WORDLESS | {"auto": True, "bins": "auto"}
-    in_order = "select * from labelled order by id"
-    model = nbsql.train(query=in_order, target=TARGET, db=examples.load(database), **options)
+    model = nbsql.train("labelled", TARGET, db=examples.load(database), **options)
     other = nbsql.train(examples.labelled(), TARGET, **options)
     agree(*(each.predict(examples.new(), keep="id") for each in (model, other)))
 

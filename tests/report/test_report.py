@@ -141,7 +141,7 @@ def test_what_cannot_be_reported_is_refused_and_nothing_is_lost(tmp_path, capsys
             "it is the input or the database",
         ),
         ([source, "--out", source], 2, "ends with .html"),
-        (["--out", out, "--row", 2], 2, "--row is for labelled rows"),
+        (["--out", out, "--row", 2], 2, "--row is for rows"),
         ([source, "--out", out, "--row", 345], 3, "has 344 rows, so no row 345"),
     ]:
         found, said = refusal(*arguments)

@@ -133,4 +133,4 @@ def test_from_the_command_line(duckdb_db, tmp_path, capsys, monkeypatch):
         run(command)
     actions = [each["action"] for each in json.loads(run("history --json"))]
     assert actions == ["train", "update", "forget", "tune", "rollback", "merge", "purge"]
-    assert run("history").splitlines()[3].split()[2:] == ["update", "6", "b"]
+    assert run("history").splitlines()[3].split()[2:] == ["update", "6", "b", "new.csv"]

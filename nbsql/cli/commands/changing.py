@@ -6,6 +6,7 @@ import typer
 
 from nbsql.cli import console
 from nbsql.cli.commands import DatabaseAddress, JsonOption, ModelOption, SourceArgument
+from nbsql.core.keywords import as_typed
 from nbsql.core.notices import plural
 from nbsql.core.options import MergeOptions, TuneOptions, UpdateOptions
 
@@ -77,7 +78,7 @@ def tune(
 ) -> None:
     """Change the smoothing, priors or decision rule.
 
-    What is left out stays as it is. SOURCE is only for learning a rule, with --best or --costs.
+    What is left out stays as it is. SOURCE is only for learning a rule, as --best and --flag do.
     """
     _report(database.model(model).tune(source, **options), as_json)
 
@@ -90,8 +91,15 @@ def history(
     if as_json:
         console.print_json(revisions)
         return
-    rows = [(r["revision"], r["at"], r["action"], f"{r['rows']:,}", r["batch"]) for r in revisions]
-    console.print_table(("revision", "at", "action", "rows", "batch"), rows, left=(1, 2, 4))
+    header = ("revision", "at", "action", "rows", "batch", "source", "options")
+    rows = [
+        [
+            *(f"{r[key]:,}" if key == "rows" else r[key] for key in header[:-1]),
+            as_typed(r["options"] or {}),
+        ]
+        for r in revisions
+    ]
+    console.print_table(header, rows, left=(1, 2, 4, 5, 6))
 
 
 def rollback(

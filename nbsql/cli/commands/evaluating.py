@@ -1,6 +1,8 @@
-"""evaluate and validate."""
+"""evaluate, compare and validate."""
 
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
+
+import typer
 
 import nbsql
 from nbsql.cli.commands import (
@@ -10,8 +12,8 @@ from nbsql.cli.commands import (
     SourceArgument,
     TargetOption,
 )
-from nbsql.cli.figures import print_evaluation
-from nbsql.core.options import EvaluateOptions, ValidateOptions
+from nbsql.cli.figures import print_comparison, print_evaluation
+from nbsql.core.options import CompareOptions, EvaluateOptions, ValidateOptions
 
 
 def evaluate(
@@ -24,6 +26,24 @@ def evaluate(
 ) -> None:
     """Measure a stored model against labelled rows."""
     print_evaluation(database.model(model).evaluate(source, **options), as_json=as_json)
+
+
+def compare(
+    database: DatabaseAddress,
+    *,
+    source: SourceArgument = None,
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model", metavar="NAME", help="The champion, and again for each challenger."
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+    **options: Unpack[CompareOptions],
+) -> None:
+    """Put models side by side on the same labelled rows."""
+    found = nbsql.compare(source, models or (), db=database.resolve(), **options)
+    print_comparison(found, as_json=as_json)
 
 
 def validate(

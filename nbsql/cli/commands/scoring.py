@@ -53,7 +53,11 @@ def predict(
     if (out and out != "-") or into or view:
         run = scorer.predict(rows, **options)
         done = f"made the view {view}" if view else f"scored {plural(run.rows or 0, 'row')}"
-        note(done if view else f"{done} into {out or into}")
+        if run.rows_added is not None:
+            had = f", which had {run.rows_skipped:,} already" if run.rows_skipped else ""
+            note(f"added {plural(run.rows_added, 'row')} to {into}{had}")
+        else:
+            note(done if view else f"{done} into {out or into}")
     else:
         with _standard_output(options.get("prefix") or "") as stream:
             options["out"] = stream

@@ -151,10 +151,13 @@ class DuckDBEngine(LocalEngine):
     def guessed_files(self, select: str) -> dict[str, str]:
         return guesses.guessed_files(self, select)
 
+    def user_table(self, name: str) -> OldDuckDBTable:
+        return OldDuckDBTable(self, name, self._run)
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         create = partial(super().create_table, name, select, replace=replace)
         if replace and self.find_table(name):
-            OldDuckDBTable(self, name, self._run).replace(select, create)
+            self.user_table(name).replace(select, create)
         else:
             create()
 

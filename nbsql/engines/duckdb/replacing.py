@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from nbsql.dialects import DUCKDB
 from nbsql.engines.names import split_name
-from nbsql.engines.replacing import DeclaredColumn, OldTable
+from nbsql.engines.replacing import OldTable
+from nbsql.engines.tables import DeclaredColumn
 
 
 class OldDuckDBTable(OldTable):

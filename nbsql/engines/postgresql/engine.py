@@ -59,6 +59,9 @@ class PostgreSQLEngine(PostgreSQLSession):
     def same_table(self, one: Sql, other: Sql) -> bool:
         return self.rows(f"select {oid(one)} = {oid(other)}") == [(True,)]
 
+    def user_table(self, name: str) -> OldPostgreSQLTable:
+        return OldPostgreSQLTable(self, name, self._run)
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         *schema, bare = short_names(split_name(name))
 
@@ -70,7 +73,7 @@ class PostgreSQLEngine(PostgreSQLSession):
 
         with self.transaction():
             if replace and self._exists(name):
-                OldPostgreSQLTable(self, name, self._run).replace(select, recreate)
+                self.user_table(name).replace(select, recreate)
             else:
                 super().create_table(name, select)
             self._analyze(name)

@@ -2,7 +2,8 @@
 
 from nbsql.core.errors import InputError
 from nbsql.dialects.postgresql import DIALECT
-from nbsql.engines.replacing import DeclaredColumn, OldTable
+from nbsql.engines.replacing import OldTable
+from nbsql.engines.tables import DeclaredColumn
 
 #: The bits of pg_trigger.tgtype for DELETE and TRUNCATE.
 _ON_REMOVAL = 8 | 32

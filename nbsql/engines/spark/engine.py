@@ -8,6 +8,7 @@ from nbsql.engines.base import ObjectType
 from nbsql.engines.fields import PortableField, Row
 from nbsql.engines.names import Name, split_name, unique_name
 from nbsql.engines.spark.session import SparkClient
+from nbsql.engines.spark.tables import SparkTable
 from nbsql.engines.spark.versioned import BACKING, VersionedTable
 from nbsql.relations import Column
 
@@ -36,6 +37,9 @@ class SparkEngine(SparkClient):
 
     def file_patterns(self, typed: str) -> list[str]:
         return [".".join(split_name(typed)[1:])]  # It takes csv.`a.csv`.
+
+    def user_table(self, name: str) -> SparkTable:
+        return SparkTable(self, name, self._run)
 
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         """Write under another name, then rename. Between two renames the name is briefly free."""

@@ -74,6 +74,9 @@ class SQLiteEngine(DriverEngine):
             where type = 'view' and name = {self.dialect.literal(bare)} collate nocase""")
         return found[0][0] if found else ""
 
+    def user_table(self, name: str) -> OldSQLiteTable:
+        return OldSQLiteTable(self, name, self._run)
+
     def create_table(self, name: str, select: str, *, replace: bool = False) -> None:
         def recreate() -> None:
             # The SELECT may read the old table, and a rename would fail over views built on it.
@@ -83,7 +86,7 @@ class SQLiteEngine(DriverEngine):
 
         with self.transaction():
             if replace and self.find_table(name):
-                OldSQLiteTable(self, name, self._run).replace(select, recreate)
+                self.user_table(name).replace(select, recreate)
             else:
                 self._fill("table", name, select)
 

@@ -4,7 +4,8 @@ import re
 
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.engines.names import split_name, unique_name
-from nbsql.engines.replacing import DeclaredColumn, OldTable
+from nbsql.engines.replacing import OldTable
+from nbsql.engines.tables import DeclaredColumn
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]""")
 #: What a CREATE TABLE may say besides names and types.
@@ -59,7 +60,8 @@ class OldSQLiteTable(OldTable):
         return not changed
 
     def converted(self, value: str, to: str) -> str:
-        return value
+        # Without an affinity of its own, a value is compared as the other column would store it.
+        return f"+{value}"
 
     def _definitions(self) -> list[tuple[str, str, str]]:
         """The table, its indexes and its triggers, each with its SQL less names and texts."""

@@ -15,8 +15,8 @@ from nbsql.model import destinations
 from nbsql.model import options as given
 from nbsql.model.derive.tables import with_related
 from nbsql.model.live import revision
-from nbsql.model.predict.predicting import PredictSettings
 from nbsql.model.predict.runs import Run, RunReport, reported
+from nbsql.model.predict.settings import PredictSettings
 from nbsql.model.store import Stored
 
 

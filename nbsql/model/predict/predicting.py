@@ -2,27 +2,27 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.fields import find_columns, kept_columns
 from nbsql.compiler.planner import may_lack_evidence
-from nbsql.compiler.results import Extras
+from nbsql.compiler.results import Stamp
 from nbsql.core import commits
-from nbsql.core.errors import UsageError
 from nbsql.core.notices import plural, purpose, warn
 from nbsql.engines import Engine
 from nbsql.io.read.frames import is_pandas
 from nbsql.io.read.source import Source
 from nbsql.model import destinations
-from nbsql.model import options as given
-from nbsql.model.destinations import Output
+from nbsql.model.predict import appending
 from nbsql.model.predict.frames import side_by_side, with_room_for_undecided
 from nbsql.model.predict.prepared_scorer import PreparedScorer
 from nbsql.model.predict.preparing import Prepared, prepare
 from nbsql.model.predict.runs import Run
+from nbsql.model.predict.settings import PredictSettings
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 
@@ -34,38 +34,8 @@ _RESULTS = re.compile(
     r"probability\0(log_odds\0)?"
     r"((p_[^\0]*\0)+|(top_\d+\0top_\d+_probability\0)+)"
     r"(reason_\d+\0reason_\d+_strength\0)*"
+    r"(model\0revision\0scored_at\0)?"
 )
-
-
-@dataclass(frozen=True)
-class PredictSettings:
-    """What the user asks of predict, besides the rows."""
-
-    keep: Sequence[str] | None
-    prefix: str
-    extras: Extras
-    na: Sequence[str]
-    max_unseen: float | None
-    out: Output | None
-    into: str | None
-    replace: bool
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "PredictSettings":
-        out, into, keep = options.get("out"), options.get("into"), options.get("keep")
-        if out is not None and into is not None:
-            raise UsageError("scores go to one place; give --out or --into, not both")
-        log_odds, replace = options.get("log_odds", False), options.get("replace", False)
-        return cls(
-            keep=None if keep is None else given.names(keep),
-            prefix=options.get("prefix") or "",
-            extras=Extras(options.get("top", 0), options.get("reasons", 0), log_odds),
-            na=given.names(options.get("na")),
-            max_unseen=options.get("max_unseen"),
-            out=None if out is None else Output(out, replace, options.get("verbatim", False)),
-            into=into,
-            replace=replace,
-        )
 
 
 @purpose("Score the rows")
@@ -75,33 +45,48 @@ def predict(
     """The scores as a frame, unless the settings send them elsewhere. `run` is filled in."""
     table = None
     if settings.into is not None:
-        table = destinations.new_table(engine, settings.into, source, replace=settings.replace)
+        table = destinations.new_table(
+            engine, settings.into, source, replace=settings.replace, append=settings.append
+        )
     if settings.out:
         settings.out.check(engine, source, _are_scores)
     # These rows' own columns never enter SQL, so they keep their types whatever those are.
     beside = not (table or settings.out) and (is_pandas(source.rows) or type(source.rows) is dict)
 
+    extras = settings.extras_for(engine, stored)
+    stamp = Stamp(stored.name, stored.revision, datetime.now(UTC)) if settings.stamp else None
+
     def work(source_engine: Engine, relation: Relation) -> "pd.DataFrame | None":
+        key = appending.key_columns(relation, settings.key)
         kept = kept_columns(relation, settings.keep)
+        kept = [name for name in key if name not in kept] + kept
         if table and source_engine.local() is not source_engine:
             relation = replace(relation, ordered=False)
-        with (
-            prepare(
-                engine,
-                stored,
-                source_engine,
-                relation,
-                na=settings.na,
-                check=lambda scoring: scoring.refuse_clashes(kept),
-                keep=() if beside else kept,
-                prefix=settings.prefix,
-                extras=settings.extras,
-                # Writing the weights into a statement pays only over many rows.
-                wide=not (source.single or settings.extras.steps),
-            ) as prepared,
-            _checked(prepared, settings.max_unseen, run) as select,
-        ):
-            if table:
+        with ExitStack() as stack:
+            if table and key:
+                lacking = appending.lacking(engine, table, source_engine, relation, key)
+                relation, run.rows_skipped = stack.enter_context(lacking)
+            prepared = stack.enter_context(
+                prepare(
+                    engine,
+                    stored,
+                    source_engine,
+                    relation,
+                    na=settings.na,
+                    check=lambda scoring: scoring.refuse_clashes(kept),
+                    keep=() if beside else kept,
+                    prefix=settings.prefix,
+                    extras=extras,
+                    stamp=stamp,
+                    # Writing the weights into a statement pays only over many rows.
+                    wide=not (source.single or extras.steps),
+                )
+            )
+            select = stack.enter_context(_checked(prepared, settings, run))
+            if table and settings.append:
+                run.rows_added = appending.append(engine, table, source_engine, select, key)
+                run.rows_skipped = (run.rows_skipped or 0) + prepared.drift.rows - run.rows_added
+            elif table:
                 with (
                     engine.borrow(source_engine, select) as scored,
                     commits.final(engine.transaction()),
@@ -149,10 +134,12 @@ def _are_scores(names: Sequence[str], row: Sequence[Any]) -> bool:
 
 
 @contextmanager
-def _checked(prepared: Prepared, max_unseen: float | None, run: Run) -> Iterator[str]:
+def _checked(prepared: Prepared, settings: PredictSettings, run: Run) -> Iterator[str]:
     """The SELECT of the predictions, once all that can be said against them is in `run`."""
     engine, scoring, drift = prepared.engine, prepared.scoring, prepared.drift
-    run.record(drift, max_unseen)
+    if settings.drift:
+        drift.compare(engine, scoring, with_classes=settings.reported)
+    run.record(drift, settings.limits)
     with ExitStack() as stack:
         scored, blank, ruled_out = None, 0, 0
         if drift.rows and may_lack_evidence(scoring, drift.not_null):

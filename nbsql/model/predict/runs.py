@@ -13,7 +13,7 @@ from typing import Any
 from nbsql.core.errors import INTERRUPTED, Error
 from nbsql.io.read.folders import find
 from nbsql.io.write import atomic, check_overwrite, check_writable
-from nbsql.model.predict.drift import Drift, FeatureDrift
+from nbsql.model.predict.drift import ClassDrift, Drift, FeatureDrift, Limits
 
 _REPORT_START = re.compile(rb'\{\s*"status": "(ok|failed)",\s*"exit_status": \d+,\s*"error": ')
 
@@ -27,14 +27,20 @@ class Run:
     rows: int | None = None
     rows_without_evidence: int | None = None
     rows_ruled_out: int | None = None
+    #: With --append: the rows that the table had already, and those that were added.
+    rows_skipped: int | None = None
+    rows_added: int | None = None
     features: dict[str, FeatureDrift] = field(default_factory=dict)
+    classes: dict[str, ClassDrift] = field(default_factory=dict)
+    classes_psi: float | None = None
     warnings: list[str] = field(default_factory=list)
 
-    def record(self, drift: Drift, max_unseen: float | None) -> None:
+    def record(self, drift: Drift, limits: Limits) -> None:
         """Note how the rows differ from those of training, and only then refuse them for it."""
         self.rows, self.features = drift.rows, drift.features
-        self.warnings = list(drift.warnings())
-        drift.enforce(max_unseen)
+        self.classes, self.classes_psi = drift.classes, drift.classes_psi
+        self.warnings = list(drift.warnings()) if drift.rows or not self.rows_skipped else []
+        drift.enforce(limits)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -30,6 +30,7 @@ from nbsql.model.store.registry import (
 
 #: The fields of `Storage` that belong to one revision's counts, and so return with them.
 _OF_COUNTS = ("table", "live", "batches", "ledger", "rounding")
+_NAMING_CLASSES = ("positive", "priors", "costs")
 
 
 @purpose("Store the counts")
@@ -63,13 +64,16 @@ def commit(
             engine.drop(quoted, "view" if storage.live else "table")  # There may be no rollback.
             raise
         remarks = {"action": action, **(remarks or {})}
+        old = old if undoable else old and _without_labels(old)
         return _publish(engine, name, old, spec, storage, remarks, views)
 
 
-def revise(engine: Engine, old: Stored, spec: Spec, action: str) -> Stored:
+def revise(
+    engine: Engine, old: Stored, spec: Spec, action: str, remarks: Mapping[str, Any] | None = None
+) -> Stored:
     """Make the next revision from the same counts. Fetch `old` in the same transaction."""
     storage = replace(old.storage, previous=_kept(old))
-    return _publish(engine, old.name, old, spec, storage, {"action": action})
+    return _publish(engine, old.name, old, spec, storage, {"action": action, **(remarks or {})})
 
 
 def restore(engine: Engine, old: Stored) -> Stored:
@@ -214,6 +218,17 @@ def _foreign(engine: Engine, names: Sequence[str]) -> InputError:
         f"{engine.label} has {listing(names)}, which nbsql did not make; "
         "choose another name with --model"
     )
+
+
+def _without_labels(old: Stored) -> Stored:
+    """Its history without the options that name classes, since one may just have been forgotten."""
+    history = tuple(
+        {**each, "options": {k: v for k, v in each["options"].items() if k not in _NAMING_CLASSES}}
+        if "options" in each
+        else each
+        for each in old.storage.history
+    )
+    return replace(old, storage=replace(old.storage, history=history))
 
 
 def _kept(old: Stored) -> dict[str, Any]:
