@@ -2,6 +2,8 @@
 
 PYTHON ?= python3
 VENV ?= .venv
+# Or mamba, or conda.
+CONDA ?= micromamba
 # More arguments for pytest or for the benchmarks.
 ARGS ?=
 
@@ -12,6 +14,8 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal
 CREATED := $(VENV)/.python-$(shell $(PYTHON) -c 'import platform; print(platform.python_version())')
 # Each dependency, at the least version that it may have.
 OLDEST := $(shell sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
+# The servers that come from conda-forge.
+ENGINES := .engines/mysql .engines/trino
 # The tests of what sql/ computes.
 MATHEMATICS := tests/model tests/evaluate tests/search tests/update/test_equals_training.py \
 	tests/portability/test_export.py tests/scorecard/test_fit.py
@@ -37,10 +41,10 @@ test: $(VENV)/.has-test
 	$(PYTEST) $(ARGS)
 
 # Exactly the tests that `make test` leaves out.
-test-servers: $(VENV)/.has-test-all
+test-servers: $(VENV)/.has-test-all $(ENGINES)
 	$(PYTEST) --all-engines -m all_engines $(ARGS)
 
-test-all: $(VENV)/.has-test-all
+test-all: $(VENV)/.has-test-all $(ENGINES)
 	$(PYTEST) --all-engines $(ARGS)
 
 test-fast-off: $(VENV)/.has-test
@@ -56,7 +60,8 @@ lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
 	$(BIN)/mypy --strict nbsql
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.has-$(if $(SPLITS),accuracy,$(if $(filter all postgresql% spark% standalone%,$(SUITES)),test-all,test))
+bench: $(VENV)/.has-$(if $(SPLITS),accuracy,$(if $(filter all postgresql% spark% standalone% warehouses%,$(SUITES)),test-all,test)) \
+		$(if $(filter all warehouses%,$(SUITES)),.engines/mysql)
 	$(BIN)/python -m benchmarks $(SUITES) $(if $(SMS),--sms "$(SMS)") \
 		$(if $(SPLITS),--splits "$(SPLITS)") $(ARGS)
 
@@ -64,7 +69,13 @@ standalone: $(VENV)/.has-nbsql
 	$(BIN)/python -m nbsql.compiler.standalone
 
 clean:
-	rm -rf .venv .venv-* build dist benchmarks/.cache
+	rm -rf .venv .venv-* .engines build dist benchmarks/.cache
+
+.engines/mysql:
+	$(CONDA) create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge mysql-server=9.6
+
+.engines/trino:
+	$(CONDA) create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge trino-server=434
 
 $(CREATED):
 	$(PYTHON) -m venv --clear $(VENV)

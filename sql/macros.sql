@@ -55,7 +55,7 @@ positions.feature, case positions.ordinal
     end as value
     from {{ relation }} as unpivoted
     cross join (
-        with listed (feature, ordinal) as ({{ values(numbered(names)) }})
+        with {{ constants("listed", ["feature", "ordinal"], numbered(names)) }}
         select * from listed
     ) as positions
 {%- endif %}

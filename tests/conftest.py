@@ -2,11 +2,13 @@
 
 import gc
 import itertools
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import servers
+from tests.portability import warehouses
 
 settings.register_profile(
     "nbsql",
@@ -34,7 +36,7 @@ def pytest_configure():
 
 
 def pytest_itemcollected(item):
-    if {"postgresql_server", "mariadb_server", "spark_server"} & set(item.fixturenames):
+    if any(name.endswith("_server") for name in item.fixturenames):
         item.add_marker("all_engines")
 
 
@@ -110,16 +112,70 @@ def spark_db(spark_server):
     spark_server.sql(f"drop database {name} cascade")
 
 
-@pytest.fixture
-def mariadb(mariadb_server):
-    """A PyMySQL connection to an empty database, which commits each statement."""
+#: The dialects that have only exports. Each is a fixture, which loads frames and runs statements.
+WAREHOUSES = ("mariadb", "mysql", "clickhouse", "trino", "bigquery")
+
+
+@pytest.fixture(params=[pytest.param(each, marks=pytest.mark.all_engines) for each in WAREHOUSES])
+def warehouse(request):
+    found = request.getfixturevalue(request.param)
+    found.dialect = request.param
+    return found
+
+
+def _empty_database(socket):
     import pymysql
 
-    name = f"test_{next(_numbers)}"
-    with pymysql.connect(unix_socket=str(mariadb_server), user="root", autocommit=True) as client:
+    name = f"test_{os.getpid()}_{next(_numbers)}"
+    with pymysql.connect(unix_socket=str(socket), user="root", autocommit=True) as client:
         client.query(f"create database {name} character set utf8mb4")
         client.select_db(name)
-        yield client
+        yield warehouses.MySQL(client)
+
+
+@pytest.fixture
+def mariadb(mariadb_server):
+    yield from _empty_database(mariadb_server)
+
+
+@pytest.fixture
+def mysql(mysql_server):
+    yield from _empty_database(mysql_server)
+
+
+@pytest.fixture
+def trino(trino_server):
+    return warehouses.Trino(trino_server, f"test_{os.getpid()}_{next(_numbers)}")
+
+
+@pytest.fixture
+def clickhouse(clickhouse_server):
+    return warehouses.ClickHouse(clickhouse_server, f"test_{next(_numbers)}")
+
+
+@pytest.fixture
+def bigquery():
+    return warehouses.GoogleSQL()
+
+
+@pytest.fixture(scope="session")
+def mysql_server():
+    with servers.mysql() as socket:
+        yield socket
+
+
+@pytest.fixture(scope="session")
+def trino_server():
+    with servers.trino() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def clickhouse_server():
+    from chdb.session import Session
+
+    with Session() as session:
+        yield session
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket as sockets
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 
 # No server agrees to run as root.
 USER = "nobody" if os.geteuid() == 0 else None
+#: Where `make test-servers` puts what comes from conda-forge.
+ENGINES = Path(__file__).parent.parent / ".engines"
 
 
 def program(name, *folders):
@@ -29,8 +32,8 @@ def home():
         yield Path(folder)
 
 
-def run(folder, *command):
-    done = subprocess.run(command, cwd=folder, user=USER, capture_output=True, text=True)
+def run(folder, *command, user=USER):
+    done = subprocess.run(command, cwd=folder, user=user, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
 
@@ -79,17 +82,17 @@ def pgbouncer(server, size):
             f"pool_mode = transaction\ndefault_pool_size = {size}\nserver_round_robin = 1\n"
         )
         command = [program("pgbouncer", "/usr/sbin"), "pgbouncer.ini"]
-        with listening(folder, folder / ".s.PGSQL.5432", command):
+        with listening(folder, (folder / ".s.PGSQL.5432").exists, command):
             yield folder
 
 
 @contextmanager
-def listening(folder, socket, command):
-    """Runs a server that writes to the file `log`."""
-    server = subprocess.Popen(command, cwd=folder, user=USER, stderr=subprocess.DEVNULL)
+def listening(folder, ready, command, user=USER):
+    """Runs a server that writes to the file `log`, and waits until `ready` says that it is."""
+    server = subprocess.Popen(command, cwd=folder, user=user, stderr=subprocess.DEVNULL)
     try:
-        deadline = time.monotonic() + 60
-        while not socket.exists():
+        deadline = time.monotonic() + 180
+        while not ready():
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command[0]} did not start:\n{(folder / 'log').read_text()}")
             time.sleep(0.05)
@@ -110,8 +113,60 @@ def mariadb():
         run(folder, install, *common, "--auth-root-authentication-method=normal", "--skip-test-db")
         socket, log = folder / "socket", folder / "log"
         options = ["--skip-networking", f"--socket={socket}", f"--log-error={log}"]
-        with listening(folder, socket, [daemon, *common, *options]):
+        with listening(folder, socket.exists, [daemon, *common, *options]):
             yield socket
+
+
+def from_conda(path):
+    if not (ENGINES / path).exists():
+        raise RuntimeError(
+            f"--all-engines needs {ENGINES / path}, which make test-servers installs"
+        )
+    return ENGINES / path
+
+
+@contextmanager
+def mysql():
+    """Yields the socket of Oracle's server. Its root has no password."""
+    with tempfile.TemporaryDirectory(prefix="nbsql-test-") as name:
+        folder = Path(name)
+        # Another user might not be let into the checkout, so root runs this one itself.
+        common = [from_conda("mysql/bin/mysqld"), "--no-defaults", *["--user=root"] * bool(USER)]
+        common += [f"--datadir={folder}/data", f"--tmpdir={folder}", f"--log-error={folder}/log"]
+        common += ["--skip-log-bin", "--innodb-flush-method=nosync"]
+        run(folder, *common, "--initialize-insecure", user=None)
+        socket = folder / "socket"
+        options = ["--skip-networking", "--mysqlx=OFF", f"--socket={socket}"]
+        with listening(folder, socket.exists, [*common, *options], user=None):
+            yield socket
+
+
+@contextmanager
+def trino():
+    """Yields the port of a server on 127.0.0.1, whose catalog `memory` holds tables."""
+    with tempfile.TemporaryDirectory(prefix="nbsql-test-") as name, sockets.socket() as free:
+        folder, server = Path(name), from_conda("trino/opt/trino-server")
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+        free.close()
+        (folder / "etc" / "catalog").mkdir(parents=True)
+        (folder / "etc" / "catalog" / "memory.properties").write_text("connector.name=memory\n")
+        (folder / "plugin").mkdir()
+        (folder / "plugin" / "memory").symlink_to(server / "plugin" / "memory")
+        (folder / "config").write_text(
+            f"node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\n"
+            f"http-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\n"
+            f"plugin.dir={folder}/plugin\nlog.path={folder}/log\nlog.enable-console=false\n"
+        )
+        java = [from_conda("trino/bin/java"), "-Xmx3g", *SHORT_LIVED_JVM.split()]
+        options = ["-Djdk.attach.allowAttachSelf=true", "-Dconfig=config", "-cp", f"{server}/lib/*"]
+
+        def ready():
+            log = folder / "log"
+            return log.exists() and "SERVER STARTED" in log.read_text(errors="replace")
+
+        with listening(folder, ready, [*java, *options, "io.trino.server.TrinoServer"], user=None):
+            yield port
 
 
 _JVM = "-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"

@@ -36,11 +36,13 @@ def matrices(frame: pd.DataFrame, levels: dict[str, pd.Index]) -> dict[str, np.n
     return {"codes": np.array(codes).T, "numbers": frame[named(frame, "x")].to_numpy()}
 
 
-def train(connection: psycopg.Connection, model: str) -> None:
-    frame = fetch(connection)
+def fitted(frame: pd.DataFrame) -> tuple[MixedNB, dict[str, pd.Index]]:
     levels = {name: frame[name].cat.categories for name in [*named(frame, "c"), "y"]}
-    classifier = MixedNB().fit(matrices(frame, levels), frame["y"].cat.codes.to_numpy())
-    Path(model).write_bytes(pickle.dumps((classifier, levels)))
+    return MixedNB().fit(matrices(frame, levels), frame["y"].cat.codes.to_numpy()), levels
+
+
+def train(connection: psycopg.Connection, model: str) -> None:
+    Path(model).write_bytes(pickle.dumps(fitted(fetch(connection))))
 
 
 def score(connection: psycopg.Connection, model: str, table: str) -> None:

@@ -12,6 +12,7 @@ from benchmarks.suites import (
     standalone,
     table,
     update,
+    warehouses,
 )
 
 PARTS = {
@@ -45,6 +46,8 @@ PARTS = {
     "standalone.duckdb": standalone.on_duckdb,
     "standalone.columns": standalone.columns,
     "standalone.postgresql": standalone.on_postgresql,
+    "warehouses.clickhouse": warehouses.on_clickhouse,
+    "warehouses.mysql": warehouses.on_mysql,
     "spark.table": spark.table,
     "spark.million": spark.million,
     "accuracy": accuracy.run,

@@ -44,6 +44,8 @@ class Export:
 
     @cached_property
     def scoring(self) -> Scoring:
+        if self.dialect.prefers_lists:
+            return self._scoring(plain(self.dialect))
         # A table of weights reads better than a list for each class, where the joins are few.
         joined = self._scoring(plain(self.dialect, without=("position", "at", "weight_at")))
         return joined if joined.wide else self._scoring(plain(self.dialect))
@@ -60,19 +62,28 @@ class Export:
             common_table(table_name(step), self._listed(about[step], values[step]))
             for step in self.steps
         ]
-        if not self._packs:
+        if self._rejoins:
             tables.append(common_table(_SOURCE, self._query.select("export/source")))
-        return "with " + ",\n\n".join([*tables, self._body.removeprefix("with ")])
+        ending = f"\n{self.dialect.ending}".rstrip()
+        return "with " + ",\n\n".join([*tables, self._body.removeprefix("with ")]) + ending
 
     @property
     def _packs(self) -> bool:
-        """A row travels whole, as one value. Otherwise it is found again by its fingerprint."""
+        """A row travels whole, as one value."""
         return self.dialect.supports("pack")
+
+    @property
+    def _rejoins(self) -> bool:
+        """Rows are found again by their fingerprints, since no pass can carry them along.
+
+        Numbering them would not do: such an engine may read a common table again, in another order.
+        """
+        return not self._packs and (self.keep is None or self.scoring.regroups)
 
     def _scoring(self, dialect: Dialect) -> Scoring:
         bare = Scoring(Rows(dialect, self.spec, unseen_source(self.spec, "")), "", self.constants)
         bare = replace(bare, prefix=self.prefix, strict=True)
-        table = self._checked_table(bare) if self._packs else _SOURCE
+        table = self._checked_table(bare) if self._packs else self.table
         source = replace(bare.rows.source, sql=table, ordered=False)
         tables = {
             each.name: unseen_source(each, self.related[each.name]) for each in self.spec.links
@@ -82,29 +93,44 @@ class Export:
 
     @cached_property
     def _query(self) -> Query:
-        dialect, packs = self.dialect, self._packs
-        row = dialect.render("pack", "nbsql_table") if packs else "nbsql_table.nbsql_source"
-        carried = {"nbsql_source": row}
-        if self.scoring.regroups:
-            carried["nbsql_row"] = dialect.render("row_id") if packs else row
-        return self.scoring.query(
+        dialect, scoring = self.dialect, self.scoring
+        if self._rejoins:
+            source = replace(scoring.rows.source, sql=_SOURCE)
+            scoring = replace(scoring, rows=replace(scoring.rows, source=source))
+            row = "nbsql_table.nbsql_source"
+            carried = {"nbsql_source": row} | ({"nbsql_row": row} if scoring.regroups else {})
+        elif self._packs:
+            carried = {"nbsql_source": dialect.render("pack", "nbsql_table")}
+            carried |= {"nbsql_row": dialect.render("row_id")} if scoring.regroups else {}
+        else:
+            kept = enumerate(map(self._cell, self.keep or ()), 1)
+            carried = {f"nbsql_kept_{number}": cell for number, cell in kept} or {"nbsql_row": "0"}
+        return scoring.query(
             {step: table_name(step) for step in weight_steps(self.spec)},
             carried,
-            packs=packs,
+            packs=self._packs,
             table=self.table,
-            fingerprint=None if packs else self._fingerprint,
+            fingerprint=self._fingerprint if self._rejoins else None,
         )
 
     @cached_property
     def _body(self) -> str:
         dialect, names = self.dialect, self.keep
+        own: list[tuple[str | None, str]]
         if self._packs:
             fields = ["*"] if names is None else map(dialect.identifier, names)
-            own = [dialect.render("unpack", "nbsql_source", field) for field in fields]
+            own = [(None, dialect.render("unpack", "nbsql_source", field)) for field in fields]
+        elif names is None:
+            own = [(None, "nbsql_table.*")]
         else:
-            own = [Sql("nbsql_table.*")] if names is None else list(map(self._cell, names))
-        outputs = [*((None, column) for column in own), *self.scoring.outputs]
-        return self._query.select("export/predictions", outputs=outputs)
+            own = [
+                (
+                    dialect.identifier(name),
+                    self._cell(name) if self._rejoins else f"nbsql_kept_{number}",
+                )
+                for number, name in enumerate(names, 1)
+            ]
+        return self._query.select("export/predictions", outputs=[*own, *self.scoring.outputs])
 
     def _checked_table(self, scoring: Scoring) -> Sql:
         """An engine that would rename a result whose name is taken gives an error instead."""

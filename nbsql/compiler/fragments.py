@@ -17,7 +17,7 @@ class Fragments(NamedTuple):
 
     def by_name(self) -> dict[str, Any]:
         dialect = self.dialect
-        own = (self.case_of, self.greatest, self.hashed, self.values)
+        own = (self.case_of, self.greatest, self.hashed, self.values, self.constants)
         plain = (added, aliases, by_name, listing, numbered)
         functions = (dialect.render, dialect.supports, dialect.cast, *own, *plain)
         return {"dialect": dialect, "sql": Sql} | {each.__name__: each for each in functions}
@@ -39,12 +39,30 @@ class Fragments(NamedTuple):
             ["0", *expressions], lambda few: self.dialect.render("hash", ", ".join(few))
         )
 
-    def values(self, rows: Iterable[Sequence[Any]]) -> Sql:
+    def values(self, rows: Iterable[Sequence[Any]], columns: Sequence[str] = ()) -> Sql:
         """The first row gives the columns their types, so the others' doubles need no casts."""
-        first, *others = rows
-        bare = replace(self.dialect, phrases={**self.dialect.phrases, "double": "{0}"})
-        lines = [self.dialect.literal(first), *map(bare.literal, others)]
-        return Sql("values" + _joined([f"({line})" for line in lines], ",", " ", "\n    "))
+        dialect, (first, *others) = self.dialect, rows
+        bare = replace(dialect, phrases={**dialect.phrases, "double": "{0}"})
+        lines = [
+            dialect.row.format(each)
+            for each in (dialect.literal(first), *map(bare.literal, others))
+        ]
+        if dialect.first_row:
+            # A single value in parentheses would be no row.
+            for number, row in enumerate([first, *others] if len(first) == 1 else [first]):
+                named = (
+                    f"{dialect.literal(x)} as {name}" for x, name in zip(row, columns, strict=True)
+                )
+                lines[number] = dialect.first_row.format(", ".join(named))
+        return Sql(dialect.rows.format(_joined(lines, ",", " ", "\n    ")))
+
+    def heading(self, name: str, columns: Sequence[str]) -> str:
+        """Of a common table that holds `values`."""
+        return f"{name} ({', '.join(columns)})" if columns and not self.dialect.first_row else name
+
+    def constants(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Sql:
+        """A common table of constants, to follow WITH. Steps that are exported need this form."""
+        return Sql(f"{self.heading(name, columns)} as ({self.values(rows, columns)})")
 
 
 def added(items: Iterable[Any], caller: Callable[[Any], str] = str) -> Sql:

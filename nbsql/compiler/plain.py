@@ -1,16 +1,19 @@
 """SQL that any client can run, with none of the functions that nbsql adds to its own connection."""
 
 import json
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from decimal import Decimal
 
 from nbsql.compiler.model import model_query
 from nbsql.core.errors import InputError
 from nbsql.core.spec import Spec
 from nbsql.dialects import Dialect, Sql
 
+_DOUBLE = re.compile(r"-?[0-9]+([.][0-9]+)?(e[-+][0-9]+)?")
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _PURPOSES = {
     "words": "split a text into words",
@@ -55,7 +58,8 @@ def refolded(dialect: Dialect, spec: Spec, counts: str) -> Sql:
 
 
 def needs_aliases(target: Dialect) -> bool:
-    return "fold" in target.plain or _cannot_compose(target) or _has_no_booleans(target)
+    reads_otherwise = cannot_compose(target) or _has_no_booleans(target) or target.own_exponents
+    return reads_otherwise or "fold" in target.plain
 
 
 def aliases(
@@ -67,6 +71,8 @@ def aliases(
     for feature, key, spelling in matches:
         if _has_no_booleans(target) and key in ("true", "false"):
             found[feature, "1" if key == "true" else "0"] = key
+        for alias in _other_numerals(key) if target.own_exponents else ():
+            found.setdefault((feature, alias), key)
         if spelling and not spelling.isascii() and not spec.reading.exact_values:
             for alias in _plain_keys(target, key, spelling):
                 found.setdefault((feature, alias), key)
@@ -96,12 +102,39 @@ def folding(target: Dialect, texts: Iterable[str]) -> Dialect:
     return replace(target, plain={**target.plain, "fold": fold})
 
 
-def _cannot_compose(dialect: Dialect) -> bool:
+def composing(target: Dialect, texts: Iterable[str]) -> Dialect:
+    """The dialect whose "fold" also joins the accents of these texts' letters to them.
+
+    A word with any other accented letter is unknown in either form. Hangul has too many letters.
+    """
+    forms = {unicodedata.normalize("NFD", letter): letter for text in texts for letter in text}
+    apart = [form for form in forms if any(map(unicodedata.combining, form[1:]))]
+    fold = target.phrases["fold"]
+    # A letter with its accents goes before the same letter with fewer.
+    for form in sorted(apart, key=lambda each: (-len(each), each)):
+        fold = f"replace({fold}, {target.literal([form, forms[form]])})"
+    return replace(target, phrases={**target.phrases, "fold": fold})
+
+
+def cannot_compose(dialect: Dialect) -> bool:
     return plain(dialect).phrases["compose"] == "{0}"
 
 
 def _has_no_booleans(dialect: Dialect) -> bool:
     return dialect.types["boolean"] == dialect.types["integer"]
+
+
+def _other_numerals(key: str) -> list[str]:
+    """The ways in which engines write a double so large or small that some give it an exponent."""
+    if not _DOUBLE.fullmatch(key) or repr(number := float(key)).removesuffix(".0") != key:
+        return []
+    if 1e-3 <= abs(number) < (1e15 if number.is_integer() else 1e7) or not number:
+        return []
+    exact = Decimal(key).normalize()
+    digits, exponent = f"{exact:e}".split("e")
+    power, pointed = int(exponent), digits if "." in digits else f"{digits}.0"
+    java = [f"{pointed}e{power}", f"{pointed}E{power}"]
+    return [f"{exact:f}", f"{digits}e{power}", f"{digits}e{power:+03}", *java]
 
 
 def _plain_keys(target: Dialect, key: str, spelling: str) -> list[str]:
@@ -114,6 +147,6 @@ def _plain_keys(target: Dialect, key: str, spelling: str) -> list[str]:
             # The dotless ı has a capital that is another letter's.
             if each == key or each.casefold() == spelling.casefold()
         ]
-    if _cannot_compose(target):
+    if cannot_compose(target):
         keys += [unicodedata.normalize("NFD", each) for each in keys]
     return [each.translate(_ASCII_LOWER) for each in keys]

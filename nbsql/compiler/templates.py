@@ -76,8 +76,10 @@ class Query:
         ) -> Sql:
             name = table_name(step) + (f"_{suffix}" if suffix else "")
             if name not in tables:
-                body = _rendered(file, shared | arguments, step)
-                heading = f"{name} ({', '.join(columns)})" if columns else name
+                body = _rendered(
+                    file, shared | arguments | ({"heading": columns} if columns else {}), step
+                )
+                heading = Fragments(self.dialect).heading(name, columns)
                 tables[name] = common_table(heading, body, self._advice(step, suffix))
             return Sql(name)
 

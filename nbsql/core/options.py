@@ -78,6 +78,7 @@ _Verbatim = Annotated[
     bool, Option("Write CSV cells exactly, even those that a spreadsheet would run.")
 ]
 _ReplaceModel = Annotated[bool, Option("Replace a model of that name.")]
+_DIALECTS = "duckdb, postgresql, sqlite, spark, mysql, mariadb, clickhouse, trino or bigquery."
 _COSTS = "What mistakes cost, like yes:no=5,no:yes=1 (true:predicted=cost), or a CSV file of that."
 
 
@@ -369,12 +370,15 @@ class TuneOptions(SmoothingOptions, RuleOptions, ReadingOptions):
 
 
 class ExportOptions(RelatedOptions, total=False):
-    dialect: Required[Annotated[str, Option("duckdb, postgresql, sqlite, spark or mysql.", "NAME")]]
+    dialect: Required[Annotated[str, Option(_DIALECTS, "NAME")]]
     table: Required[Annotated[str, Option("The table that the SELECT will score.", "TABLE")]]
     dbt: Annotated[bool, Option("Write a dbt model. TABLE is then a model, or SOURCE.TABLE.")]
     keep: _Keep
     prefix: _Prefix
     rare_words: Annotated[bool, Option("Export words seen only once, which may identify someone.")]
+    max_length: Annotated[
+        int | None, Option("The longest statement that your server takes.", "BYTES", whole(1))
+    ]
     out: Annotated[File | None, Option("Write the SELECT to this file.", "FILE")]
     replace: Annotated[bool, Option("Overwrite a file that is not an earlier export.")]
 

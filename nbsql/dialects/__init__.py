@@ -8,7 +8,17 @@ from nbsql.dialects.duckdb import DIALECT as DUCKDB
 
 __all__ = ["DUCKDB", "NAMES", "Dialect", "Sql", "named"]
 
-NAMES = ("duckdb", "postgresql", "sqlite", "spark", "mysql")
+NAMES = (
+    "duckdb",
+    "postgresql",
+    "sqlite",
+    "spark",
+    "mysql",
+    "mariadb",
+    "clickhouse",
+    "trino",
+    "bigquery",
+)
 
 
 def named(name: str) -> Dialect:

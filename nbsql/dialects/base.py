@@ -26,6 +26,10 @@ class Dialect:
     #: them all. A template asks `supports` before it uses one that is marked optional.
     phrases: Mapping[str, str]
     quote: str = '"'
+    #: The replacements that keep a name inside its quotes, where doubling those does not.
+    name_escapes: tuple[tuple[str, str], ...] = ()
+    #: The characters that a result's name cannot have.
+    not_in_names: str = ""
     #: A string literal, and the replacements that keep its content text.
     string: str = "'{0}'"
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
@@ -38,6 +42,19 @@ class Dialect:
     unicode_names: bool = False
     #: What stands before a group's number in the new text of "substitute".
     backreference: str = "\\"
+    #: A table of constants, and one of its rows.
+    rows: str = "values{0}"
+    row: str = "({0})"
+    #: Where a common table's columns cannot be listed after its name: a row that names them.
+    first_row: str = ""
+    #: What ends a statement, such as the settings that it relies on.
+    ending: str = ""
+    #: An export finds weights in lists, which this engine does much sooner than it joins them.
+    prefers_lists: bool = False
+    #: Whether it writes a double such as 1e-05 or 1e+20 otherwise than DuckDB does.
+    own_exponents: bool = False
+    #: The bytes of a statement, as the engine is set by default.
+    max_length: float = math.inf
     max_joins: int = 200
     max_columns: int = 100_000
     #: How many look-ups in constant lists it can plan in one statement.
@@ -105,7 +122,10 @@ class Dialect:
         raise TypeError(f"no SQL literal for {value!r}")
 
     def _name(self, name: str) -> str:
-        quoted = self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+        quoted = name
+        for plain, escaped in self.name_escapes or [(self.quote, self.quote * 2)]:
+            quoted = quoted.replace(plain, escaped)
+        quoted = self.quote + quoted + self.quote
         if self.printable and self.unicode_names and CODES.search(name):
             doubled = quoted.replace("\\", "\\\\")
             return "U&" + CODES.sub(lambda code: f"\\{ord(code[0]):04x}", doubled)

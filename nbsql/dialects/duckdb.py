@@ -23,6 +23,8 @@ DIALECT = Dialect(
         "infinity": "cast('infinity' as double)",
         # The largest of two to a hundred values.
         "greatest": "greatest({0})",
+        # Of whole numbers, with the sign of {0}.
+        "remainder": "({0} % {1})",
         # Text such as ' -1.5e3 ' as a double. Anything else is null or not finite, never an error.
         "try_number": "try_cast({0} as double)",
         # Optional: whether a number is neither NaN nor infinite, where a comparison cannot tell.
@@ -38,6 +40,8 @@ DIALECT = Dialect(
         "concat": "({0} || {1})",
         # Where the text {1} first stands in {0}, from 1.
         "offset": "instr({0}, {1})",
+        # The first {1} code points.
+        "start": "substr({0}, 1, {1})",
         # Given characters to remove, trim() takes three times as long.
         "trim": f"regexp_replace({{0}}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '', 'g')",
         # Unicode's composed form, NFC.

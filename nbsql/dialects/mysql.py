@@ -1,110 +1,50 @@
-"""The dialect of exports for MariaDB. A list is a JSON array."""
+"""The dialect of exports for Oracle's MySQL: MariaDB's, but for where the two have parted."""
 
-from nbsql.dialects.base import Dialect
-from nbsql.dialects.duckdb import VISIBLE_SPACES
+from dataclasses import replace
 
-# The usual collations ignore case, accents and final spaces.
-_EXACT = "(convert({0} using utf8mb4) collate utf8mb4_nopad_bin)"
-_ITEM = "longtext character set utf8mb4 collate utf8mb4_nopad_bin path '$'"
-# GROUP_CONCAT would cut a long text short. Inside an item, a quote has a backslash before it.
-_SPACED = (
-    r"""json_unquote(regexp_replace(regexp_replace(nullif({0}, '[]'), '^.|.\\z', ''),"""
-    r""" '(?<!\\\\)", ?"', ' '))"""
-)
+from nbsql.dialects import mariadb
 
-
-def _rows(array: str, alias: str) -> str:
-    columns = f"nbsql_at for ordinality, nbsql_item {_ITEM}"
-    return f"json_table({array}, '$[*]' columns ({columns})) as {alias}"
+_IN_MYSQL = {
+    "utf8mb4_nopad_bin": "utf8mb4_0900_bin",
+    "utf8mb4_unicode_520_ci": "utf8mb4_0900_as_cs",
+    r"'\\1'": "'$1'",
+    # A time that has passed through a subquery has a character set, but is still no text.
+    "charset({0}) = 'binary'": "coercibility({0}) = 5",
+}
 
 
-DIALECT = Dialect(
+def _as_in_mysql(phrase: str) -> str:
+    for theirs, ours in _IN_MYSQL.items():
+        phrase = phrase.replace(theirs, ours)
+    return phrase
+
+
+def _items_of(array: str, alias: str) -> str:
+    """JSON_TABLE takes no subquery, but it takes a column of the table before it."""
+    items = mariadb.items_of(f"{alias}_in.{alias}_list", alias)
+    return f"lateral (select {array} as {alias}_list) as {alias}_in cross join {items}"
+
+
+_PHRASES = {
+    **mariadb.DIALECT.phrases,
+    **mariadb.list_phrases(_items_of),
+    # Only over a window does JSON_ARRAYAGG keep an order.
+    "without": (
+        "(select json_arrayagg(nbsql_item)"
+        " over (order by nbsql_at rows between unbounded preceding and unbounded following)"
+        f" from {_items_of('{0}', 'nbsql_kept')} where nbsql_item not in ({{1}}) limit 1)"
+    ),
+    "unique": (
+        "(select json_arrayagg(nbsql_item) from"
+        f" (select distinct nbsql_item from {_items_of('{0}', 'nbsql_all')}) as nbsql_once)"
+    ),
+}
+
+DIALECT = replace(
+    mariadb.DIALECT,
     name="mysql",
-    types={"text": "char", "float": "double", "integer": "signed", "boolean": "signed"},
-    quote="`",
-    escapes=(("\\", "\\\\"), ("'", "''"), ("\0", "\\0")),
-    # The cast gives it the collation of the literals around it.
-    control="', cast(_utf8mb4 x'{utf8}' as char), '",
-    with_controls="concat({0})",
-    max_joins=60,
-    max_columns=1000,
-    phrases={
-        "double": "{0}",
-        "infinity": "1e300",
-        "greatest": "greatest({0})",
-        # A cast reads any prefix, and turns an overflow into the largest double.
-        "try_number": (
-            r"case when {0} regexp '^[ \t\r\n]*[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)"
-            r"([eE][-+]?[0-9]+)?[ \t\r\n]*$' and abs(cast({0} as double)) < 1.7976931348623157e308"
-            " then cast({0} as double) end"
-        ),
-        "variance": "var_pop({0})",
-        "constant": "case when min({0}) = max({0}) then min({0}) end",
-        "concat": "concat({0}, {1})",
-        "offset": "instr({0}, {1})",
-        "trim": f"regexp_replace({_EXACT}, '^[{VISIBLE_SPACES}]+|[{VISIBLE_SPACES}]+$', '')",
-        # There is no function for it, so a letter followed by a separate accent stays so.
-        "compose": "{0}",
-        "fold": (
-            "replace(replace(lower(convert({0} using utf8mb4) collate utf8mb4_unicode_520_ci)"
-            " collate utf8mb4_nopad_bin, 'ς', 'σ'), 'ß', 'ss')"
-        ),
-        "whole": (
-            r"case when {0} regexp '^-?[0-9]+[.]0+\\z' then substring_index({0}, '.', 1)"
-            " else {0} end"
-        ),
-        "unpadded": r"regexp_replace({0}, '^([-+]?[0-9]+[.][0-9]*[1-9])0+\\z', '\\1')",
-        "unsigned": r"regexp_replace({0}, '^[+]([0-9][0-9.]*)\\z', '\\1')",
-        "matches": (f"({_EXACT} regexp " r"regexp_replace({1}, '[$](?=[|)]|\\z)', '(?![^a]|a)'))"),
-        "unzeroed": r"regexp_replace({0}, '^0+([0-9]+)\\z', '\\1')",
-        "substitute": f"regexp_replace({_EXACT}, {{1}}, {{2}})",
-        "piece": "substring_index(substring_index({0}, '|', {1}), '|', -1)",
-        "moment": "timestampdiff(microsecond, '1970-01-01', cast({0} as datetime(6)))",
-        "month": "month(date '1970-01-01' + interval {0} day)",
-        "binary": _EXACT,
-        "words": (
-            """replace(concat('["', replace(trim(regexp_replace("""
-            + _EXACT
-            + r""", '[^\\p{{L}}\\p{{M}}\\p{{N}}]+', ' ')), ' ', '","'), '"]'), '""', '')"""
-        ),
-        "without": (
-            f"(select json_arrayagg(nbsql_item) from {_rows('{0}', 'nbsql_kept')}"
-            " where not json_contains(json_array({1}), json_quote(nbsql_item)))"
-        ),
-        "runs": (
-            f"(select json_arrayagg(substring_index(substring_index({_SPACED}, ' ', nbsql_at),"
-            f" ' ', -{{1}})) from {_rows('{0}', 'nbsql_ends')} where nbsql_at >= {{1}})"
-        ),
-        "spaced": f"coalesce({_SPACED}, '')",
-        "slices": (
-            "(select json_arrayagg(substr({0}, nbsql_at, {1})) from "
-            + _rows("concat('[0', repeat(',0', char_length({0})), ']')", "nbsql_starts")
-            + " where nbsql_at + {1} - 1 <= char_length({0}))"
-        ),
-        "unique": f"(select json_arrayagg(distinct nbsql_item) from {_rows('{0}', 'nbsql_all')})",
-        "item": "nbsql_items.nbsql_item",
-        "items": f"cross join {_rows('{0}', 'nbsql_items')}",
-        "hash": "crc32(json_array({0})) div 2",
-        "row_id": "row_number() over ()",
-        "row_number": "row_number() over ()",
-        "timestamp": "cast({0} as datetime)",
-        # The error for an overflow quotes the expression.
-        "fail": "exp(1000 + length({0}))",
-        # Only text has a character set.
-        "typed_number": "case when charset({0}) = 'binary' then cast({0} as double) end",
-        "any_text": _EXACT.format(
-            "if(charset({0}) = 'binary', regexp_replace(cast({0} as char), '[.]0+$', ''), {0})"
-        ),
-        # Other numbers pass too, and have no zeros to lose.
-        "is_decimal": "charset({0}) = 'binary'",
-        # As text, a FLOAT has only six digits.
-        "mark": (
-            "cast(quote(if(charset({0}) = 'binary', concat({0}, ' ', {0} + 0e0), {0})) as binary)"
-        ),
-        "digest": "sha2({0}, 256)",
-        "materialized": "",
-        "not_materialized": "",
-        "optimization_fence": "limit 18446744073709551615",
-        "broadcast": "",
-    },
+    backreference="$",
+    row="row({0})",
+    max_length=64 << 20,
+    phrases={name: _as_in_mysql(phrase) for name, phrase in _PHRASES.items()},
 )

@@ -35,6 +35,7 @@ DIALECT = Dialect(
         "double": "cast({0} as float8)",
         "infinity": "cast('infinity' as float8)",
         "greatest": "greatest({0})",
+        "remainder": "({0} % {1})",
         # A cast raises on overflow and on underflow, so extremes are first read as decimals.
         "try_number": (
             "case when " + _is_number(200, 2) + " then cast({0} as float8)"
@@ -47,6 +48,7 @@ DIALECT = Dialect(
         "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
         "offset": "strpos({0}, {1})",
+        "start": "substr({0}, 1, {1})",
         "trim": "btrim({0}, e'" + VISIBLE_SPACES + "')",
         "compose": "normalize({0}, nfc)",
         # The database's own collation may know the case of ASCII letters only.

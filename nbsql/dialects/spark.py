@@ -52,12 +52,14 @@ DIALECT = Dialect(
         "double": "{0}",
         "infinity": "cast('infinity' as double)",
         "greatest": "greatest({0})",
+        "remainder": "({0} % {1})",
         # Java would also read 1d, 2f and 0x1p3.
         "try_number": "case when not {0} rlike '[dDfFxX]' then try_cast({0} as double) end",
         "variance": "var_pop({0})",
         "constant": "case when min({0}) = max({0}) then min({0}) end",
         "concat": "({0} || {1})",
         "offset": "instr({0}, {1})",
+        "start": "substr({0}, 1, {1})",
         "trim": "btrim({0}, '" + VISIBLE_SPACES + "')",
         "compose": _compose(),
         # The first call of lower takes seconds to load Unicode's tables. Most levels need none.

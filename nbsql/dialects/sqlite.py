@@ -21,11 +21,13 @@ DIALECT = Dialect(
         "double": "{0}",
         "infinity": "9e999",
         "greatest": "max({0})",
+        "remainder": "({0} % {1})",
         # A cast reads any prefix, but a comparison converts only text that is a number throughout.
         "try_number": "case when cast({0} as numeric) = {0} then cast({0} as real) end",
         "fraction": _FRACTION,
         "concat": "({0} || {1})",
         "offset": "instr({0}, {1})",
+        "start": "substr({0}, 1, {1})",
         "trim": "trim({0}, char(" + ", ".join(str(ord(space)) for space in SPACES) + "))",
         "compose": "nbsql_compose({0})",
         "fold": "nbsql_fold({0})",

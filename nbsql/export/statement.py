@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbsql import __version__
+from nbsql.compiler import plain
 from nbsql.compiler.export import Export, Values
 from nbsql.compiler.model import model_query, speaking
 from nbsql.compiler.templates import Query
@@ -41,6 +42,7 @@ def export(
     prefix: str,
     rare_words: bool,
     related: Sequence[Related],
+    max_length: int | None,
 ) -> str:
     dialect = replace(dialect, printable=True)
     pairs = pointed(stored.spec, related)
@@ -52,7 +54,7 @@ def export(
         given = score_views.aliased(local, dialect, spec, counts)
         model = model_query(local.dialect, spec, counts, given, only=speaking(spec))
         constants = constants_of(local, spec, counts, given, unlimited=True)
-        dialect = score_views.folding(local, dialect, spec, counts)
+        dialect = _composing(local, score_views.folding(local, dialect, spec, counts), model)
         named = {link.name: mark for (link, _), mark in zip(pairs, others, strict=True)}
         statement = Export(dialect, spec, constants, own, keep, prefix, named)
         statement.scoring.refuse_clashes(spec.columns if keep is None else keep)
@@ -64,7 +66,9 @@ def export(
             # Sorted, so that exports of one model are the same text.
             select = f"select * from {select} order by all"
             values[step] = Values(local.columns(select), local.rows(select))
-    text = _heading(stored, dialect) + _without_codes(statement.select(values), statement) + "\n"
+    body = _with_possible_names(_without_codes(statement.select(values), statement), statement)
+    text = _heading(stored, dialect) + body + "\n"
+    _check_size(text, statement, max_length or dialect.max_length)
     text = _as_jinja_text(text) if dbt else text
     for mark, name in zip(marks, quoted, strict=True):
         text = text.replace(mark, name)
@@ -76,6 +80,15 @@ def export(
 def is_export(path: Path) -> bool:
     with path.open("rb") as file:
         return bool(_HEADING.match(file.read(1 << 16)))
+
+
+def _composing(engine: Engine, target: Dialect, model: Query) -> Dialect:
+    if not (plain.cannot_compose(target) and model.context["features"]["words"]):
+        return target
+    terms = f"select value_key from ({model.select('words/vocabulary')}) as vocabulary"
+    return plain.composing(
+        target, [*(term for (term,) in engine.rows(terms)), *model.context["reading"].stop_words]
+    )
 
 
 def _refuse_rare_words(engine: Engine, model: Query, spec: Spec) -> None:
@@ -107,6 +120,38 @@ def _without_codes(select: str, statement: Export) -> str:
     for name in results + read:
         select = select.replace(dialect.identifier(name), dialect.identifier(visible(name)))
     return select
+
+
+def _with_possible_names(select: str, statement: Export) -> str:
+    """A label may have a character that the engine takes in no column's name."""
+    dialect, names = statement.dialect, list(map(visible, statement.scoring.result_names))
+    unfit = str.maketrans(dict.fromkeys(dialect.not_in_names, "_"))
+    changed = {name: new for name in names if (new := name.translate(unfit)) != name}
+    if changed and len({name.translate(unfit).casefold() for name in names}) < len(names):
+        raise InputError(
+            f"{dialect.name} takes none of {dialect.not_in_names} in a name, and without those "
+            f"{listing(changed)} are not told from the other results; rename the classes"
+        )
+    for name, new in changed.items():
+        select = select.replace(f" as {dialect.identifier(name)}", f" as {dialect.identifier(new)}")
+    if changed:
+        note(f"{dialect.name} limits what a name may hold, so it has {listing(changed.values())}")
+    return select
+
+
+def _check_size(text: str, statement: Export, most: float) -> None:
+    dialect, results = statement.dialect, len(statement.scoring.result_names)
+    if results >= dialect.max_columns:
+        raise InputError(
+            f"the export would give {results:,} columns, and {dialect.name} takes up to "
+            f"{dialect.max_columns:,}; group the classes first"
+        )
+    if (length := len(text.encode())) > most:
+        raise InputError(
+            f"the export would have {length:,} bytes, and {dialect.name} takes a statement of "
+            f"up to {most:,}; make the model smaller, as tune --min-count, --ignore and --pairs "
+            "do, or if your server is set to take more, say so with --max-length"
+        )
 
 
 def _heading(stored: Stored, dialect: Dialect) -> str:

@@ -29,6 +29,7 @@ def write_export(database: Database, name: str, options: Mapping[str, Any]) -> s
             prefix=options.get("prefix", ""),
             rare_words=options.get("rare_words", False),
             related=options.get("related", ()),
+            max_length=options.get("max_length"),
         )
     if out:
         with atomic(out) as temporary:

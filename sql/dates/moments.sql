@@ -7,15 +7,16 @@ select
     {% set number = date.alias("number") %}
     {% set from_days %}round(({{ number }} - 25569) * 86400000){% endset %}
     {% set from_unix %}round({{ number }} * case when abs({{ number }}) < 1e11 then 1e6 when abs({{ number }}) < 1e14 then 1e3 when abs({{ number }}) < 1e17 then 1 else 1e-3 end){% endset %}
+    {% set from_stamp %}case when {{ stamp }} like '____-__-__%' then {{ render("moment", stamp) }} end{% if side.spelt %} + {{ cast("round(" ~ date.alias("clock") ~ " * " ~ second ~ ")", "integer") }}{% endif %}{% endset %}
     coalesce(
-        case when {{ stamp }} like '____-__-__%' then {{ render("moment", stamp) }} end
-        {%- if side.spelt %} + {{ cast("round(" ~ date.alias("clock") ~ " * " ~ second ~ ")", "integer") }}{% endif %},
+        {{ from_stamp }},
         case
             when {{ date.is_missing }} then null
             when abs({{ number }}) < 1e7 then 1000 * {{ cast(from_days, "integer") }}
             when abs({{ number }}) between 1e8 and 9e18 then {{ cast(from_unix, "integer") }}
             {% if strict and supports("fail") %}
-            else {{ render("fail", render("concat", dialect.literal("nbsql: not a date, or one whose day and month are in doubt, in " + date.name + ": "), written)) }}
+            {# Not every engine's coalesce stops at its first value. #}
+            when {{ from_stamp }} is null then {{ render("fail", render("concat", dialect.literal("nbsql: not a date, or one whose day and month are in doubt, in " + date.name + ": "), written)) }}
             {% endif %}
         end
     ) as {{ date.alias("moment") }}{{ comma(loop) }}

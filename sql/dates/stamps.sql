@@ -8,8 +8,8 @@ select
     {{ render("try_number", date.alias("written")) }} as {{ date.alias("number") }},
     {% if side.spelt %}
     {% set century %}case when length({{ year }}) <> 2 then '' when {{ year }} < '69' then '20' else '19' end{% endset %}
-    {% set place = render("offset", dialect.literal(months), "substr(" ~ month ~ ", 1, 3)") %}
-    {% set digits %}case when {{ is_name(month) }} then substr('01..02..03..04..05..06..07..08..09..10..11..12', {{ place }} % 48, 2) else {{ two_digits(month) }} end{% endset %}
+    {% set place = render("offset", dialect.literal(months), render("start", month, "3")) %}
+    {% set digits %}case when {{ is_name(month) }} then substr('01..02..03..04..05..06..07..08..09..10..11..12', {{ render("remainder", place, "48") }}, 2) else {{ two_digits(month) }} end{% endset %}
     case
         when {{ date.alias("pieces") }} is null then {{ in_utc }}
         else {{ joined([century, year, "'-'", digits, "'-'", two_digits(date.alias("day"))]) }}

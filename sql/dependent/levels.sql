@@ -1,6 +1,6 @@
 -- A level of a column that has or is a parent, numbered from 1. Level 0, whose key is '', stands
 -- for a parent that is missing, unseen or not there at all.
-with names (name) as ({{ values((with_parents + [""]) | batch(1)) }}),
+with {{ constants("names", ["name"], (with_parents + [""]) | batch(1)) }},
 
 levels as (
     select name, value_key, min(value) as value from {{ ref("dependent/bands") }} as bands group by name, value_key

@@ -1,4 +1,4 @@
 -- A feature with parents, and the columns that it reads. An only parent has '' beside it.
-with parents (feature, child, first_parent, second_parent) as ({{ values(lineage(features.dependent)) }})
+with {{ constants("parents", ["feature", "child", "first_parent", "second_parent"], lineage(features.dependent)) }}
 
 select * from parents

@@ -10,4 +10,4 @@
 
 {# The whole units since 1970, and their place in a cycle, also before 1970. #}
 {% macro whole(moment, unit) %}{{ cast("floor(" ~ moment ~ " / " ~ dialect.literal(unit | float) ~ ")", "integer") }}{% endmacro %}
-{% macro cycle(number, length) %}(({{ sql(number) }}) % {{ length }} + {{ length }}) % {{ length }}{% endmacro %}
+{% macro cycle(number, length) %}{% set turned %}{{ render("remainder", "(%s)" % number, length | string) }} + {{ length }}{% endset %}{{ render("remainder", "(%s)" % turned, length | string) }}{% endmacro %}

@@ -11,7 +11,7 @@ from (
     union all
     select nbsql_source, {{ results }} from {{ ref("score/scored") }} as scored
 ) as scored
-{% elif packs %}
+{% elif not fingerprint %}
 from {{ ref("score/scored") }} as scored
 {% else %}
 from {{ table }} as nbsql_table

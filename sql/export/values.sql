@@ -1,7 +1,5 @@
 -- {{ sql(about) }}
-with listed ({{ columns }}) as (
-    {{ values(rows) }}
-)
+with {{ constants("listed", columns, rows) }}
 
 select
     {% for column in columns %}

@@ -3,7 +3,9 @@
 {% from "related/macros.sql" import term with context %}
 {% set groups %}{% for group in join.groups %}cutoffs.{{ group }}{{ sql("" if loop.last else ", ") }}{% endfor %}{% endset %}
 select
-    {{ groups }},
+    {% for group in join.groups %}
+    cutoffs.{{ group }} as {{ group }},
+    {% endfor %}
     {% for statistic, name in join.statistics.items() %}
     {% if statistic.span %}
     {{ statistic.combine }}(case when nbsql_moment >= nbsql_cutoff - {{ statistic.span }} then {{ term(statistic, join) }} end) as {{ name }}{{ comma(loop) }}

@@ -62,9 +62,6 @@ def test_an_export_takes_the_raw_rows(target, keys, monkeypatch):
     customers = customers.assign(id=range(len(customers)))
     options = {"related": related(orders, regions), "window": "7d", "date": "signed_up"}
     model = nbsql.train(customers, "churned", bins="none", **options, **TIMED)
-    if target.dialect == "mysql":
-        customers = customers.astype({"as_of": str, "signed_up": str})
-        orders = orders.astype({"placed_at": str})
     for name, frame in {"customers": customers, "sales": orders, "regions": regions}.items():
         target.load(frame, name)
     scores = target.score(model, "customers", related="sales as orders")

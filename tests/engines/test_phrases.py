@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 
 import duckdb
+import pandas as pd
 import pytest
 
 from nbsql.dialects import DUCKDB, NAMES, named
@@ -102,6 +103,8 @@ CASES = {
     ),
     "concat": by_value(lambda d: d.render("concat", "txt", "'é'")),
     "offset": by_value(lambda d: d.render("offset", "txt", "'.'")),
+    "start": by_value(lambda d: d.render("start", "txt", "3")),
+    "remainder": by_value(lambda d: d.render("remainder", "(nth - 40)", "7")),
     "chain": by_value(
         lambda d: d.render("fold", d.render("whole", d.render("unsigned", d.render("trim", "txt"))))
     ),
@@ -125,7 +128,7 @@ CASES = {
     "binary": lambda d, t: (
         f"select nth, rank() over (order by {d.render('binary', 'txt')}) from {t}"
         # MariaDB pads the shorter text with spaces, which sort after a line break.
-        " where txt <> '' and txt not like ' %' and txt not like '%\n'"
+        f" where nth in {tuple(n for n, x in ROWS if x and x[0] != ' ' and x[-1] != chr(10))}"
     ),
     "words": by_item(lambda d: "list"),
     "without": by_item(lambda d: d.render("without", "list", d.literal(["a", "Café", "it's"]))),
@@ -225,18 +228,16 @@ def test_phrases_agree_with_duckdb(engine, expected):
     assert differences(found, expected) == {}
 
 
-def test_phrases_agree_with_duckdb_on_mariadb(mariadb, expected):
-    cursor = mariadb.cursor()
-    cursor.execute("create table t (nth bigint, txt text)")
-    cursor.executemany("insert into t values (%s, %s)", ROWS)
-
+def test_phrases_agree_with_duckdb_in_a_warehouse(warehouse, expected):
     def run(select):
-        cursor.execute(select)
-        return cursor.fetchall()
+        rows = warehouse.run(select).astype(object)
+        return rows.where(rows.notna(), None).itertuples(index=False)
 
-    found = answers(named("mysql"), run, "t")
-    # It has no way to compose accents.
-    assert found.pop("compose") == Counter(ROWS)
+    warehouse.load(pd.DataFrame(ROWS, columns=["nth", "txt"]), "t")
+    found = answers(named(warehouse.dialect), run, "t")
+    if warehouse.dialect in ("mariadb", "mysql"):  # They have no way to compose accents.
+        assert found.pop("compose") == Counter(ROWS)
+    del found["row_number"]  # An export numbers no rows, since these engines keep them in no order.
     assert differences(found, expected) == {}
 
 

@@ -125,10 +125,10 @@ def test_postgresql_money(postgresql_db, expected):
 
 @pytest.mark.all_engines
 @pytest.mark.parametrize("style", FEW)
-def test_amounts_in_mariadb(style, mariadb, expected):
-    clients.load_mariadb(mariadb, styled(style).reset_index(names="id"), "written")
-    export = nbsql.train(styled(style), "y").export(dialect="mysql", table="written")
-    assert probabilities(clients.run(mariadb, export).sort_values("id")) == expected
+def test_amounts_in_a_warehouse(style, warehouse, expected):
+    warehouse.load(styled(style).reset_index(names="id"), "written")
+    export = nbsql.train(styled(style), "y").export(dialect=warehouse.dialect, table="written")
+    assert probabilities(warehouse.run(export).sort_values("id")) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Each engine's own client, which knows nothing of nbsql."""
 
-import math
 import sqlite3
 from contextlib import closing
 
@@ -39,16 +38,3 @@ def _fetch(cursor, statement):
     if not cursor.description:
         return None
     return pd.DataFrame(list(cursor.fetchall()), columns=[each[0] for each in cursor.description])
-
-
-def load_mariadb(connection, frame, table):
-    """With the server's usual collation, which ignores case and accents."""
-    types = {"b": "boolean", "i": "bigint", "f": "double"}
-    columns = ", ".join(
-        f"`{name.replace('`', '``')}` {types.get(frame[name].dtype.kind, 'text')}" for name in frame
-    )
-    run(connection, f"create table {table} ({columns})")
-    frame = frame.replace(math.inf, None).astype(object)
-    rows = frame.where(frame.notna(), None).to_numpy().tolist()
-    marks = ", ".join(["%s"] * len(frame.columns))
-    connection.cursor().executemany(f"insert into {table} values ({marks})", rows)

@@ -12,6 +12,8 @@ import nbsql
 from nbsql import cli
 from nbsql.compiler.export import Export
 from nbsql.compiler.plain import plain
+from nbsql.dialects import named
+from tests.conftest import WAREHOUSES
 from tests.portability import clients, examples
 from tests.portability.examples import agree, expected, reference
 
@@ -19,28 +21,43 @@ pytestmark = examples.quietly
 
 
 class Target:
+    """A database that nbsql can open, or one of `warehouses`."""
+
     def __init__(self, dialect, db):
         self.dialect, self.db = dialect, db
 
     def load(self, frame, table):
-        if self.dialect == "mysql":
-            clients.load_mariadb(self.db, frame, table)
+        if self.dialect in WAREHOUSES:
+            self.db.load(frame, table)
         else:
             nbsql.load(frame, table, db=self.db)
 
+    def run(self, select):
+        return self.db.run(select) if self.dialect in WAREHOUSES else clients.run(self.db, select)
+
     def score(self, model, table, **options):
-        return clients.run(self.db, model.export(dialect=self.dialect, table=table, **options))
+        return self.run(model.export(dialect=self.dialect, table=table, **options))
+
+    def named(self, frame):
+        """With the names of results as this engine can have them."""
+        unfit = str.maketrans(dict.fromkeys(named(self.dialect).not_in_names, "_"))
+        return frame.rename(
+            columns=lambda name: name.translate(unfit) if name[:2] == "p_" else name
+        )
 
 
 @pytest.fixture(
     params=[
         "duckdb",
         "sqlite",
-        *(pytest.param(n, marks=pytest.mark.all_engines) for n in ("postgresql", "spark", "mysql")),
+        *(
+            pytest.param(n, marks=pytest.mark.all_engines)
+            for n in ("postgresql", "spark", *WAREHOUSES)
+        ),
     ]
 )
 def target(request):
-    fixture = "mariadb" if request.param == "mysql" else f"{request.param}_db"
+    fixture = request.param if request.param in WAREHOUSES else f"{request.param}_db"
     return Target(request.param, request.getfixturevalue(fixture))
 
 
@@ -50,11 +67,11 @@ def test_an_export_passes_the_table_on_and_scores_as_duckdb_does(target, name):
         with pytest.raises(nbsql.InputError, match="split a text into words, which plain sqlite"):
             reference(name).export(dialect="sqlite", table="fresh")
         return
-    rows, wanted = examples.new(), expected(name)
-    if target.dialect == "mysql":
-        rows.loc[0, "body"] = "zzz CAFÉ"  # MariaDB cannot join an accent to its letter.
+    rows, wanted = examples.new(), target.named(expected(name))
     target.load(rows, "fresh")
     found = target.score(reference(name), "fresh", rare_words=name == "bernoulli")
+    if target.dialect == "trino":  # It stores a table's names in lower case.
+        found = found.rename(columns={name.lower(): name for name in rows})
     assert list(found.columns) == [*rows.columns, *wanted.columns[1:]]
     agree(found[wanted.columns], wanted)
     text = ["id", examples.PLAN, examples.CITY, "body"]
@@ -64,7 +81,83 @@ def test_an_export_passes_the_table_on_and_scores_as_duckdb_does(target, name):
 @pytest.mark.all_engines
 def test_an_export_takes_200_features_and_77_classes(target):
     target.load(examples.wide().head(5).assign(x0=2.0, c0="b"), "wide")
+    if target.dialect in ("clickhouse", "trino", "bigquery"):
+        with pytest.raises(nbsql.InputError, match=r"takes a statement of up to .* --max-length"):
+            target.score(reference("wide"), "wide")
+        return
     agree(target.score(reference("wide"), "wide", keep="id"), expected("wide"))
+
+
+@pytest.mark.parametrize("fast_off", ["", "wide"])
+def test_a_warehouse_takes_77_classes_by_either_plan(warehouse, fast_off, monkeypatch):
+    rows = examples.wide()[["id", "c0", "c1", "x0", "x1", "y"]].assign(skewed=lambda f: 9**f.x1)
+    model = nbsql.train(rows, "y", ignore="id")
+    wanted = model.predict(rows[:9], keep="id")
+    warehouse.load(rows[:9], "wide")
+    monkeypatch.setenv("NBSQL_FAST_OFF", fast_off)
+    agree(warehouse.run(model.export(dialect=warehouse.dialect, table="wide", keep="id")), wanted)
+
+
+@pytest.mark.parametrize("name", ["parents", "scorecard"])
+def test_a_warehouse_takes_the_long_plan_of_terms_with_two_columns(warehouse, name, monkeypatch):
+    if (warehouse.dialect, name) == ("trino", "parents"):
+        pytest.skip("Trino takes over a minute to plan it")
+    target = Target(warehouse.dialect, warehouse)
+    wanted = target.named(expected(name))
+    target.load(examples.new(), "fresh")
+    monkeypatch.setenv("NBSQL_FAST_OFF", "wide")
+    agree(target.score(reference(name), "fresh", keep="id", max_length=2_000_000), wanted)
+
+
+@pytest.mark.parametrize("features", [58, 70])
+def test_a_warehouse_takes_many_features_on_either_side_of_its_limit_on_joins(warehouse, features):
+    rows = (
+        examples.wide(40).filter(regex="^(id|c)").iloc[:, : features + 1].assign(y=["a", "b"] * 20)
+    )
+    model = nbsql.train(rows, "y", ignore="id")
+    warehouse.load(rows[:4], "broad")
+    found = warehouse.run(model.export(dialect=warehouse.dialect, table="broad"))
+    agree(found, model.predict(rows[:4]))
+
+
+def test_a_warehouse_reads_typed_times_and_levels(warehouse):
+    times = pd.Series(pd.date_range("2024-02-27 22:30:00.25", periods=40, freq="7h"))
+    rows = pd.DataFrame(
+        {"id": range(40), "local": times, "zoned": times.dt.tz_localize("Asia/Kabul")}
+    )
+    rows = rows.assign(day=times.dt.date, y=["a", "a", "b"] * 13 + ["b"])
+    levels = {"small": [1e-5, 0.00025, 1e20, -1.5e15], "at": times[:4], "on": rows.day[:4]}
+    rows = rows.assign(**{name: [each[n % 4] for n in range(40)] for name, each in levels.items()})
+    model = nbsql.train(
+        rows, "y", ignore="id", date=["local", "zoned", "day"], category=list(levels)
+    )
+    warehouse.load(rows, "events")
+    found = warehouse.run(model.export(dialect=warehouse.dialect, table="events", keep="id"))
+    agree(found, model.predict(rows, keep="id"))
+
+
+def test_a_dbt_model_may_read_an_ephemeral_one(target):
+    """dbt puts that model in front of the first common table, and refers to it by a name."""
+    target.load(examples.new(), "fresh")
+    text = reference("exact").export(dialect=target.dialect, table="staged", dbt=True)
+    select = jinja2.Template(text).render(ref=lambda name: f"__dbt__cte__{name}")
+    select = select.replace("\nwith ", "\nwith __dbt__cte__staged as (select * from fresh), ", 1)
+    wanted = target.named(expected("exact"))
+    agree(target.run(f"select * from (\n{select}\n) as model")[wanted.columns], wanted)
+
+
+def test_results_that_bigquery_could_not_tell_apart_are_refused():
+    model = nbsql.train(pd.DataFrame({"x": list("uvuv"), "y": ["a/b", "a?b"] * 2}), "y")
+    with pytest.raises(nbsql.InputError, match="rename the classes"):
+        model.export(dialect="bigquery", table="t")
+
+
+def test_a_statement_is_refused_past_the_length_that_the_server_takes():
+    export = functools.partial(reference("exact").export, dialect="trino", table="t")
+    length = len(export().encode())
+    assert export(max_length=length + 10) == export()
+    with pytest.raises(nbsql.InputError, match=f"up to {length - 10:,}"):
+        export(max_length=length - 10)
 
 
 def test_a_model_too_large_for_the_wide_plan_exports_the_long_one(monkeypatch):
@@ -163,13 +256,13 @@ def test_control_characters_are_spelt_out_and_mean_the_same(target, as_constants
     model = nbsql.train(rows, "y", ignore="id")
     target.load(rows, "coded")
     select = model.export(dialect=target.dialect, table="coded")
-    if target.dialect in ("sqlite", "mysql"):
-        select = select.replace(column, "")
+    if target.dialect in ("sqlite", *WAREHOUSES):
+        select = select.replace(named(target.dialect).identifier(column), "")
     assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f]", select)
     wanted = model.predict(rows)
     if target.dialect != "postgresql":
         wanted.columns = [*wanted.columns[:-2], "p_\\x1b[31m'a\\", "p_b\\x9b2J"]
-    agree(target.score(model, "coded"), wanted)
+    agree(target.score(model, "coded"), target.named(wanted))
 
 
 @pytest.mark.parametrize(
@@ -207,9 +300,14 @@ def test_an_export_overwrites_only_an_export(duckdb_db, tmp_path):
         export(out=duckdb_db, replace=True)
 
 
-def test_floats_that_print_alike_are_scored_apart(mariadb):
+@pytest.mark.parametrize(
+    "warehouse",
+    [pytest.param(n, marks=pytest.mark.all_engines) for n in ("mariadb", "mysql")],
+    indirect=True,
+)
+def test_floats_that_print_alike_are_scored_apart(warehouse):
     rows = pd.DataFrame({"x": [1000.0, 1000.001, 1000.002, 1000.003], "y": list("aabb")})
-    clients.run(mariadb, "create table narrow (x float)")
-    clients.run(mariadb, "insert into narrow values (1000.0), (1000.003)")
-    found = clients.run(mariadb, nbsql.train(rows, "y").export(dialect="mysql", table="narrow"))
+    warehouse.run("create table narrow (x float)")
+    warehouse.run("insert into narrow values (1000.0), (1000.003)")
+    found = warehouse.run(nbsql.train(rows, "y").export(dialect=warehouse.dialect, table="narrow"))
     assert sorted(found.prediction) == ["a", "b"]

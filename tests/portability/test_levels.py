@@ -1,6 +1,7 @@
 """One level in several types, zones and cases, through predict, macros, views and exports."""
 
 import json
+import re
 
 import duckdb
 import pandas as pd
@@ -55,10 +56,16 @@ def test_numbers_match_and_versions_do_not(database, engine_name, levels, value,
 
 
 @pytest.mark.parametrize(("levels", "value", "expected"), NUMBERS)
-def test_the_same_on_mariadb(mariadb, levels, value, expected):
+def test_the_same_in_a_warehouse(warehouse, levels, value, expected):
     model = nbsql.train(table(*levels), "y", category="x")
-    clients.run(mariadb, f"create table fresh as select {value} as x")
-    assert clients.run(mariadb, model.export(dialect="mysql", table="fresh")).p_a[0] == expected
+    value = value.replace("as double precision", "as double")
+    narrow = {"trino": "as real", "bigquery": "as double"}
+    value = value.replace("as float", narrow.get(warehouse.dialect, "as float"))
+    if warehouse.dialect == "bigquery":
+        value = re.sub(r"as decimal\(.*?\)", "as numeric", value).replace("double", "float64")
+    select = model.export(dialect=warehouse.dialect, table="fresh")
+    select = select.replace("\nwith ", f"\nwith fresh as (select {value} as x), ", 1)
+    assert warehouse.run(select).p_a[0] == expected
 
 
 def test_a_decimal_is_counted_as_the_double(database):

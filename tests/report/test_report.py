@@ -203,7 +203,7 @@ def test_a_browser_draws_every_chart_with_no_error(marked_up, tmp_path):
 
     body = re.sub(r"<script.*?</script>", "", opened.stdout, flags=re.DOTALL)
     figures = re.findall(r"<figure.*?</figure>", body, re.DOTALL)
-    assert len(figures) == len(charts(report)) == 9
+    assert len(figures) == len(charts(report)) == 12
     assert all(re.search(r'<g class="(trace|hm)\b', figure) for figure in figures)
     labels = [html.unescape(label) for label in re.findall(r">([^<>]+)</text>", body)]
     assert "<u>b</u>" in labels
