@@ -37,6 +37,14 @@ def files_gap(ours: Path, theirs: Path) -> float:
     return scores_gap(pl.read_parquet(ours), pl.read_parquet(theirs))
 
 
+def extras_gap(ours: Path, theirs: Path) -> float:
+    """The largest difference in any number, where the classes and reasons are the same."""
+    first, second, numbers = pl.read_parquet(ours), pl.read_parquet(theirs), pl.selectors.float()
+    if not first.drop(numbers).equals(second.drop(numbers)):
+        raise Failure("the classes or the reasons differ")
+    return float(np.nanmax(np.abs((first.select(numbers) - second.select(numbers)).to_numpy())))
+
+
 def stored_counts(db: Path) -> pl.DataFrame:
     with duckdb.connect(db, read_only=True) as connection:
         return connection.sql(_COUNTS).pl()

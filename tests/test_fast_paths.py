@@ -36,7 +36,7 @@ LARGE = 21_000
 @dataclass(frozen=True)
 class Case:
     columns: str
-    #: Besides counts and predict: file, one_row, macro, view, export, evaluate, validate.
+    #: Besides counts and predict: file, one_row, macro, view, export, reasons, evaluate, validate.
     jobs: str
     options: dict = field(default_factory=dict)
     rule: dict = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Case:
 CASES = {
     "clean categories": Case(
         "two five hundred",
-        "file macro evaluate",
+        "file macro evaluate reasons",
         classes=2,
         untidy=False,
         form="csv",
@@ -60,7 +60,7 @@ CASES = {
     ),
     "clean numbers, threshold": Case(
         "five normal skewed coded",
-        "file one_row",
+        "file one_row reasons",
         rule={"positive": True, "threshold": 0.2},
         classes=2,
         labels="boolean",
@@ -69,7 +69,7 @@ CASES = {
     ),
     "untidy, na, costs": Case(
         "hundred skewed coded",
-        "macro view",
+        "macro view reasons",
         {"na": ["v0"], "priors": {-5: 0.5, 0: 0.3, 5: 0.2}},
         {"costs": {(-5, 0): 5, (5, -5): 3}},
         labels="integer",
@@ -83,11 +83,14 @@ CASES = {
     ),
     "40 classes, least probability": Case(
         "five hundred normal",
-        "evaluate",
+        "evaluate reasons",
         {"priors": "uniform", "missing": "level", "var_smoothing": 1e-3},
         {"min_probability": 0.06},
         classes=40,
         labels="integer",
+    ),
+    "fixed bins, missing as a level": Case(
+        "two five seven normal skewed", "reasons", {"bins": 4, "missing": "level"}
     ),
     "one parent, fixed bins": Case(
         "two five skewed",
@@ -147,6 +150,9 @@ CASES = {
         {"weight": "w", "min_count": 2},
         form="table",
         engine="postgresql",
+    ),
+    "postgresql, reasons": Case(
+        "two hundred normal skewed coded", "reasons", form="table", engine="postgresql"
     ),
     "postgresql, large and clean": Case(
         "two five thousands normal",
@@ -247,6 +253,12 @@ def do_jobs(case, known, new, db, folder):
         "counts": counts.sort_values(keys, ignore_index=True),
         "predict": model.predict(source, keep="id"),
     }
+    extras = {"keep": "id", "top": 3, "log_odds": True}
+    results["ranked"] = model.predict(source, **extras)
+    if "reasons" in jobs:
+        results["reasons"] = model.predict(source, reasons=4, **extras)
+        last = results["predict"].prediction.dropna().max()
+        results["reasons for"] = model.predict(source, keep="id", reasons=1, reasons_for=last)
     if "file" in jobs:
         model.predict(source, keep="id", out=folder / "scores.parquet")
         results["file"] = pd.read_parquet(folder / "scores.parquet")

@@ -3,6 +3,7 @@
 from benchmarks.suites import (
     accuracy,
     corpus,
+    extras,
     fast_paths,
     one_row,
     postgresql,
@@ -23,6 +24,7 @@ PARTS = {
     "table.validate": table.validate,
     "table.one-row": one_row.from_the_command_line,
     "table.warm-row": one_row.from_python,
+    "extras": extras.run,
     "corpus.messages": corpus.messages,
     "corpus.vocabulary": corpus.vocabulary,
     "scale.rows": scale.rows,
@@ -36,6 +38,7 @@ PARTS = {
     "related.featuretools": related.featuretools,
     "fast-paths.counting": fast_paths.counting,
     "fast-paths.scoring": fast_paths.scoring,
+    "fast-paths.extras": fast_paths.extras,
     "fast-paths.bins": fast_paths.bins,
     "fast-paths.validating": fast_paths.validating,
     "fast-paths.related": fast_paths.related,

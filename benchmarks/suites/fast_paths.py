@@ -6,7 +6,7 @@ from collections.abc import Callable
 import polars as pl
 
 from benchmarks import workloads
-from benchmarks.agreement import counts_gap, files_gap, stored_counts
+from benchmarks.agreement import counts_gap, extras_gap, files_gap, stored_counts
 from benchmarks.harness import Bench, Command, Timing, nbsql, peer
 from benchmarks.suites.commands import score, textbook, train
 from benchmarks.suites.related import with_orders
@@ -52,6 +52,20 @@ def scoring(bench: Bench) -> None:
         bench, "score 200 rows singly", lambda _: peer("singly", row), ["prepared-scorer"]
     )
     bench.agree("The probabilities of single rows", abs(on.answer - off.answer))
+
+
+def extras(bench: Bench) -> None:
+    table, work = workloads.table(bench.size(200_000)), "score 200,000 rows with all three extras"
+    options = ("--top", 2, "--log-odds", "--reasons", 3)
+    bench.run(train(table, "m.duckdb"))
+    _race(
+        bench,
+        work,
+        lambda name: score(table, "m.duckdb", f"{name}.parquet", *options),
+        ["wide-extras"],
+    )
+    gap = extras_gap(bench.folder / f"{ON}.parquet", bench.folder / "wide-extras.parquet")
+    bench.agree(f"The results of {work}", gap)
 
 
 def bins(bench: Bench) -> None:

@@ -45,6 +45,8 @@ class Constants:
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     #: The size of the largest weight or parameter.
     largest: float = 0.0
+    #: The level that each key of a category stands for, as it is shown.
+    shown: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 def classes_from(rows: Sequence[tuple[Any, ...]]) -> tuple[Class, ...]:
@@ -57,20 +59,25 @@ def constants_from(classes: tuple[Class, ...], rows: Iterable[tuple[Any, ...]]) 
     """From the rows of sql/fast/wide/constants.sql."""
     parts: dict[str, dict[str, dict[str, list[float]]]] = defaultdict(lambda: defaultdict(dict))
     spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    shown: dict[str, dict[str, str]] = defaultdict(dict)
     levels, largest = {}, 0.0
     indexes = {each.key: each.number - 1 for each in classes}
     in_order = sorted(rows, key=lambda row: (row[4], row[2]))
-    for part, feature, item, spelling, _, level_count, class_key, number in in_order:
+    for part, feature, item, spelling, _, level_count, class_key, number, level in in_order:
         items = parts[part][feature]
         if item not in items:
             items[item] = [0.0] * len(classes)
         items[item][indexes[class_key]] = number
         if spelling not in (None, item):
             spellings[feature][spelling] = item
+        if level is not None:
+            shown[feature][item] = level
         if part == "level_number":
             levels[feature] = level_count
         largest = max(largest, abs(number))
     weights, gaussians, cuts, numbers = (
         dict(parts[part]) for part in ("weight", "gaussian", "cut", "level_number")
     )
-    return Constants(classes, weights, gaussians, cuts, numbers, levels, dict(spellings), largest)
+    return Constants(
+        classes, weights, gaussians, cuts, numbers, levels, dict(spellings), largest, dict(shown)
+    )

@@ -18,7 +18,7 @@ class Fragments(NamedTuple):
     def by_name(self) -> dict[str, Any]:
         dialect = self.dialect
         own = (self.case_of, self.greatest, self.hashed, self.values, self.constants)
-        plain = (added, aliases, by_name, listing, numbered)
+        plain = (added, aliases, by_name, listing, numbered, series)
         functions = (dialect.render, dialect.supports, dialect.cast, *own, *plain)
         return {"dialect": dialect, "sql": Sql} | {each.__name__: each for each in functions}
 
@@ -63,6 +63,11 @@ class Fragments(NamedTuple):
     def constants(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Sql:
         """A common table of constants, to follow WITH. Steps that are exported need this form."""
         return Sql(f"{self.heading(name, columns)} as ({self.values(rows, columns)})")
+
+
+def series(name: str, count: int) -> list[Sql]:
+    """The columns name_1 to name_count."""
+    return [Sql(f"{name}_{number}") for number in range(1, count + 1)]
 
 
 def added(items: Iterable[Any], caller: Callable[[Any], str] = str) -> Sql:

@@ -1,5 +1,6 @@
 """The one place that chooses between a step's definition and a faster form of it in sql/fast/."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ class Fast(StrEnum):
     SPLIT_TEXT = "split-text"
     RUNNING_TOTALS = "running-totals"
     WIDE = "wide"
+    WIDE_EXTRAS = "wide-extras"
     LISTS = "lists"
     BIN_NUMBERS = "bin-numbers"
     HASHED_LISTS = "hashed-lists"
@@ -150,6 +152,8 @@ _MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL = 4_000, 200_000
 #: A list longer than the first is quicker to hash than to search. Each takes memory and slows the
 #: planning of the others, so a statement hashes no more than the second.
 _MOST_SEARCHED, _MOST_HASHED = 64, 16
+#: Each place in a ranking takes a pass over the classes or the features, which has to be planned.
+_MOST_RANKED, _MOST_EXPLAINED = 10, 200
 
 
 class Clean(NamedTuple):
@@ -190,17 +194,34 @@ def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = Tr
     if not (
         wide
         and allowed(Fast.WIDE)
-        and not scoring.extras.steps
         and all(feature.kind in _WIDE_KINDS for feature in features)
         and classes * len(features) <= most_terms
         and 6 * classes + 4 * len(rows.source.columns) < dialect.max_columns
     ):
         return scoring
     terms = _wide(rows, scoring.constants, clean)
-    if terms.joins >= dialect.max_joins:
+    if terms.joins >= dialect.max_joins or not _gives_extras(scoring, terms):
         return scoring
     plan = Plan({"score/scored": "fast/score/scored"}, {"wide": terms})
     return replace(scoring, plan=scoring.plan | plan)
+
+
+def _gives_extras(scoring: Scoring, wide: Wide) -> bool:
+    """The wide plan ranks finite scores, and has reasons for columns of one feature in lists."""
+    extras, classes = scoring.extras, scoring.constants.classes
+    if not extras.steps:
+        return True
+    features = {term.feature for term in wide.terms}
+    apart = len({name for each in features for name in each.columns}) == len(features) > 0
+    listed = _has_lists(scoring.rows.dialect) and not (wide.joins or wide.family)
+    return (
+        allowed(Fast.WIDE_EXTRAS)
+        and len(classes) > 1
+        and not scoring.can_rule_out
+        and all(math.isfinite(each.log_prior) for each in classes)
+        and max(extras.top, extras.reasons) <= _MOST_RANKED
+        and (not extras.reasons or (apart and listed and len(features) <= _MOST_EXPLAINED))
+    )
 
 
 def exact_match_candidates(scoring: Scoring) -> list[Lookup]:
@@ -263,15 +284,18 @@ def _wide(rows: Rows, constants: Constants, clean: Clean) -> Wide:
             field, found = rows.fields[feature.columns[0]], name in not_null and not weights
             yield Density(feature, field, constants.gaussians[name], always_found=found)
         if feature.kind == "category":
-            yield by_level(feature, slug, weights)
+            lookup, levels = by_level(feature, slug, weights), constants.shown.get(name, {})
+            keys = constants.spellings.get(name, {})
+            keyed = (each if each in levels else keys[each] for each in lookup.items)
+            yield replace(lookup, shown=[levels[key] for key in keyed])
         elif feature.kind == "dependent":
             key = Sql(f"nbsql_entry_{slug}")
             yield Lookup(feature, slug, key, None, weights, joined=not (lists and weights))
         elif weights:
             cuts = [row[0] for row in constants.cuts.get(name, {}).values()]
             field, key = rows.fields[feature.columns[0]], Sql(f"nbsql_bin_{slug}")
-            found = name in not_null
-            yield Lookup(feature, slug, key, field, weights, False, cuts=cuts, always_found=found)
+            lookup = Lookup(feature, slug, key, field, weights, False, cuts=cuts, shown=[*weights])
+            yield replace(lookup, always_found=name in not_null)
 
     def member(name: str) -> Lookup:
         field, numbers = rows.fields[name], constants.level_numbers.get(name, {"": [0]})

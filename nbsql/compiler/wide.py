@@ -45,6 +45,8 @@ class Lookup(Term):
     cuts: Sequence[float] = ()
     #: For a column that has or is a parent, whose `weights` are its levels' numbers.
     levels: int = 0
+    #: Each item as a reason shows it.
+    shown: Sequence[str] = ()
 
     @property
     def alias(self) -> Sql:
@@ -78,6 +80,16 @@ class Wide:
     @property
     def lookups(self) -> list[Lookup]:
         return [term for term in self.terms if isinstance(term, Lookup)]
+
+    @property
+    def inputs(self) -> list[Sql]:
+        """The columns that a row's terms are worked out from."""
+        return [each.key for each in self.lookups] + [
+            term.field.value for term in self.terms if isinstance(term, Density)
+        ]
+
+    def terms_of(self, feature: str) -> list[Term]:
+        return [term for term in self.terms if term.feature.name == feature]
 
     @property
     def joins(self) -> int:

@@ -1,5 +1,6 @@
 -- What one column of one row adds to the score of each of two rivals, and the condition that the
 -- row meets there. A column's terms are summed, and each word of a text stands alone.
+{% from "score/macros.sql" import condition with context %}
 {% set own = sql("case when kind <> 'dependent' then %s end" % render("binary", "value")) %}
 with sums as (
     select
@@ -36,11 +37,5 @@ valued as (
 
 select
     nbsql_row, name, value, for_first, for_second,
-    case
-        when role in ('number', 'category') and value = {{ missing_level }} then {{ render("concat", "name", "' is missing'") }}
-        when role <> 'number' or substr(value, 1, 1) not in ('(', '<', '>') then {{ render("concat", render("concat", "name", "' = '"), "value") }}
-        when value = '(present)' then {{ render("concat", "name", "' is given'") }}
-        when value like '(%' then replace(substr(value, 2, length(value) - 2), ', ', {{ render("concat", render("concat", "' < '", "name"), "' <= '") }})
-        else {{ render("concat", render("concat", "name", "' '"), "value") }}
-    end as reason
+    {{ condition(sql("name"), sql("role"), sql("value")) }} as reason
 from valued

@@ -294,7 +294,8 @@ nbsql_category_weights as (
 -- The numbers that are written into the wide plan, each for one class.
 select
     'weight' as part, feature as feature, cast(match_key as varchar) as item, cast(spelling as varchar) as spelling,
-    cast(1 as bigint) as ordinal, cast(0 as bigint) as levels, class_key, cast(log_likelihood as double) as number
+    cast(1 as bigint) as ordinal, cast(0 as bigint) as levels, class_key, cast(log_likelihood as double) as number,
+    cast(value as varchar) as shown
 from nbsql_category_weights as weights
 where levels <= 1000 and levels * 2 <= 4000;
 

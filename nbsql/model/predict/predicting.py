@@ -79,7 +79,7 @@ def predict(
                     extras=extras,
                     stamp=stamp,
                     # Writing the weights into a statement pays only over many rows.
-                    wide=not (source.single or extras.steps),
+                    wide=not source.single,
                 )
             )
             select = stack.enter_context(_checked(prepared, settings, run))

@@ -1,15 +1,16 @@
 -- The numbers that are written into the wide plan, each for one class.
 {% set union = joiner("union all\n") %}
-{% macro part(name, item, number, feature="feature", spelling="null", ordinal="1", levels="0") -%}
+{% macro part(name, item, number, feature="feature", spelling="null", ordinal="1", levels="0", shown="null") -%}
 {{ sql(union()) }}select
     {{ name }} as part, {{ sql(feature) }} as feature, {{ cast(item, "text") }} as item, {{ cast(spelling, "text") }} as spelling,
-    {{ cast(ordinal, "integer") }} as ordinal, {{ cast(levels, "integer") }} as levels, class_key, {{ cast(number, "float") }} as number
+    {{ cast(ordinal, "integer") }} as ordinal, {{ cast(levels, "integer") }} as levels, class_key, {{ cast(number, "float") }} as number,
+    {{ cast(shown, "text") }} as shown
 {%- endmacro %}
 {% set few_enough %}* {{ classes | length }} <= {{ most_weights }}{% endset %}
 {# A level that is named as missing at scoring must not be found. #}
 {% set not_missing %}{{ sql(cells.key("match_key") ~ " is not null") if reading.na else true }}{% endset %}
 {% if features.category %}
-{{ part("weight", "match_key", "log_likelihood", spelling="spelling") }}
+{{ part("weight", "match_key", "log_likelihood", spelling="spelling", shown="value") }}
 from {{ ref("category/weights") }} as weights
 where levels <= {{ most_levels }} and levels {{ few_enough }}{% if reading.na %} and {{ not_missing }}{% endif %}
 

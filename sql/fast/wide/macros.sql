@@ -85,3 +85,56 @@ case{% for start in range(0, cuts | length + 1, stride) %}{% set within = cuts[s
 {%- endif %} as {{ class.alias("for") }}{{ comma(loop) }}
 {% endfor %}
 {%- endmacro %}
+
+{% set ruled = rule.costs or rule.threshold is not none %}
+
+{# Of a result for each class, that of the first class of highest utility. #}
+{% macro of_chosen(results) -%}
+case
+        {% for class in classes %}
+        when {{ class.alias("utility" if ruled else "p") }} >= {{ sql("nbsql_highest_utility" if ruled else "nbsql_highest") }} - {{ tie }} then {{ results[loop.index0] }}
+        {% endfor %}
+    end
+{%- endmacro %}
+
+{# Each extra adds its columns to the rows of the one before. With no step, the rows of the last. #}
+{% macro rows_for(step=none) -%}
+{% set steps = ["choice"] + extras.steps %}
+{{ ref("fast/wide/" ~ steps[steps.index(step) - 1 if step else -1]) }}
+{%- endmacro %}
+
+{% macro by_number(number, results) -%}
+case {{ number }}{% for each in results %} when {{ loop.index }} then {{ each }}{% endfor %} end
+{%- endmacro %}
+
+{# The highest of some columns, but for those whose numbers are `taken`. #}
+{% macro highest(columns, taken) -%}
+{% set left = [] %}
+{% for column in columns %}
+{% set unless_taken %}case when {{ loop.index }} in ({{ taken }}) then -{{ render("infinity") }} else {{ column }} end{% endset %}
+{% set _ = left.append(unless_taken if taken else column) %}
+{% endfor %}
+{{ greatest(left) }}
+{%- endmacro %}
+
+{# Common tables <name>_1 and on. Each adds nbsql_<name>_at_<n>, the number of the row's next highest
+   column: of equals the first, and null when only minus infinity is left. #}
+{% macro ranked(name, rows, columns, count, without=[]) -%}
+{% for ordinal in range(1, count + 1) %}
+{% set taken, high = without + series("nbsql_%s_at" % name, ordinal - 1), sql("nbsql_%s_high_%d" % (name, ordinal)) %}
+{{ sql(name) }}_{{ ordinal }} as (
+    select
+        case
+            when {{ high }} = -{{ render("infinity") }} then null
+            {% for column in columns %}
+            when {{ column }} = {{ high }}{% if taken %} and {{ loop.index }} not in ({{ taken }}){% endif %} then {{ loop.index }}
+            {% endfor %}
+        end as nbsql_{{ sql(name) }}_at_{{ ordinal }},
+        highs.*
+    from (
+        select {{ highest(columns, taken) }} as {{ high }}, each_row.*
+        from {{ rows if loop.first else sql("%s_%d" % (name, ordinal - 1)) }} as each_row {{ render("optimization_fence") }}
+    ) as highs {{ render("optimization_fence") }}
+){{ comma(loop) }}
+{% endfor %}
+{%- endmacro %}

@@ -2,6 +2,7 @@
 {% set best = greatest(aliases(classes, "score")) %}
 {# A term that needs no test is null only if a file was rewritten after it was checked. #}
 {% set changed = render("fail", dialect.literal("nbsql: the rows changed while they were scored; try again")) if wide.terms | selectattr("always_found") | list %}
+{% set for_extras = aliases(classes, "score") + (wide.inputs if extras.reasons else []) %}
 with best as (
     select {{ sql("coalesce(%s, %s)" % (best, changed)) if changed else best }} as nbsql_best, scores.*
     from {{ ref("fast/wide/scores") }} as scores {{ render("optimization_fence") }}
@@ -10,6 +11,9 @@ with best as (
 shares as (
     select
         {{ leading(carried) }}
+        {% if extras.steps %}
+        {{ leading(for_extras) }}
+        {% endif %}
         {% if flagged %}
         case when nbsql_best < {{ impossible }} then 1 else 0 end as nbsql_impossible,
         case when {% call(class) added(classes) %}case when {{ class.alias("score") }} = {{ class.log_prior }} then 0 else 1 end{% endcall %} = 0 then 1 else 0 end as nbsql_blank,
@@ -31,6 +35,9 @@ totals as (
 
 select
     {{ leading(passed_on) }}
+    {% if extras.steps %}
+    {{ leading(for_extras) }}
+    {% endif %}
     {% for class in classes %}
     {{ class.alias("share") }} / nbsql_total as {{ class.alias("p") }},
     {% endfor %}

@@ -3,6 +3,9 @@
 {% set joins = wide.lookups | selectattr("joined") | list %}
 select {{ render("broadcast", dialect.literal(joins | map(attribute="alias") | list)) if joins else sql("") }}
     {{ leading(carried) }}
+    {% if extras.reasons %}
+    {{ leading(wide.inputs) }}
+    {% endif %}
     {% for class in classes %}
     {{ class.log_prior }} + {%+ call(term) added(wide.terms) %}
     {{ weight(term, class) if term.always_found else sql("coalesce(%s, 0)" % weight(term, class)) }}
