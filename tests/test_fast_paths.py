@@ -31,6 +31,7 @@ LABELS = {
 SHAPES = {"normal": (True, False), "skewed": (False, True), "coded": (True, True)}
 GAUSSIAN, BINNED = (True, False), (False, True)
 LARGE = 21_000
+SPEC = "select spec from nbsql_models"
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,13 @@ CASES = {
     ),
     "one parent, fixed bins": Case(
         "two five skewed",
-        "export",
+        "export reasons",
         {"parents": 1, "bins": 4, "missing": "level"},
         classes=2,
     ),
-    "auto": Case("five seven normal", "", {"auto": True, "bins": "none", "parents": 1}, classes=2),
+    "auto": Case(
+        "five seven normal", "reasons", {"auto": True, "bins": "none", "parents": 1}, classes=2
+    ),
     "bernoulli, characters": Case(
         "two note k1 k2", "macro", {"text_model": "bernoulli", "char_ngrams": 2}, rows=100
     ),
@@ -128,7 +131,7 @@ CASES = {
     ),
     "large, two parents": Case(
         "two five seven",
-        "validate",
+        "validate reasons",
         {"parents": 2, "weight": "w", "prior_alpha": 1},
         classes=2,
         rows=LARGE,
@@ -283,7 +286,7 @@ def do_jobs(case, known, new, db, folder):
 def check_claims(case, db, results):
     """The model has what the case is there for."""
     options, columns, counts = case.options, case.columns.split(), results["counts"]
-    spec = json.loads(run(db, "select spec from nbsql_models").spec[0])
+    spec = json.loads(run(db, SPEC).spec[0])
     features = spec["features"]
     assert spec["label_type"] == case.labels
     classes = counts[counts.kind == "class"]
@@ -381,3 +384,22 @@ def test_fast_paths_equal_the_definition(case, request, tmp_path, monkeypatch):
     if "one_row" in fast:
         expected = definition["predict"].drop(columns="id").head(len(fast["one_row"]))
         assert_same(fast["one_row"][list(expected)], expected, "one row against predict")
+
+
+@pytest.mark.parametrize(
+    "engine_name", ["duckdb", pytest.param("postgresql", marks=pytest.mark.all_engines)]
+)
+@pytest.mark.parametrize("options", [{"scorecard": True}, {"parents": 2}], ids=str)
+def test_reasons_that_columns_share_equal_the_definitions(database, options, monkeypatch):
+    case = Case("two five seven skewed", "", classes=3)
+    known, new = make_rows(case, 3000, seed=0).drop(columns=["id", "w"]), make_new_rows(case)
+    model = nbsql.train(known, "label", db=database, **options)
+    assert any(each["parents"] for each in json.loads(run(database, SPEC).spec[0])["features"])
+    nbsql.load(new, "fresh", db=database)
+    found = {}
+    for off in ("", "wide-extras"):
+        monkeypatch.setenv("NBSQL_FAST_OFF", off)
+        scores = model.predict("fresh", keep="id", reasons=3)
+        found[off] = scores.sort_values("id", ignore_index=True)
+    assert found[""].reason_3.notna().any()
+    assert_same(found[""], found["wide-extras"], "reasons")

@@ -47,6 +47,8 @@ class Constants:
     largest: float = 0.0
     #: The level that each key of a category stands for, as it is shown.
     shown: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: The same by each level's number, for a column that has or is a parent.
+    numbered: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
 
 
 def classes_from(rows: Sequence[tuple[Any, ...]]) -> tuple[Class, ...]:
@@ -60,6 +62,7 @@ def constants_from(classes: tuple[Class, ...], rows: Iterable[tuple[Any, ...]]) 
     parts: dict[str, dict[str, dict[str, list[float]]]] = defaultdict(lambda: defaultdict(dict))
     spellings: dict[str, dict[str, str]] = defaultdict(dict)
     shown: dict[str, dict[str, str]] = defaultdict(dict)
+    numbered: dict[str, dict[int, str]] = defaultdict(dict)
     levels, largest = {}, 0.0
     indexes = {each.key: each.number - 1 for each in classes}
     in_order = sorted(rows, key=lambda row: (row[4], row[2]))
@@ -70,14 +73,23 @@ def constants_from(classes: tuple[Class, ...], rows: Iterable[tuple[Any, ...]]) 
         items[item][indexes[class_key]] = number
         if spelling not in (None, item):
             spellings[feature][spelling] = item
-        if level is not None:
-            shown[feature][item] = level
         if part == "level_number":
-            levels[feature] = level_count
+            levels[feature], numbered[feature][int(number)] = level_count, level
+        elif level is not None:
+            shown[feature][item] = level
         largest = max(largest, abs(number))
     weights, gaussians, cuts, numbers = (
         dict(parts[part]) for part in ("weight", "gaussian", "cut", "level_number")
     )
     return Constants(
-        classes, weights, gaussians, cuts, numbers, levels, dict(spellings), largest, dict(shown)
+        classes,
+        weights,
+        gaussians,
+        cuts,
+        numbers,
+        levels,
+        dict(spellings),
+        largest,
+        dict(shown),
+        dict(numbered),
     )

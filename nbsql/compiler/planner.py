@@ -207,20 +207,18 @@ def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = Tr
 
 
 def _gives_extras(scoring: Scoring, wide: Wide) -> bool:
-    """The wide plan ranks finite scores, and has reasons for columns of one feature in lists."""
+    """The wide plan ranks finite scores, and has reasons where the weights are in lists."""
     extras, classes = scoring.extras, scoring.constants.classes
     if not extras.steps:
         return True
-    features = {term.feature for term in wide.terms}
-    apart = len({name for each in features for name in each.columns}) == len(features) > 0
-    listed = _has_lists(scoring.rows.dialect) and not (wide.joins or wide.family)
+    listed = _has_lists(scoring.rows.dialect) and not wide.joins
     return (
         allowed(Fast.WIDE_EXTRAS)
         and len(classes) > 1
         and not scoring.can_rule_out
         and all(math.isfinite(each.log_prior) for each in classes)
         and max(extras.top, extras.reasons) <= _MOST_RANKED
-        and (not extras.reasons or (apart and listed and len(features) <= _MOST_EXPLAINED))
+        and (not extras.reasons or (listed and 0 < len(wide.terms) <= _MOST_EXPLAINED))
     )
 
 
@@ -301,7 +299,9 @@ def _wide(rows: Rows, constants: Constants, clean: Clean) -> Wide:
         field, numbers = rows.fields[name], constants.level_numbers.get(name, {"": [0]})
         lookup = by_level(Feature(name, "category", (name,)), field.slug, numbers)
         levels = constants.levels.get(name, 0)
-        return replace(lookup, key=field.alias("level"), levels=levels, always_found=False)
+        shown = [constants.numbered[name].get(number, "") for number in range(1, levels + 1)]
+        key = field.alias("level")
+        return replace(lookup, key=key, levels=levels, shown=shown or [""], always_found=False)
 
     slugs = feature_slugs(rows.spec)
     terms = [term for each in features for term in terms_of(each, slugs[each.name])]

@@ -45,7 +45,7 @@ class Lookup(Term):
     cuts: Sequence[float] = ()
     #: For a column that has or is a parent, whose `weights` are its levels' numbers.
     levels: int = 0
-    #: Each item as a reason shows it.
+    #: How a reason shows each value of its `key`.
     shown: Sequence[str] = ()
 
     @property
@@ -84,7 +84,7 @@ class Wide:
     @property
     def inputs(self) -> list[Sql]:
         """The columns that a row's terms are worked out from."""
-        return [each.key for each in self.lookups] + [
+        return [each.key for each in (*self.lookups, *self.family.values())] + [
             term.field.value for term in self.terms if isinstance(term, Density)
         ]
 

@@ -19,7 +19,7 @@ where levels <= {{ most_levels }} and levels {{ few_enough }}{% if reading.na %}
 {% set small %}(select * from {{ ref("dependent/entries") }} as entries where entries {{ few_enough }}){% endset %}
 {{ part("weight", "entry", "log_likelihood", ordinal="entry") }}
 from {{ ref("dependent/weights", asked=small) }} as weights
-{{ part("level_number", "match_key", "case when " ~ not_missing ~ " then level_number else 0 end", "levels.name", "matches.value", levels="levels.levels") }}
+{{ part("level_number", "match_key", "case when " ~ not_missing ~ " then level_number else 0 end", "levels.name", "matches.value", levels="levels.levels", shown="levels.value") }}
 from {{ ref("dependent/levels") }} as levels
 join {{ ref("dependent/bands") }} as bands on bands.name = levels.name and bands.value_key = levels.value_key
 join {{ ref("category/matches") }} as matches on matches.feature = bands.name and matches.value_key = bands.level_key
