@@ -11,6 +11,7 @@ from nbsql.core.spec import Rule
 from nbsql.evaluate.rules import choose_rule
 from nbsql.io.read.source import Source
 from nbsql.model import store
+from tests.plans import by_the_definition
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
 
@@ -49,8 +50,8 @@ def test_no_cut_off_beats_the_one_that_is_learnt(labelled, options, merit):
     scores, truth = model.predict(rows), rows.y == "yes"
     best = max(merit(truth, scores.p_yes >= cut) for cut in [*scores.p_yes, 1])
     assert merit(truth, scores.prediction == "yes") == pytest.approx(best)
-    # --top takes the long plan.
-    assert model.predict(rows, top=1).prediction.equals(scores.prediction)
+    with by_the_definition():
+        assert model.predict(rows, top=1).prediction.equals(scores.prediction)
 
 
 def test_one_class_of_many_with_ties_on_every_engine(database, labelled):

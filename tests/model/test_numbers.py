@@ -15,6 +15,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 import nbsql
 from nbsql.cli import run
 from nbsql.model.fit.precision import MOST_CELLS
+from tests.plans import by_the_definition
 from tests.update.tools import assert_same_counts, counts, sql
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives the label away")
@@ -95,7 +96,8 @@ def test_bins_are_the_levels_of_a_category(database, name):
     new = pd.DataFrame({name: [*cuts, *np.nextafter(cuts, np.inf), -1e90, 1e90, *rows[name]]})
     expected = oracle.predict_proba(np.searchsorted(cuts, new))
     np.testing.assert_allclose(chances(model, new), expected, atol=1e-12)
-    long = model.predict(new, keep=[], log_odds=True).filter(like="p_")
+    with by_the_definition():
+        long = model.predict(new, keep=[]).filter(like="p_")
     np.testing.assert_allclose(long, expected, atol=1e-12)
 
 

@@ -1,6 +1,7 @@
 """Seeded tables, and the same mathematics in NumPy and pandas, which share no code with nbsql."""
 
 import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from sklearn.metrics import mutual_info_score
 import nbsql
 from nbsql.engines import connect
 from nbsql.model import store
+from tests.plans import by_the_definition
 
 
 def tangled(rows, seed=0, gaps=0.0):
@@ -142,8 +144,9 @@ def new_rows():
 
 def assert_every_plan_gives(expected, model, database, engine_name, new):
     nbsql.load(new, "fresh", db=database, replace=True)
-    for long_plan in ({}, {"log_odds": True}):
-        scored = quietly(model.predict, "fresh", **long_plan)
+    for plan in (nullcontext, by_the_definition):
+        with plan():
+            scored = quietly(model.predict, "fresh")
         np.testing.assert_allclose(chances(scored), expected, atol=1e-12)
     if engine_name == "duckdb":
         scored = rows_of(
