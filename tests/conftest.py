@@ -25,7 +25,7 @@ _numbers = itertools.count()
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--all-engines", action="store_true", help="also start PostgreSQL, MariaDB and Spark"
+        "--all-engines", action="store_true", help="also start the database servers and Spark"
     )
     parser.addoption("--fast-off", action="store_true", help="run without the fast paths")
 

@@ -61,7 +61,10 @@ def featuretools(bench: Bench) -> None:
 
 
 def _agree(bench: Bench, tables: tuple[Path, Path], name: str) -> None:
-    bench.run(with_orders(*tables, "plain.duckdb", "--bins", "none"))
+    # Among the aggregates of all the columns, the count might not be one that is kept.
+    bare = bench.folder / "bare.parquet"
+    pl.scan_parquet(tables[1]).select("customer_id", "placed_at").sink_parquet(bare)
+    bench.run(with_orders(tables[0], bare, "plain.duckdb", "--bins", "none"))
     with duckdb.connect(bench.folder / "plain.duckdb", read_only=True) as client:
         stored = "select class, mean from model_gaussians where feature = 'orders.count'"
         ours = dict(client.sql(stored).fetchall())

@@ -96,7 +96,10 @@ def test_a_row_keeps_the_types_that_pandas_would_give_it(warm):
 
 
 @pytest.mark.fast_path
-def test_a_warm_row_is_not_planned_again(warm, caplog):
+def test_a_warm_row_is_not_planned_again(client, caplog):
+    # Not the shared one, which may have been warmed with the fast paths off.
+    warm = nbsql.load_model(db=client)
+    warm.predict(ROW), warm.predict(ROW)
     with caplog.at_level(logging.DEBUG, "nbsql.sql"):
         warm.predict(ROW)
     assert "nbsql_models" in caplog.text
