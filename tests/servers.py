@@ -159,6 +159,8 @@ def trino():
             f"plugin.dir={folder}/plugin\nlog.path={folder}/log\nlog.enable-console=false\n"
         )
         java = [from_conda("trino/bin/java"), "-Xmx3g", *SHORT_LIVED_JVM.split()]
+        # Trino compiles each query, and the quick compiler alone is given little room for code.
+        java += ["-XX:ReservedCodeCacheSize=512m"]
         options = ["-Djdk.attach.allowAttachSelf=true", "-Dconfig=config", "-cp", f"{server}/lib/*"]
 
         def ready():
