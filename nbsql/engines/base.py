@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -113,6 +113,10 @@ class Engine(ABC):
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, with other nbsql writers kept out. It joins one that is open."""
+
+    def joining_in_bulk(self) -> AbstractContextManager[None]:
+        """For statements that join steps which are all large, whatever a planner may guess."""
+        return nullcontext()
 
     def check_settings(self) -> None:  # noqa: B027
         """Refuse a setting of the connection that would change what nbsql's queries mean."""

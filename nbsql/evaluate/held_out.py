@@ -121,7 +121,8 @@ def scoring_of(
     """How to score a source by the counts that a SELECT gives."""
     with engine.temporary(select) as counts:
         rows = replace(counted.rows, source=source, training=False)
-        with scoring_by(engine, rows, counts, keep=[rows.spec.target]) as scoring:
+        keep = [rows.spec.target]
+        with scoring_by(engine, rows, counts, keep=keep) as scoring, engine.joining_in_bulk():
             yield plan_scoring(scoring)
 
 

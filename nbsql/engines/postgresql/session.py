@@ -36,6 +36,10 @@ _TIMEOUT_SETTINGS = [
     ("idle_in_transaction_session_timeout", "0", "^0$"),
     ("transaction_timeout", "0", "^0$"),
 ]
+#: The planner takes a join on several keys to give one row. It then loops over the next step for
+#: each, or merges by one key of few values. A cross join still needs a loop, whose penalty would
+#: have the statement compiled.
+_BULK_SETTINGS = [(name, "off", "^off") for name in ("enable_nestloop", "enable_mergejoin", "jit")]
 
 
 class PostgreSQLSession(DriverEngine):
@@ -72,6 +76,20 @@ class PostgreSQLSession(DriverEngine):
             }
         if self._settings:
             self._apply_settings()
+
+    @contextmanager
+    def joining_in_bulk(self) -> Iterator[None]:
+        usual = self._settings
+        changed = self._settings_to_change(_BULK_SETTINGS)
+        try:
+            self._settings = usual | {name: needed for name, _, needed in changed}
+            if changed:
+                self._apply_settings()
+            yield
+        finally:
+            self._settings = usual
+            for name, before, _ in changed:
+                self._run_cleanup(self._setting(name, before))
 
     def _settings_to_change(self, settings: Sequence[tuple[str, str, str]]) -> list[Row]:
         values = ", ".join(f"({self.dialect.literal(list(each))})" for each in settings)

@@ -75,6 +75,8 @@ def prepare(
         # A table may gain a row of any kind before it is scored.
         clean = Clean(drift.exact_match, drift.not_null) if source.stable else Clean()
         scoring = plan_scoring(scoring, clean, wide=wide)
+        if not scoring.wide:
+            stack.enter_context(source_engine.joining_in_bulk())
         yield Prepared(source_engine, scoring, drift, flat.spec.derivation)
 
 

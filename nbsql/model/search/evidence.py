@@ -69,7 +69,8 @@ class CrossValidation:
                 indices = fetched["cell"].to_numpy(np.intp)
                 cells.ravel()[indices] = fetched["log_likelihood"].to_numpy(float)
 
-        self._for_each_fold(spec, score)
+        with engine.joining_in_bulk():
+            self._for_each_fold(spec, score)
         for cells in found:
             # Only the differences between classes matter.
             cells.clip(-_LARGEST, _LARGEST, out=cells)
