@@ -5,6 +5,11 @@
 case when {{ sql(probability) }} >= {{ rule.threshold }} * (1 - {{ tie }}) then 2 else -1 end
 {%- endmacro %}
 
+{# A score to rank by. Adding in another order moves its last digits, which must settle no tie. #}
+{% macro rounded(score) -%}
+round({{ greatest([sql(score), dialect.literal(impossible)]) }} * 1e10)
+{%- endmacro %}
+
 {# Below the rule's least probability, a row is left undecided. #}
 {% macro decided(prediction, probability) -%}
 {% if rule.min_probability is none %}

@@ -1,10 +1,11 @@
 -- A row's most probable classes, in order.
+{% from "score/macros.sql" import rounded with context %}
 {% set top = [extras.top, classes | length] | min %}
 with ranked as (
     select
         posterior.*,
         row_number() over (
-            partition by nbsql_row order by round(probability * 1e11) desc, score desc, class_number
+            partition by nbsql_row order by round(probability * 1e11) desc, {{ rounded("score") }} desc, class_number
         ) as ordinal
     from {{ ref("score/choice") }} as posterior
 )

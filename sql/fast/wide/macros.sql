@@ -118,7 +118,7 @@ case {{ number }}{% for each in results %} when {{ loop.index }} then {{ each }}
 {%- endmacro %}
 
 {# Common tables <name>_1 and on. Each adds nbsql_<name>_at_<n>, the number of the row's next highest
-   column: of equals the first, and null when only minus infinity is left. #}
+   column: of those that tie the first, and null when only minus infinity is left. #}
 {% macro ranked(name, rows, columns, count, without=[]) -%}
 {% for ordinal in range(1, count + 1) %}
 {% set taken, high = without + series("nbsql_%s_at" % name, ordinal - 1), sql("nbsql_%s_high_%d" % (name, ordinal)) %}
@@ -127,7 +127,7 @@ case {{ number }}{% for each in results %} when {{ loop.index }} then {{ each }}
         case
             when {{ high }} = -{{ render("infinity") }} then null
             {% for column in columns %}
-            when {{ column }} = {{ high }}{% if taken %} and {{ loop.index }} not in ({{ taken }}){% endif %} then {{ loop.index }}
+            when {{ column }} >= {{ high }} - {{ tie }}{% if taken %} and {{ loop.index }} not in ({{ taken }}){% endif %} then {{ loop.index }}
             {% endfor %}
         end as nbsql_{{ sql(name) }}_at_{{ ordinal }},
         highs.*
