@@ -5,14 +5,19 @@ checks that its model has what the case is there for.
 """
 
 import json
+import logging
+import tempfile
 from dataclasses import dataclass, field
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+import sqlalchemy
 
 import nbsql
+from nbsql.compiler import planner
+from tests.plans import by_the_definition
 from tests.portability.clients import run
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")
@@ -403,3 +408,119 @@ def test_reasons_that_columns_share_equal_the_definitions(database, options, mon
         found[off] = scores.sort_values("id", ignore_index=True)
     assert found[""].reason_3.notna().any()
     assert_same(found[""], found["wide-extras"], "reasons")
+
+
+MATRIX_CASES = {
+    "every kind": Case("two hundred normal skewed coded", "", {"missing": "level"}, classes=12),
+    "alpha 0": Case("five hundred", "", {"alpha": 0}, {"min_probability": 0.3}, classes=30),
+    "narrow": Case("normal coded", "", {"bins": "none"}, {"positive": "Class2"}, classes=4),
+    "ties": Case("two five normal", ""),
+    "numbers alone": Case("skewed coded", "", classes=3),
+    "scorecard": Case("five skewed", "", {"scorecard": True, "pairs": 0}, classes=4),
+}
+
+
+@pytest.mark.parametrize("name", MATRIX_CASES)
+def test_the_matrix_plan_equals_the_definition(name, monkeypatch):
+    case, db = MATRIX_CASES[name], duckdb.connect()
+    known, new = make_rows(case, 1500, seed=0).drop(columns=["id", "w"]), make_new_rows(case)
+    if name == "narrow":
+        known.loc[known.label == "Class0", "normal"] = 1e4
+        new.loc[10:12, "normal"] = [1e4, 1e4 + 0.1, 1e4 + 0.7]
+    if name == "ties":
+        known = pd.concat([known, known[known.label == "Class1"].assign(label="Twin")])
+    monkeypatch.setenv("NBSQL_FAST_OFF", "wide")
+    model = nbsql.train(known, "label", db=db, **case.options)
+    if case.rule:
+        model.tune(**case.rule)
+    nbsql.load(new, "fresh", db=db)
+    macro = "select macro_definition from duckdb_functions() where function_name = 'model_predict'"
+    assert "nbsql_matrix_scores" in db.execute(macro).fetchone()[0]
+
+    ranked = {"top": 3, "log_odds": True, "reasons": 2}
+    jobs = [{}, ranked, {"top": 40, "reasons": 1, "reasons_for": "Class1"}]
+    found = {}
+    for off in ("wide", "all"):
+        monkeypatch.setenv("NBSQL_FAST_OFF", off)
+        found[off] = [model.predict("fresh", keep="id", **job) for job in jobs]
+        found[off].append(model.evaluate("fresh").to_json())
+    for job, actual, expected in zip([*jobs, "evaluate"], *found.values(), strict=True):
+        assert_same(actual, expected, str(job))
+    plain = found["all"][0]
+    assert_same(run(db, "from model_predict('fresh')")[list(plain)], plain, "macro", types=False)
+
+
+def test_explaining_in_slices_gives_the_same_rows(tmp_path, monkeypatch, caplog):
+    case = Case("five coded note", "", labels="integer")
+    model = nbsql.train(make_rows(case, 600, seed=0), "label", db=duckdb.connect(), ignore="w")
+    new, scratch = make_new_rows(case), tmp_path / "scratch[1]"
+    scratch.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    monkeypatch.setattr(planner, "_MOST_TERMS_SORTED", 600)
+    with caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        model.explain(new, out=tmp_path / "sliced.parquet")
+    assert sum("nbsql_score_evidence" in each for each in caplog.messages) == 3
+    with by_the_definition():
+        model.explain(new, out=tmp_path / "whole.parquet")
+    sliced, whole = (pd.read_parquet(tmp_path / f"{name}.parquet") for name in ("sliced", "whole"))
+    assert_same(sliced, whole, "explain")
+
+
+@pytest.mark.all_engines
+def test_one_key_of_a_view_on_postgresql_is_found_by_its_index(postgresql_db):
+    case, db = Case("two five seven skewed", ""), postgresql_db
+    nbsql.load(make_rows(case, 3000, seed=0), "known", db=db)
+    run(db, "alter table known add primary key (id)")
+    model = nbsql.train("known", "label", db=db, parents=1, ignore=["id", "w"])
+    model.predict("known", keep="id", reasons=3, view="scores")
+    one = "select * from scores where id = 'r00077'"
+    assert "known_pkey" in run(db, f"explain {one}").to_string()
+    with by_the_definition():
+        expected = model.predict("known", keep="id", reasons=3).query("id == 'r00077'")
+    assert_same(run(db, one), expected.reset_index(drop=True), "view", types=False)
+    # The view holds on to no column that it does not read.
+    run(db, "alter table known drop column w")
+
+
+@pytest.mark.all_engines
+def test_postgresql_joins_parents_in_bulk_and_leaves_a_connection_as_it_was(postgresql_db, caplog):
+    case, loops = Case("two five seven", ""), []
+    nbsql.load(make_rows(case, 600, seed=0), "known", db=postgresql_db)
+    nbsql.train("known", "label", db=postgresql_db, parents=1, ignore=["id", "w"])
+
+    def setting():
+        return connection.exec_driver_sql("show enable_nestloop").scalar()
+
+    def hear(record):
+        if "nbsql_dependent_evidence" in record.getMessage():
+            loops.append(setting())
+
+    caplog.handler.addFilter(hear)
+    engine = sqlalchemy.create_engine(postgresql_db.replace(":", "+psycopg:", 1))
+    with engine.connect() as connection, caplog.at_level(logging.DEBUG, "nbsql.sql"):
+        assert setting() == "on"
+        try:
+            nbsql.load_model(db=connection).explain("known")
+        finally:
+            caplog.handler.removeFilter(hear)
+        assert (set(loops), setting()) == ({"off"}, "on")
+    engine.dispose()
+
+
+@pytest.mark.parametrize("off", ["", "wide", "all"])
+def test_classes_that_tie_are_ranked_by_their_labels(off, monkeypatch):
+    """The classes have the same likelihoods in another order, so their sums round apart."""
+    monkeypatch.setenv("NBSQL_FAST_OFF", off)
+    shares, labels = [1, 2, 3, 5, 7, 11, 12], "abcdefg"
+    known = pd.DataFrame(
+        {f"c{at}": "x" if row < shares[(at + turn) % 7] else "y" for at in range(7)} | {"k": label}
+        for turn, label in enumerate(labels)
+        for row in range(13)
+    )
+    model = nbsql.train(known, "k")
+    new = pd.DataFrame({f"c{at}": ["x", "y"] for at in range(7)})
+    scores = model.predict(new, top=7, reasons=7)
+    assert scores.filter(regex=r"^top_\d$").sum(axis=1).tolist() == [labels, labels]
+    # Against b, whose share is the next in every column, a leads only where 12 meets 1.
+    assert scores.loc[0, "reason_1"] == "c6 = x"
+    assert scores.loc[0, "reason_1_strength"] == pytest.approx(np.log(13 / 2))

@@ -34,11 +34,14 @@ class Fast(StrEnum):
     RUNNING_TOTALS = "running-totals"
     WIDE = "wide"
     WIDE_EXTRAS = "wide-extras"
+    MATRIX = "matrix"
     LISTS = "lists"
     BIN_NUMBERS = "bin-numbers"
     HASHED_LISTS = "hashed-lists"
     EXACT_MATCH = "exact-match"
     NOT_NULL = "not-null"
+    SLICES = "slices"
+    LATERAL_VIEWS = "lateral-views"
     PREPARED_SCORER = "prepared-scorer"
     FOLDS_IN_PLACE = "folds-in-place"
     STACKED_FOLDS = "stacked-folds"
@@ -141,7 +144,8 @@ def _single_words(spec: Spec) -> bool:
 
 # Scoring
 
-_WIDE_KINDS = ("category", "dependent", "gaussian", "histogram", "words")
+_MATRIX_KINDS = ("category", "gaussian", "histogram")
+_WIDE_KINDS = (*_MATRIX_KINDS, "dependent", "words")
 #: The wide plan has a term for each feature and class. Past this, planning it costs more than it
 #: saves. An engine with constant lists may plan far more: its dialect says how many.
 _MOST_TERMS_JOINED = 2_000
@@ -154,6 +158,8 @@ _MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL = 4_000, 200_000
 _MOST_SEARCHED, _MOST_HASHED = 64, 16
 #: Each place in a ranking takes a pass over the classes or the features, which has to be planned.
 _MOST_RANKED, _MOST_EXPLAINED = 10, 200
+#: explain sorts its terms, and holds them all to do so.
+_MOST_TERMS_SORTED = 2_000_000
 
 
 class Clean(NamedTuple):
@@ -186,24 +192,47 @@ def constants_limits(
 
 
 def plan_scoring(scoring: Scoring, clean: Clean = _UNCHECKED, *, wide: bool = True) -> Scoring:
-    """With the `wide` plan, if that can give what is asked and the engine can plan it."""
-    scoring = replace(scoring, plan=plan_related(scoring.rows.spec))
+    """By the wide plan, or else the matrix plan, or else the definition. Both need `wide`."""
+    plan = plan_related(scoring.rows.spec)
+    if wide:
+        plan |= _wide_plan(scoring, clean) or _matrix_plan(scoring) or DEFINITION
+    return replace(scoring, plan=plan)
+
+
+def _wide_plan(scoring: Scoring, clean: Clean) -> Plan | None:
+    """If it can give what is asked, and the engine can plan it."""
     rows, classes = scoring.rows, len(scoring.constants.classes)
     dialect, features = rows.dialect, speaking(rows.spec)
     most_terms = dialect.max_terms if _has_lists(dialect) else _MOST_TERMS_JOINED
     if not (
-        wide
-        and allowed(Fast.WIDE)
+        allowed(Fast.WIDE)
         and all(feature.kind in _WIDE_KINDS for feature in features)
         and classes * len(features) <= most_terms
         and 6 * classes + 4 * len(rows.source.columns) < dialect.max_columns
     ):
-        return scoring
+        return None
     terms = _wide(rows, scoring.constants, clean)
     if terms.joins >= dialect.max_joins or not _gives_extras(scoring, terms):
-        return scoring
-    plan = Plan({"score/scored": "fast/score/scored"}, {"wide": terms})
-    return replace(scoring, plan=scoring.plan | plan)
+        return None
+    return Plan({"score/scored": "fast/score/scored"}, {"wide": terms})
+
+
+def _matrix_plan(scoring: Scoring) -> Plan | None:
+    """It takes longer over each term than the wide plan, and no longer to plan for more classes."""
+    rows = scoring.rows
+    kinds, rule = {feature.kind for feature in speaking(rows.spec)}, rows.spec.rule
+    if not (
+        allowed(Fast.MATRIX)
+        and rows.dialect.lambdas
+        and not rows.exported
+        and kinds
+        and kinds <= {*_MATRIX_KINDS}
+        and len(scoring.constants.classes) > 1
+        and not (rule.costs or rule.threshold is not None)
+    ):
+        return None
+    overrides = {"score/scored": "fast/matrix/scored", "score/rivals": "fast/matrix/rivals"}
+    return Plan(overrides, {"most_ranked": _MOST_RANKED})
 
 
 def _gives_extras(scoring: Scoring, wide: Wide) -> bool:
@@ -245,6 +274,23 @@ def may_lack_evidence(scoring: Scoring, not_null: Collection[str]) -> bool:
 
     known = (each for each in speaking(scoring.rows.spec) if each.name in not_null)
     return scoring.can_rule_out or not (allowed(Fast.NOT_NULL) and any(map(informative, known)))
+
+
+def view_select(scoring: Scoring) -> Sql:
+    """No filter passes an engine's fences, so there a view's reader would wait for every row."""
+    dialect = scoring.rows.dialect
+    fenced = dialect.supports("lateral") and dialect.render("optimization_fence")
+    alone = scoring.wide and not (scoring.wide.joins or scoring.rows.tables)
+    if fenced and alone and allowed(Fast.LATERAL_VIEWS):
+        return scoring.row_by_row()
+    return scoring.predictions()
+
+
+def rows_a_slice(scoring: Scoring, rows: int) -> int | None:
+    """How many of so many rows explain takes at once. None is all."""
+    terms = len(scoring.constants.classes) * (1 + len(speaking(scoring.rows.spec)))
+    size = max(_MOST_TERMS_SORTED // terms, 1)
+    return size if rows > size and allowed(Fast.SLICES) else None
 
 
 def _has_lists(dialect: Dialect) -> bool:

@@ -1,11 +1,12 @@
 """Queries that score rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from nbsql.compiler.constants import Constants
+from nbsql.compiler.fields import find_columns
 from nbsql.compiler.model import speaking
 from nbsql.compiler.positive import positive_class
 from nbsql.compiler.results import Extras, Stamp, result_columns
@@ -111,6 +112,19 @@ class Scoring:
             sorted=self.rows.source.ordered and self._numbered,
         )
 
+    def row_by_row(self) -> Sql:
+        """The predictions, by a subquery that is run for each row."""
+        dialect, source = self.rows.dialect, self.rows.source
+
+        def cells(names: Iterable[str]) -> list[str]:
+            return [f"nbsql_source.{dialect.identifier(name)}" for name in names]
+
+        read = {each.name: each for each in find_columns(source, self.rows.spec.columns).values()}
+        row = replace(source, sql=f"(select {', '.join(cells(read))})", columns=(*read.values(),))
+        scores = replace(self, rows=replace(self.rows, source=row), keep=()).predictions()
+        query = Query(dialect, table=Sql(source.sql), kept=cells(self.keep or ()), scores=scores)
+        return query.select("fast/row_by_row")
+
     def oddities(self, scored: str | None = None) -> Sql:
         given = {"score/scored": scored} if scored else None
         return self.query(given, flagged=True).select("score/oddities")
@@ -124,8 +138,8 @@ class Scoring:
         """For steps that sum the rows up, and so need not tell them apart."""
         return self.query(carried={"nbsql_row": "0"}, read_once=False, **context)
 
-    def explaining(self, number: int | None = None) -> Query:
-        """For the definition's steps, with rows numbered from 1, or a single one as `number`."""
+    def explaining(self, number: int | Sql | None = None) -> Query:
+        """For the definition's steps. Rows are numbered from 1, unless `number` says how."""
         row = str(number) if number else self.rows.dialect.render("row_number")
         return self.query(carried={"nbsql_row": row}, read_once=True)
 

@@ -67,6 +67,8 @@ class Dialect:
     underflow_fails: bool = False
     #: Its parser cannot follow a row that has no named type through a nested WITH.
     loses_row_types: bool = False
+    #: It has DuckDB's lists, structs and lambdas, in which sql/fast/matrix/ is written.
+    lambdas: bool = False
     #: A function can take a row of any table.
     row_functions: bool = False
     #: Phrases that call a function which exists only on nbsql's own connection.

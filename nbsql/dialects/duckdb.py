@@ -15,6 +15,7 @@ DIALECT = Dialect(
     name="duckdb",
     types={"text": "varchar", "float": "double", "integer": "bigint", "boolean": "boolean"},
     escapes=(("'", "''"), ("\0", "' || chr(0) || '")),
+    lambdas=True,
     phrases={
         # --- Numbers
         # A literal with an exponent, as a double.
@@ -131,9 +132,9 @@ DIALECT = Dialect(
         # table, but each miss writes an error message that lists it all. The empty text stands
         # first since adding 1 might overflow, so DuckDB would not do that on a dictionary.
         "exact_position": "enum_code(try_cast({1} as enum('', {0})))",
-        # Optional: "at" for numbers written as [0.5, -inf]. One text is parsed far sooner than
+        # Optional: "at" for numbers written as 0.5, -inf. One text is parsed far sooner than
         # as many literals.
-        "weight_at": "cast('{0}' as double[])[{1}]",
+        "weight_at": "cast('[{0}]' as double[])[{1}]",
         # Optional, together: a list of the expression {2} for each of {0}, which it calls {1};
         # and the item at {1} of such a list.
         "each": "list_transform([{0}], lambda {1}: {2})",
@@ -173,6 +174,8 @@ DIALECT = Dialect(
         "optimization_fence": "",
         # After the word select: the relations {0} are small.
         "broadcast": "",
+        # Optional: after a table, join each of its rows to the SELECT {0}, which may read that row.
+        "lateral": "cross join lateral (\n{0}\n)",
         # --- Optional, together: table macros
         # A new macro named {0} whose body {1} reads the table that its caller names.
         "macro": "create macro {0}(nbsql_table) as table\n{1}",

@@ -122,7 +122,9 @@ DIALECT = Dialect(
             "array_fill(0, array[cardinality(array[{0}])]), 0) as text[])) ->> {1} as integer)"
         ),
         "at": "(array[{0}])[{1}]",
+        "weight_at": "(cast('{{{0}}}' as float8[]))[{1}]",
         "listed": 'case when ({1} collate "C") in ({0}) then 1 end',
+        "lateral": "cross join lateral (\n{0}\n)",
         "materialized": "materialized",
         "not_materialized": "not materialized",
         # A bare 0 is cast to bigint too late for the planner, which then shares out no work.

@@ -46,6 +46,7 @@ OPTIONAL = {
     "uncollated",
     "exact_position",
     "weight_at",
+    "lateral",
     "each",
     "nth",
     "fraction",
@@ -153,6 +154,12 @@ CASES = {
     "row_number": by_value(lambda d: d.render("row_number")),
     "position": by_value(
         lambda d: d.render("at", d.literal([0.5, -2.0]), d.render("position", "'a', 'junk'", "txt"))
+    ),
+    "weight_at": by_value(
+        lambda d: d.render("weight_at", "1e-320, -inf", d.render("position", "'a', 'junk'", "txt"))
+    ),
+    "lateral": lambda d, t: (
+        f"select nth, twice from {t} {d.render('lateral', 'select 2 * nth as twice')} as doubled"
     ),
     "each": by_value(
         lambda d: d.render("nth", d.render("each", "'a', txt", "x", d.render("fold", "x")), "2")

@@ -19,6 +19,7 @@ from nbsql.model import destinations
 from nbsql.model.derive.tables import with_related
 from nbsql.model.destinations import Output
 from nbsql.model.predict.preparing import Prepared, prepare
+from nbsql.model.predict.slices import sliced
 from nbsql.model.store import Stored
 from nbsql.relations import Relation
 
@@ -145,7 +146,8 @@ def explain(
         select = query.select("score/explanation", worked=False)
         if out is None:
             return destinations.frame(prepared.engine, select)
-        out.write(prepared.engine, select)
+        with sliced(prepared, select) as terms:
+            out.write(prepared.engine, terms)
         return None
 
     return _visit(engine, stored, source, row, na, work)

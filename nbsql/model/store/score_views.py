@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbsql.compiler import plain
 from nbsql.compiler.fields import find_columns, kept_columns
-from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.planner import plan_scoring, view_select
 from nbsql.compiler.results import Extras
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
@@ -74,7 +74,7 @@ class ScoreView:
         return plan_scoring(scoring, wide=not live)
 
     def select(self, scoring: Scoring, columns: str = "*") -> str:
-        return f"select {columns} from (\n{scoring.predictions()}\n) as {self.mark}"
+        return f"select {columns} from (\n{view_select(scoring)}\n) as {self.mark}"
 
     def _as_it_reads(self, spec: Spec) -> Spec:
         trained = spec.derivation

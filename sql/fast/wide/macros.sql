@@ -48,7 +48,7 @@ case when {{ lower }} in ({{ lookup.items }}) then {{ lower }} else {{ cells.lev
 {%- elif term.joined %}
 {{ term.alias }}.{{ class.alias("for") }}
 {%- elif supports("weight_at") %}
-{{ render("weight_at", term.weights_for(class) | string, term.key) }}
+{{ render("weight_at", term.weights_for(class) | join(", "), term.key) }}
 {%- elif supports("at") %}
 {{ render("at", dialect.literal(term.weights_for(class)), term.key) }}
 {%- else %}
