@@ -60,7 +60,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-postgresql
 	$(BIN)/mypy --strict nbsql
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.has-$(if $(SPLITS),accuracy,$(if $(filter all postgresql% spark% standalone% warehouses%,$(SUITES)),test-all,test)) \
+bench: $(VENV)/.has-$(if $(SPLITS),accuracy,$(if $(filter all postgresql% fast-paths% spark% standalone% warehouses%,$(SUITES)),test-all,test)) \
 		$(if $(filter all warehouses%,$(SUITES)),.engines/mysql)
 	$(BIN)/python -m benchmarks $(SUITES) $(if $(SMS),--sms "$(SMS)") \
 		$(if $(SPLITS),--splits "$(SPLITS)") $(ARGS)

@@ -12,6 +12,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from benchmarks.harness import CACHE
 
@@ -41,7 +42,11 @@ def table(
         return pa.table(columns | {"y": _named("class", y, classes)})
 
     shape = f"{rows}-{len(levels)}-{sum(levels)}-{numbers}-{classes}-{seed}"
-    return _cached(f"table-{shape}.parquet", make)
+    return _cached(f"table-{shape}.parquet", make, by_pyarrow=True)
+
+
+def by_duckdb(parquet: Path) -> Path:
+    return _cached(f"{parquet.stem}-by-duckdb.parquet", lambda: duckdb.read_parquet(str(parquet)))
 
 
 def shop(customers: int, orders: int, keys: int | None = None) -> tuple[Path, Path]:
@@ -94,7 +99,7 @@ def untidy(table: Path) -> Path:
         cells = [f"case when id % 100 > 0 then {cell} end as {c}" for c, cell in features.items()]
         return rows.select(", ".join(["id", *cells, "y"]))
 
-    return _cached(f"{table.stem}-untidy.parquet", make)
+    return _cached(f"{table.stem}-untidy.parquet", make, by_pyarrow=True)
 
 
 def sms_corpus(path: Path, rows: int) -> Path:
@@ -144,7 +149,13 @@ def _named(prefix: str, codes: np.ndarray, count: int) -> pa.Array:
     return pa.DictionaryArray.from_arrays(codes.astype(np.int32), names)
 
 
-def _cached(name: str, make: Callable[[], object], options: str = "format parquet") -> Path:
+def _cached(
+    name: str,
+    make: Callable[[], object],
+    options: str = "format parquet",
+    *,
+    by_pyarrow: bool = False,
+) -> Path:
     path = CACHE / "data" / name
     if not path.exists():
         print(f"  making {name}", file=sys.stderr)
@@ -153,6 +164,8 @@ def _cached(name: str, make: Callable[[], object], options: str = "format parque
         duckdb.register("made", make())
         duckdb.execute(f"copy made to ? ({options})", [str(unfinished)])
         duckdb.unregister("made")
+        if by_pyarrow:  # From plain strings, as a data frame has them.
+            pq.write_table(pq.read_table(unfinished), unfinished)
         unfinished.replace(path)
     # Whichever program runs first should not be the one to wait for the disk.
     with path.open("rb") as file:

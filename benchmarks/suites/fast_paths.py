@@ -8,6 +8,7 @@ import polars as pl
 from benchmarks import workloads
 from benchmarks.agreement import counts_gap, extras_gap, files_gap, stored_counts
 from benchmarks.harness import Bench, Command, Timing, nbsql, peer
+from benchmarks.suites import postgresql
 from benchmarks.suites.commands import score, textbook, train
 from benchmarks.suites.related import with_orders
 from benchmarks.suites.table import the_table
@@ -40,6 +41,7 @@ def scoring(bench: Bench) -> None:
         "score an untidy CSV with four categories of 900 levels": (coded, untidy, ["hashed-lists"]),
         "score a million rows": (million, million, ["wide"]),
         "score": (table, table, ["lists", "exact-match", "not-null"]),
+        "score DuckDB's file": (table, workloads.by_duckdb(table), ["exact-match"]),
     }
     for work, (known, new, paths) in jobs.items():
         bench.run(textbook(known, "m.duckdb"))
@@ -66,6 +68,45 @@ def extras(bench: Bench) -> None:
     )
     gap = extras_gap(bench.folder / f"{ON}.parquet", bench.folder / "wide-extras.parquet")
     bench.agree(f"The results of {work}", gap)
+
+
+def classes(bench: Bench) -> None:
+    table = workloads.table(bench.size(5000), levels=[3], numbers=200, classes=500)
+    work = "score 200 numbers into 500 classes"
+    bench.run(train(table, "m.duckdb"))
+    _race(bench, work, lambda name: score(table, "m.duckdb", f"{name}.parquet"), ["matrix"])
+    gap = files_gap(bench.folder / f"{ON}.parquet", bench.folder / "matrix.parquet")
+    bench.agree(f"The probabilities of {work}", gap)
+
+
+def explaining(bench: Bench) -> None:
+    """This path is for memory."""
+    table, work = workloads.table(bench.size(300_000)), "explain 300,000 rows"
+    bench.run(train(table, "m.duckdb"))
+    job = nbsql("explain", table, "--db", "m.duckdb", "--out")
+    programs = {ON: _without(ON, [*job, f"{ON}.parquet"])}
+    on, off = bench.race(
+        work, programs | {"slices off": _without("slices", [*job, "slices.parquet"])}
+    )
+    bench.figure(f"slices: time off over on, to {work}", off.seconds / on.seconds)
+    saving = (off.megabytes or 0) / (on.megabytes or 1)
+    bench.figure(f"slices: memory off over on, to {work}", saving, at_least=1.25)
+    gap = extras_gap(bench.folder / f"{ON}.parquet", bench.folder / "slices.parquet")
+    bench.agree(f"The terms of {work}", gap)
+
+
+def on_postgresql(bench: Bench) -> None:
+    views, work = {ON: "fast", "lateral-views": "slow"}, "read one key of a view of 300,000 rows"
+    with postgresql.server() as (url, connection):
+        postgresql.load(connection, pl.read_parquet(workloads.table(bench.size(300_000))))
+        connection.execute("alter table facts add primary key (id)")
+        bench.run(train("facts", url))
+        for name, view in views.items():
+            bench.run(_without(name, nbsql("predict", "facts", "--db", url, "--view", view)))
+        selects = {name: f"select probability from {v} where id = 77" for name, v in views.items()}
+        _race(bench, work, lambda name: peer("client", url, selects[name]), ["lateral-views"])
+        on, off = (connection.execute(select).fetchone()[0] for select in selects.values())
+    bench.agree("The key's probabilities", abs(on - off))
 
 
 def bins(bench: Bench) -> None:

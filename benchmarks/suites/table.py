@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import polars as pl
-import pyarrow.parquet as pq
 
 from benchmarks import workloads
 from benchmarks.agreement import counts_gap, files_gap, scores_gap, stored_counts
@@ -44,10 +43,11 @@ def parquet(bench: Bench) -> None:
     bench.cost(ours, scan)
     bench.memory(ours, at_most=600)
 
-    ours, plain, tuned, usual = bench.race(
+    ours, unwatched, plain, tuned, usual = bench.race(
         "score",
         {
             "nbsql": score(source, db, "ours.parquet"),
+            "nbsql --no-drift": score(source, db, "unwatched.parquet", "--no-drift"),
             TEXTBOOK: score(source, here / "textbook.duckdb", "textbook.parquet"),
             TUNED: peer("sklearn_tuned", "score", source, tuned_model, "tuned.parquet"),
             USUAL: peer("sklearn_usual", "score", source, usual_model, "usual.parquet"),
@@ -59,32 +59,32 @@ def parquet(bench: Bench) -> None:
     gap = files_gap(here / "textbook.parquet", here / "tuned.parquet")
     bench.agree(f"The probabilities of {TEXTBOOK} and {TUNED}", gap)
     bench.speed(ours, tuned, aim=6)
+    bench.cost(ours, unwatched, at_most=1.1)
     name = f"score, --bins none: speed over {TUNED}"
     bench.figure(name, tuned.seconds / plain.seconds, at_least=2.5, aim=6)
     bench.speed(ours, usual)
     bench.memory(ours, at_most=600)
 
 
-def from_pyarrow(bench: Bench) -> None:
+def from_duckdb(bench: Bench) -> None:
     """How a Parquet file is laid out depends on its writer, and so does the time to read it."""
-    here, source = bench.folder, "table.parquet"
-    pq.write_table(pq.read_table(the_table(bench)[0]), here / source)
+    here, source = bench.folder, workloads.by_duckdb(the_table(bench)[0])
     training = bench.race(
-        "train, pyarrow's file",
+        "train, DuckDB's file",
         {
             "nbsql": train(source, "m.duckdb"),
             TUNED: peer("sklearn_tuned", "train", source, "m.pickle"),
         },
     )
     scoring = bench.race(
-        "score, pyarrow's file",
+        "score, DuckDB's file",
         {
             "nbsql": score(source, "m.duckdb", "ours.parquet"),
             TUNED: peer("sklearn_tuned", "score", source, "m.pickle", "tuned.parquet"),
         },
     )
     gap = files_gap(here / "ours.parquet", here / "tuned.parquet")
-    bench.agree("The probabilities on pyarrow's file", gap)
+    bench.agree("The probabilities on DuckDB's file", gap)
     bench.speed(*training)
     bench.speed(*scoring)
 
