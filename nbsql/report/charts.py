@@ -44,6 +44,8 @@ def named_axis(names: Sequence[str], *, downward: bool = False, **more: Any) -> 
         "range": ends[::-1] if downward else ends,
         "showgrid": False,
         "ticklabelstandoff": 4,
+        # Slanting to the right, the last name would pass the edge and be hidden.
+        "autotickangles": [0, -30, -90],
         **more,
     }
 
