@@ -103,7 +103,7 @@ class Join:
     #: The columns that must be equal: of the source's side, and of this one.
     own_keys: list[Sql]
     its_keys: list[Sql]
-    #: The source's moment, if only rows before it count.
+    #: The moment before which rows count, if any. It reads the source's side as `own`.
     cutoff: Sql | None
     fields: Mapping[str, Field]
     inputs: list[Input] = field(default_factory=list)
@@ -247,8 +247,18 @@ class Deriving:
             its_keys.append(dates[its].alias("moment") if dated else name)
             columns += [] if dated else [(name, self._key(table, its, self.source, own))]
         side = Side(self._slugs[link.name], table, self.alias, columns, dates, table.derived)
-        cutoff = self.side.moment(self.spec.derivation.time) if link.at else None
+        cutoff = self._cutoff(link) if link.at else None
         return Join(link, side, own_keys, its_keys, cutoff, self._fields(link, inputs), inputs)
+
+    def _cutoff(self, link: Link) -> Sql:
+        moment = Sql(f"own.{self.side.moment(self.spec.derivation.time)}")
+        if not link.by_day:
+            return moment
+        # Before 1970 a remainder is negative.
+        signed = self.dialect.render("remainder", moment, str(DAY))
+        return Sql(
+            f"({moment} - {self.dialect.render('remainder', f'({signed} + {DAY})', str(DAY))})"
+        )
 
     def _fields(self, link: Link, derived: Sequence[Input]) -> dict[str, Field]:
         used = [each for each in link.inputs if any(one.source == each.name for one in derived)]

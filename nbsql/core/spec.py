@@ -70,6 +70,8 @@ class Link:
     keys: tuple[tuple[str, str], ...]
     #: Its time column, unless all its rows are known beforehand.
     at: str = ""
+    #: That column has days where --time has hours, so only rows of earlier days count.
+    by_day: bool = False
     #: The source's keys that are dates, and so are matched as moments.
     dated: tuple[str, ...] = ()
     #: Its columns that inputs are derived from: as categories, numbers or text, and as dates.

@@ -71,7 +71,8 @@ def _reading(spec: Spec) -> dict[str, str]:
         "na": listing(sorted(set(reading.na)), most=100),
         "stop_words": listing(reading.stop_words, most=len(reading.stop_words)),
     }
-    settings["related"] = listing(sorted(name_key(link.described) for link in spec.links))
+    links = (name_key(link.described) + ", by day" * link.by_day for link in spec.links)
+    settings["related"] = listing(sorted(links))
     settings["time"] = name_key(spec.derivation.time) * any(link.at for link in spec.links)
     # sql/update/incoming.sql makes the keys of either format the model's own.
     del settings["format_1_keys"]

@@ -12,7 +12,8 @@ from {{ moments(deriving.side) }} as own
 {% set totals, last = join.alias("totals"), join.alias("last") %}
 {% if join.statistics %}
 left join {{ ref("related/totals", join.slug, join=join) }} as {{ totals }}
-    on {{ equal(totals, join.groups, "own", join.own_keys + [join.cutoff]) }}
+    on {{ equal(totals, join.keys, "own", join.own_keys) }}{% if join.cutoff %} and {{ totals }}.nbsql_cutoff = {{ join.cutoff }}{% endif %}
+
 {% endif %}
 {% if join.copied %}
 left join {{ ref("related/last", join.slug, join=join) }} as {{ last }}

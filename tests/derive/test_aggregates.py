@@ -236,6 +236,43 @@ def test_a_table_that_is_joined_to_itself_gives_nothing_of_the_target(at):
     assert ("refund" in names) == (at == "as_of")
 
 
+@pytest.mark.usefixtures("keep_all")
+@pytest.mark.parametrize("years_back", [0, 80])
+def test_a_row_with_no_time_of_day_counts_from_the_next_day(database, years_back):
+    customers, orders, _ = shop(100)
+    back = pd.Timedelta(days=365 * years_back)
+    customers["as_of"] -= back
+    own_day = customers[["customer_id"]].assign(placed_at=customers.as_of, total=1e6)
+    days = pd.concat([orders.assign(placed_at=orders.placed_at - back), own_day], ignore_index=True)
+    days = days[["customer_id", "placed_at", "total"]].assign(
+        placed_at=days.placed_at.where(days.index < 10, days.placed_at.dt.normalize())
+    )
+    nbsql.load(customers, "customers", db=database)
+    nbsql.load(days, "orders", db=database)
+    options = {"db": database, "related": "orders on customer_id at placed_at", "bins": "none"}
+    nbsql.train("customers", "churned", **options, **TIMED)
+
+    pairs = customers.merge(days, on="customer_id")
+    earlier = pairs[pairs.placed_at < pairs.as_of.dt.normalize()]
+    assert 0 < len(earlier) < (pairs.placed_at < pairs.as_of).sum()
+    found = clients.run(database, "select * from model_gaussians where feature = 'orders.count'")
+    assert (found.n * found["mean"]).sum() == pytest.approx(len(earlier))
+
+
+@pytest.mark.usefixtures("keep_all")
+def test_models_that_cut_off_by_day_and_by_moment_do_not_merge():
+    customers, orders, _ = shop()
+    first, second = (
+        nbsql.train(rows, "churned", related=related(orders.assign(placed_at=at)), **TIMED)
+        for rows, at in [
+            (customers[::2], orders.placed_at),
+            (customers[1::2], orders.placed_at.dt.date),
+        ]
+    )
+    with pytest.raises(nbsql.InputError, match="by day"):
+        nbsql.merge(first, second)
+
+
 def test_times_of_different_sorts_are_pointed_out():
     customers, orders, _ = shop()
 
@@ -244,12 +281,8 @@ def test_times_of_different_sorts_are_pointed_out():
             customers, "churned", related=related(orders.assign(placed_at=placed_at)), **TIMED
         )
 
-    with pytest.warns(nbsql.DataWarning, match="'as_of' has no zone and is taken for UTC"):
+    with pytest.raises(nbsql.InputError, match="has a zone and 'as_of' has none"):
         train(orders.placed_at.dt.tz_localize("Asia/Tokyo"))
-    with pytest.warns(nbsql.DataWarning, match="has no time of day in 100%"):
-        train(orders.placed_at.dt.date)
-    with pytest.warns(nbsql.DataWarning, match="has no time of day in 9"):
-        train(orders.placed_at.where(orders.index < 10, orders.placed_at.dt.normalize()))
     with pytest.raises(nbsql.InputError, match=r"only one of .* holds dates"):
         train(orders.placed_at.dt.day_of_year)
     with pytest.raises(nbsql.InputError, match=r"no row of .* is before"):

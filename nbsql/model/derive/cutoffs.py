@@ -31,17 +31,26 @@ def compare_times(
         )
     if own.on_the_calendar != its.on_the_calendar:
         raise InputError(f"only one of {time!r} and {at!r} holds dates; give both one form")
+    if link.by_day:
+        note(f"{at!r} often has no time of day, so only rows of the days before {time!r} count")
     if own.counts:
         note(f"{time!r} and {at!r} hold plain numbers, so a day stands for one of their units")
-    if own.has_clock and (its.midnights or 0) > _MANY_MIDNIGHTS:
-        warn(
-            f"{at!r} has no time of day in {its.midnights:.0%} of rows, which count from the "
-            f"midnight before; a row of the same day may have come after {time!r}"
-        )
     own_zoned = dates.is_zoned(engine, spec, source, time)
     if own_zoned != dates.is_zoned(engine, spec, table, link.at):
-        bare = at if own_zoned else time
-        warn(f"{bare!r} has no zone and is taken for UTC; if it is not, the cut-off is hours off")
+        zoned, bare = (time, at) if own_zoned else (at, time)
+        raise InputError(
+            f"{zoned!r} has a zone and {bare!r} has none, so the cut-off could be hours late; "
+            "give both a zone, or neither, with --query or a view"
+        )
+
+
+def has_only_days(
+    engine: Engine, spec: Spec, source: Relation, link: Link, table: Relation
+) -> bool:
+    """Whether a related row of a row's own day may have come after it, for all its time shows."""
+    return dates.look(engine, spec, source, spec.derivation.time).has_clock and (
+        (dates.look(engine, spec, table, link.at, link).midnights or 0) > _MANY_MIDNIGHTS
+    )
 
 
 @purpose("Look for rows that count themselves")

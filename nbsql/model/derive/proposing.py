@@ -166,6 +166,9 @@ class _Builder:
             # A row is then among its own related rows, with what is not known of it beforehand.
             asked = dict.fromkeys(self.inference.withheld, "ignore") | asked
         counted = self._counted(link, sample, once=True)
+        if link.at and cutoffs.has_only_days(self.engine, self.spec, sample, link, counted):
+            link = replace(link, by_day=True)
+            counted = self._counted(link, sample, once=True)
         # A table that is only joined gets the roles that its columns would have in the source.
         seen = counted if many else self._counted(link, sample, once=False)
         inferred = columns.infer(self.engine, self.spec, link, seen, asked, many=many)
