@@ -16,7 +16,7 @@ import pytest
 import sqlalchemy
 
 import nbsql
-from nbsql.compiler import planner
+from nbsql.compiler.planner import scoring as planner
 from tests.plans import by_the_definition
 from tests.portability.clients import run
 

@@ -10,7 +10,7 @@ from nbsql.compiler.constants import Constants
 from nbsql.compiler.interface import unseen_source
 from nbsql.compiler.model import weight_steps
 from nbsql.compiler.plain import plain
-from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.planner.scoring import plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.templates import Query, common_table, table_name

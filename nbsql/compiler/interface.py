@@ -6,7 +6,7 @@ from typing import Literal
 from nbsql.compiler.constants import Constants
 from nbsql.compiler.macro_rows import for_macros, named_rows
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.planner.scoring import plan_scoring
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.spec import Link, Spec

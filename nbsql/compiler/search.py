@@ -6,7 +6,7 @@ from nbsql.compiler.derivation import TIME
 from nbsql.compiler.fields import Field, find_cell
 from nbsql.compiler.fragments import Fragments
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.planner.counting import plan_counting
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.shuffling import shuffling
 from nbsql.compiler.templates import Query

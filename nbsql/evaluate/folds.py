@@ -7,7 +7,7 @@ from typing import Any
 
 from nbsql.compiler.evaluation import FOLD, Split, split_query
 from nbsql.compiler.fields import refuse_reserved
-from nbsql.compiler.planner import Fast, allowed
+from nbsql.compiler.planner.paths import Fast, allowed
 from nbsql.core.errors import InputError, UsageError
 from nbsql.core.keywords import with_defaults
 from nbsql.core.notices import note, plural, purpose

@@ -9,7 +9,7 @@ from typing import Any
 
 from nbsql.compiler.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_scoring
+from nbsql.compiler.planner.scoring import plan_scoring
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import DataWarning, InputError
 from nbsql.core.notices import NOTES, purpose

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from nbsql.compiler.evaluation import figures_query
-from nbsql.compiler.planner import plans_for_ranking
+from nbsql.compiler.planner.evaluating import plans_for_ranking
 from nbsql.compiler.positive import positive_class
 from nbsql.compiler.templates import DEFINITION, Plan
 from nbsql.core.notices import purpose

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.planner.counting import plan_counting
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.notices import purpose

@@ -13,7 +13,8 @@ from typing import Any
 from nbsql.compiler.constants import Constants
 from nbsql.compiler.evaluation import FOLD, scored_select
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_scoring, plan_stacked
+from nbsql.compiler.planner.evaluating import plan_stacked
+from nbsql.compiler.planner.scoring import plan_scoring
 from nbsql.compiler.scoring import Scoring
 from nbsql.dialects import Sql
 from nbsql.engines import Engine

@@ -7,7 +7,7 @@ from typing import Any
 
 from nbsql.compiler.evaluation import FOLD, NUMBER, Split, scored_select
 from nbsql.compiler.fields import find_columns
-from nbsql.compiler.planner import can_stack
+from nbsql.compiler.planner.evaluating import can_stack
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import note, plural, purpose, warn

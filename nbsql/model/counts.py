@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
-from nbsql.compiler import planner
 from nbsql.compiler.constants import Constants, classes_from, constants_from
 from nbsql.compiler.model import model_query, speaking
-from nbsql.compiler.planner import Fast
+from nbsql.compiler.planner.paths import Fast, allowed
+from nbsql.compiler.planner.scoring import constants_limits
 from nbsql.core.notices import purpose
 from nbsql.core.spec import Spec
 from nbsql.dialects import Sql
@@ -22,7 +22,7 @@ class Held(NamedTuple):
 @contextmanager
 def at_hand(engine: Engine, table: str) -> Iterator[Held]:
     """A small table where it is or, if its engine is slow to start a query, a copy in DuckDB."""
-    local = planner.allowed(Fast.LOCAL_COUNTS)
+    local = allowed(Fast.LOCAL_COUNTS)
     with engine.nearby(table) if local else nullcontext((engine, Sql(table))) as held:
         yield Held(*held)
 
@@ -51,7 +51,7 @@ def constants_of(
     """The classes, and the weights that the wide plan would have written into it."""
     with at_hand(engine, counts):
         classes = classes_of(engine, spec, counts).classes
-        limits = planner.constants_limits(engine.dialect, spec, len(classes), unlimited=unlimited)
+        limits = constants_limits(engine.dialect, spec, len(classes), unlimited=unlimited)
         if limits is None:
             return Constants(classes)
         context = {"given": given, "only": speaking(spec), "classes": classes, **limits}

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from nbsql.compiler.plain import plain
-from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.planner.counting import plan_counting
 from nbsql.core.errors import InputError, UsageError, listing
 from nbsql.core.notices import purpose
 from nbsql.dialects import Sql

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nbsql
-from nbsql.compiler import planner
+from nbsql.compiler.planner import related as planner
 from tests.derive.examples import (
     ORDERS,
     REGIONS,

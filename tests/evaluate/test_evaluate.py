@@ -6,7 +6,7 @@ import pytest
 import nbsql
 from nbsql import DataWarning, InputError
 from nbsql.cli import run
-from nbsql.compiler import planner
+from nbsql.compiler.planner import evaluating as planner
 from tests.evaluate.oracle import OWN_ROWS, assert_figures
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbsql.DataWarning")

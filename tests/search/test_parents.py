@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import nbsql
-from nbsql.compiler import planner
 from nbsql.compiler.model import model_query
+from nbsql.compiler.planner import scoring as planner
 from nbsql.dialects.sqlite import DIALECT
 from nbsql.model.search import parents as parent_search
 from tests.search.reference import (

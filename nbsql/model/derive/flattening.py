@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from nbsql.compiler.derivation import TIME
 from nbsql.compiler.fields import find_columns
-from nbsql.compiler.planner import is_crowded, plan_related
+from nbsql.compiler.planner.related import is_crowded, plan_related
 from nbsql.compiler.rows import Rows, derived_column
 from nbsql.core.errors import InputError, listing
 from nbsql.core.notices import purpose, warn

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from nbsql.compiler.cells import NO_LABELS
 from nbsql.compiler.fields import find_columns
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.planner.counting import plan_counting
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.templates import DEFINITION, Query
 from nbsql.core.errors import InputError, UsageError, did_you_mean, listing

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nbsql.compiler.model import model_query
-from nbsql.compiler.planner import Fast, allowed
+from nbsql.compiler.planner.paths import Fast, allowed
 from nbsql.compiler.rows import Rows
 from nbsql.core.notices import purpose
 from nbsql.core.spec import FINEST, Spec

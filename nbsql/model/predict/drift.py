@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from nbsql.compiler.planner import exact_match_candidates, plan_counting
+from nbsql.compiler.planner.counting import plan_counting
+from nbsql.compiler.planner.scoring import exact_match_candidates
 from nbsql.compiler.results import Extras
 from nbsql.compiler.scoring import Scoring
 from nbsql.compiler.templates import exists

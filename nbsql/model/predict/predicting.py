@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.fields import find_columns, kept_columns
-from nbsql.compiler.planner import may_lack_evidence
+from nbsql.compiler.planner.scoring import may_lack_evidence
 from nbsql.compiler.results import Stamp
 from nbsql.core import commits
 from nbsql.core.notices import plural, purpose, warn

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from nbsql.compiler.cells import LARGEST
 from nbsql.compiler.model import model_query, weight_steps
-from nbsql.compiler.planner import Clean, Fast, allowed, plan_scoring
+from nbsql.compiler.planner.paths import Fast, allowed
+from nbsql.compiler.planner.scoring import plan_scoring
+from nbsql.compiler.planner.terms import Clean
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.errors import Error

@@ -7,7 +7,8 @@ from typing import Any
 
 from nbsql.compiler.fields import find_columns
 from nbsql.compiler.model import model_query, weight_steps
-from nbsql.compiler.planner import Clean, plan_scoring
+from nbsql.compiler.planner.scoring import plan_scoring
+from nbsql.compiler.planner.terms import Clean
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.notices import purpose

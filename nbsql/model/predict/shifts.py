@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from nbsql.compiler.cells import bin_end, bin_labels
 from nbsql.compiler.histograms import cell_end
-from nbsql.compiler.planner import plan_counting
+from nbsql.compiler.planner.counting import plan_counting
 from nbsql.compiler.scoring import Scoring
 from nbsql.core.notices import purpose
 from nbsql.core.spec import COUNTS_FEATURE, MISSING_LEVEL, Feature, Spec

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from nbsql.compiler.planner import rows_a_slice
+from nbsql.compiler.planner.scoring import rows_a_slice
 from nbsql.compiler.search import POSITION, between
 from nbsql.io.read.scans import path_literal
 from nbsql.io.write import write_file

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbsql.compiler import plain
 from nbsql.compiler.fields import find_columns, kept_columns
-from nbsql.compiler.planner import plan_scoring, view_select
+from nbsql.compiler.planner.scoring import plan_scoring, view_select
 from nbsql.compiler.results import Extras
 from nbsql.compiler.rows import Rows
 from nbsql.compiler.scoring import Scoring
