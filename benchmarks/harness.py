@@ -157,6 +157,10 @@ class Bench:
         name = f"{ours.work}: peak memory of {ours.program}"
         self.figure(name, ours.megabytes or 0, "{:,.0f} MB", **targets)
 
+    def growth(self, large: Timing, small: Timing, **targets: float) -> None:
+        name = f"{large.work}: memory of {large.program} over {small.program}"
+        self.figure(name, (large.megabytes or 0) / (small.megabytes or 1), **targets)
+
     def agree(self, what: str, gap: float, tolerance: float = 1e-7) -> None:
         if not gap <= tolerance:  # NaN fails too.
             raise Failure(f"{what} differ by {gap:.1e}, and {tolerance:.1e} is allowed")

@@ -5,9 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks import workloads
-from benchmarks.agreement import files_gap
-from benchmarks.harness import Bench, Command, Failure, nbsql, peer
+from benchmarks.agreement import extras_gap, files_gap
+from benchmarks.harness import Bench, Command, nbsql, peer
 from benchmarks.suites.commands import score, textbook, train
+from benchmarks.suites.scale import agree_with_sklearn
 
 #: Each option, and the most and the aim of its time over that of plain scores.
 OPTIONS = {"--top 2": (2, 1.2), "--log-odds": (2, 1.2), "--reasons 3": (4, 2)}
@@ -53,16 +54,12 @@ def memory(bench: Bench) -> None:
             for size in sizes
         }
         small, large = bench.race(work, programs)
-        name = f"{work}: memory of {large.program} over {small.program}"
-        bench.figure(name, (large.megabytes or 0) / (small.megabytes or 1), at_most=2)
+        bench.growth(large, small, at_most=2)
 
         few, more = (bench.folder / f"out-{size}.parquet" for size in sizes)
-        first = pl.read_parquet(few)
-        again, numbers = pl.read_parquet(more, n_rows=len(first)), pl.selectors.float()
-        if not first.drop(numbers).equals(again.drop(numbers)):
-            raise Failure(f"{work}: the first rows differ between the two sizes")
-        gap = (first.select(numbers) - again.select(numbers)).select(pl.all().abs().max())
-        bench.agree(f"The first rows' results of {work}", max(gap.row(0)))
+        again = _first(bench, more, len(pl.read_parquet(few)))
+        bench.agree(f"The first rows' results of {work}", extras_gap(few, again))
+        again.unlink()
         few.unlink()
         more.unlink()
 
@@ -101,16 +98,10 @@ def columns(bench: Bench) -> None:
         small, large = bench.race(f"{work} 200 rows", {f"{n:,} columns": job(n) for n in sources})
         bench.cost(large, small, at_most=12, aim=10)
 
-    widest = sources[10 * tenth]
-    bench.run(textbook(widest, "m.duckdb"))
-    bench.run(score(widest, "m.duckdb", "ours.parquet"))
-    bench.run(peer("sklearn_tuned", "train", widest, "m.pickle"))
-    bench.run(peer("sklearn_tuned", "score", widest, "m.pickle", "theirs.parquet"))
-    gap = files_gap(bench.folder / "ours.parquet", bench.folder / "theirs.parquet")
-    bench.agree(f"nbsql's and scikit-learn's probabilities with {10 * tenth:,} columns", gap)
+    agree_with_sklearn(bench, f"{10 * tenth:,} columns", sources[10 * tenth])
 
 
 def _first(bench: Bench, source: Path, rows: int) -> Path:
-    path = bench.folder / f"first-{rows}.parquet"
+    path = bench.folder / f"first-{rows}-of-{source.name}"
     pl.read_parquet(source, n_rows=rows).write_parquet(path)
     return path

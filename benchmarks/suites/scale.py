@@ -95,10 +95,13 @@ def _race(
 def _growth(bench: Bench, job: str, sources: dict[str, Path], *roles: str) -> None:
     for small, large in _race(bench, job, sources, roles=roles):
         bench.cost(large, small, at_most=10)
-        name = f"{large.work}: memory of {large.program} over {small.program}"
-        bench.figure(name, (large.megabytes or 0) / (small.megabytes or 1), at_most=10)
+        bench.growth(large, small, at_most=10)
 
     _, (name, source) = sources.items()
+    agree_with_sklearn(bench, name, source, *roles)
+
+
+def agree_with_sklearn(bench: Bench, name: str, source: Path, *roles: str) -> None:
     # Among so many classes and numbers, some number is binned by chance.
     bench.run(textbook(source, "large.duckdb", *roles))
     bench.run(score(source, "large.duckdb", "large.parquet"))

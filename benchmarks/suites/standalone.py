@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.harness import Bench, Failure, Timing, nbsql, peer
+from benchmarks.harness import Bench, Timing, nbsql, peer
 from benchmarks.suites.commands import train
-from tests import servers
+from benchmarks.suites.postgresql import server
 from tests.portability.clients import run
 
 SQL, OURS = "SQL alone", "the command line"
@@ -32,12 +32,8 @@ def on_duckdb(bench: Bench) -> None:
 
 
 def on_postgresql(bench: Bench) -> None:
-    try:
-        with servers.postgresql() as socket:
-            url = f"postgresql://postgres@/postgres?host={socket}"
-            _against_the_command_line(bench, "PostgreSQL", url)
-    except RuntimeError as error:
-        raise Failure(f"no PostgreSQL server: {error}") from error
+    with server() as (url, _):
+        _against_the_command_line(bench, "PostgreSQL", url)
 
 
 def columns(bench: Bench) -> None:

@@ -83,6 +83,7 @@ class Scoring:
             "strict": self.strict and dialect.supports("fail"),
             "classes": classes,
             "positive": positive_class(classes, rule),
+            "reasons_for": next((c for c in classes if c.key == self.extras.reasons_for), None),
             "costs": self._costs,
             "extras": self.extras,
             "flagged": flagged,

@@ -108,7 +108,7 @@ class RelatedOptions(TypedDict, total=False):
     related: Annotated[
         Relations | None,
         _dates(
-            'A related table or file: "SOURCE on KEY[=ITS_KEY] [at COL]". '
+            'Once for each related table or file: "SOURCE on KEY[=ITS_KEY] [at COL]". '
             "For a stored model, where one of its related tables is now.",
             "TABLE",
             as_related,

@@ -3,7 +3,7 @@
 {% from "fast/matrix/macros.sql" import without with context %}
 {% from "score/macros.sql" import rounded with context %}
 {% set own = sql("chosen") if positive is none else positive.number %}
-{% set first = (classes | selectattr("key", "eq", extras.reasons_for) | first).number if extras.reasons_for is not none else sql("chosen") %}
+{% set first = reasons_for.number if reasons_for else sql("chosen") %}
 {% set top = [extras.top, classes | length] | min %}
 with possible as (
     select

@@ -5,7 +5,7 @@
 {# Each column with its features, in the order that settles a tie. #}
 {% set columns = owners(spec) | selectattr("feature", "in", speaking) | groupby("column", case_sensitive=true) %}
 {% set count = [extras.reasons, columns | length] | min %}
-{% set first = (classes | selectattr("key", "eq", extras.reasons_for) | first).number if extras.reasons_for is not none else sql("nbsql_chosen") %}
+{% set first = reasons_for.number if reasons_for else sql("nbsql_chosen") %}
 {% macro evidence(feature, number) -%}
 case {{ number }}{% for class in classes %} when {{ class.number }} then {% call(term) added(wide.terms_of(feature)) %}coalesce({{ weight(term, class) }}, 0){% endcall %}{% endfor %} end
 {%- endmacro %}
