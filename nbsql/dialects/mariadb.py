@@ -13,6 +13,13 @@ _SPACED = (
     r"""json_unquote(regexp_replace(regexp_replace(nullif({0}, '[]'), '^.|.\\z', ''),"""
     r""" '(?<!\\\\)", ?"', ' '))"""
 )
+_ANY_TEXT = _EXACT.format(
+    "if(charset({0}) = 'binary', regexp_replace(cast({0} as char),"
+    r" '[.]0+$|(:[0-9]+[.][0-9]*[1-9])0+$', '\\1'), {0})"
+)
+# The error for an overflow quotes the expression.
+_FAIL = "exp(1000 + length({0}))"
+_NOT_UTC = "'nbsql: times are read in UTC; set time_zone to +00:00'"
 
 
 def items_of(array: str, alias: str) -> str:
@@ -102,13 +109,17 @@ DIALECT = Dialect(
         "row_id": "row_number() over ()",
         "row_number": "row_number() over ()",
         "timestamp": "cast({0} as datetime)",
-        # The error for an overflow quotes the expression.
-        "fail": "exp(1000 + length({0}))",
+        "fail": _FAIL,
         # Only text has a character set.
         "typed_number": "case when charset({0}) = 'binary' then cast({0} as double) end",
-        "any_text": _EXACT.format(
-            "if(charset({0}) = 'binary', regexp_replace(cast({0} as char),"
-            r" '[.]0+$|(:[0-9]+[.][0-9]*[1-9])0+$', '\\1'), {0})"
+        "any_text": _ANY_TEXT,
+        # A TIMESTAMP is shown in the session's zone, and nothing tells it from a DATETIME. The two
+        # days are for a zone that has UTC's time in only one season.
+        "iso_text": (
+            "case when charset({0}) = 'binary' and instr(cast({0} as char), ':') > 0"
+            " and (unix_timestamp('2020-01-01'), unix_timestamp('2020-07-01'))"
+            " <> (1577836800, 1593561600)"
+            f" then cast({_FAIL.format(_NOT_UTC)} as char) else {_ANY_TEXT} end"
         ),
         # Other numbers pass too, and have no zeros to lose.
         "is_decimal": "charset({0}) = 'binary'",

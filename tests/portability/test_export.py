@@ -120,6 +120,27 @@ def test_a_warehouse_takes_many_features_on_either_side_of_its_limit_on_joins(wa
     agree(found, model.predict(rows[:4]))
 
 
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.all_engines) for name in ("mysql", "mariadb")]
+)
+def test_a_session_in_another_zone_shifts_no_time(name, request):
+    import pymysql
+
+    server, times = (
+        request.getfixturevalue(name),
+        pd.date_range("2024", periods=96, freq="h", tz="UTC"),
+    )
+    rows = pd.DataFrame({"id": range(96), "at": times})
+    model = nbsql.train(rows.assign(y=times.hour < 6), "y", date="at", ignore="id")
+    server.load(rows, "typed")
+    server.load(rows.assign(at=rows["at"].astype(str)), "written")
+    server.run("set time_zone = '+05:00'")
+    with pytest.raises(pymysql.Error, match="set time_zone to"):
+        server.run(model.export(dialect=name, table="typed", keep="id"))
+    found = server.run(model.export(dialect=name, table="written", keep="id")).sort_values("id")
+    assert found.p_true.tolist() == pytest.approx(model.predict(rows).p_true.tolist(), abs=1e-9)
+
+
 def test_a_warehouse_reads_typed_times_and_levels(warehouse):
     times = pd.Series(pd.date_range("2024-02-27 22:30:00.25", periods=40, freq="7h"))
     rows = pd.DataFrame(
