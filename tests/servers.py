@@ -165,10 +165,25 @@ def trino():
 
         def ready():
             log = folder / "log"
-            return log.exists() and "SERVER STARTED" in log.read_text(errors="replace")
+            started = log.exists() and "SERVER STARTED" in log.read_text(errors="replace")
+            return started and _has_a_worker(port)
 
         with listening(folder, ready, [*java, *options, "io.trino.server.TrinoServer"], user=None):
             yield port
+
+
+def _has_a_worker(port):
+    """Trino takes queries a few seconds before it has found its own node to run them on."""
+    from trino import dbapi, exceptions
+
+    cursor = dbapi.connect("127.0.0.1", port, "test", catalog="memory", schema="default").cursor()
+    try:
+        cursor.execute("create table if not exists ready as select 1 as one").fetchall()
+        return bool(cursor.execute("select one from ready order by one").fetchall())
+    except exceptions.TrinoQueryError as error:
+        if error.error_name not in ("NO_NODES_AVAILABLE", "SERVER_STARTING_UP"):
+            raise
+        return False
 
 
 _JVM = "-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
